@@ -1,0 +1,159 @@
+/** The contract between the compiler and the backend that launches its shaders. */
+import type { SourceLocation, Span } from "../ptx/diagnostics.ts";
+import type { Dim3 } from "../ptx/types.ts";
+
+export interface CompileOptions {
+  /** Computes `f32` in integer arithmetic, bit for bit. */
+  readonly exact?: boolean;
+  /** Uses the general form of every feature, even where a fast one is safe. */
+  readonly generalForms?: boolean;
+  /** Faults a thread after this many loop iterations in all. */
+  readonly loopBudget?: number;
+  /** Each thread's stack for recursion and `alloca`. */
+  readonly stackBytes?: number;
+  /** Checks the IR after every pass. */
+  readonly verify?: boolean;
+  /** Receives the printed IR after every pass. */
+  readonly onPass?: (name: string, ir: string) => void;
+}
+
+/**
+ * Memory that a kernel reaches without being handed it. Its address follows the declared parameters in the argument
+ * block, and is from then on a pointer argument like any other.
+ *
+ * - `globals`, `constants`: the module's variables, placed by `layOutModule`.
+ * - `heap`: the context's `malloc` heap, zeroed once. `heapBytes` words give its size.
+ * - `gridBarrier`: 16 bytes, zeroed before each launch.
+ */
+export type HiddenPointer = "globals" | "constants" | "heap" | "gridBarrier";
+
+export interface ArgumentLayout {
+  /** The size of the whole argument block, a multiple of 8. */
+  readonly bytes: number;
+  readonly hidden: readonly { readonly role: HiddenPointer; readonly offset: number }[];
+}
+
+/** Eight bytes of the argument block that hold an address in a live allocation, or an image's handle. */
+export interface PointerArgument {
+  readonly offset: number;
+  /** Equal for pointers into one allocation. Numbered from 0 in order of appearance, so that variants are reused. */
+  readonly allocation: number;
+  /** Equal for allocations in one `GPUBuffer`; numbered likewise. */
+  readonly buffer: number;
+}
+
+/** All that a shader depends on besides the kernel, the target and the options. */
+export interface Variant {
+  readonly block: Dim3;
+  readonly dynamicSharedBytes: number;
+  readonly cooperative: boolean;
+  /** Every pointer in the argument block, hidden ones too. An access through any other argument is a fault. */
+  readonly pointers: readonly PointerArgument[];
+  /** How many `GPUBuffer`s hold the arguments and all that stored pointers can lead to. Matters only to `slab`s. */
+  readonly reachableBuffers: number;
+  /** Words of the argument block to compile in as constants, by byte offset. */
+  readonly knownWords?: ReadonlyMap<number, number>;
+  /** The grid, to compile in as a constant. */
+  readonly knownGrid?: Dim3;
+}
+
+/**
+ * A storage binding of group 0; its index in `Shader.bindings` is its binding number.
+ *
+ * - `allocation`: one whole allocation, its size rounded up to 16 bytes.
+ * - `slab`: the whole of reachable buffer `index`. A shader has either these or `allocation`s.
+ * - `table`: four words for each allocation id from `FIRST_ALLOCATION_ID` on: the number of its `GPUBuffer`, its first
+ *   byte there, its size in bytes, and zero. A free id has size zero.
+ * - `status`: faults and `printf` text, see `status.ts`. Its header is zero before the launch.
+ * - `scratch`: `Shader.scratchBytesPerBlock` for each slot. It needs zeroing only for a `resumable` shader.
+ */
+export type Binding = { readonly writable: boolean } & (
+  | { readonly kind: "allocation"; readonly allocation: number }
+  | { readonly kind: "slab"; readonly index: number }
+  | { readonly kind: "table" | "status" | "scratch" }
+);
+
+/**
+ * One 32-bit word that the shader is given. A dispatch runs a box of the grid: workgroup (x, y, z) is block
+ * (`firstBlock[0]` + x + y * `foldStride`, `firstBlock[1]` + y * `rowStride`, `firstBlock[2]` + z), so a plain box has
+ * strides 0 and 1, and a long row folded into y has the dispatch's width and 0. Its scratch slot is `firstSlot` plus
+ * the workgroup's linear index in the dispatch.
+ */
+export type ShaderWord =
+  | { readonly kind: "argument"; readonly offset: number }
+  | { readonly kind: "gridSize" | "firstBlock"; readonly axis: number }
+  /** The number that the table gives to the buffer bound as slab `index`. */
+  | { readonly kind: "slabNumber"; readonly index: number }
+  | { readonly kind: "foldStride" | "rowStride" | "firstSlot" | "heapBytes" | "zero" };
+
+export interface Place {
+  readonly span: Span;
+  readonly source?: SourceLocation;
+}
+
+export type GeneralFormName =
+  | "pointer-table"
+  | "generic-address"
+  | "dispatch-loop"
+  | "phase-loop"
+  | "guarded-barrier"
+  | "warp-exchange"
+  | "folded-threads"
+  | "spilled-shared"
+  | "spilled-local"
+  | "subword-store"
+  | "atomic-loop"
+  | "coherent-memory"
+  | "software-double"
+  | "software-float"
+  | "software-matrix"
+  | "software-texture"
+  | "call-stack"
+  | "grid-sync";
+
+/** A slow general form that a kernel needed, where, and why. */
+export interface GeneralForm extends Place {
+  readonly form: GeneralFormName;
+  readonly reason: string;
+}
+
+export type FaultKind =
+  | "trap"
+  | "assert"
+  | "illegal-address"
+  | "stack-overflow"
+  | "heap-overflow"
+  | "log-overflow"
+  | "deadlock"
+  | "timeout"
+  | "loop-budget";
+
+export interface FaultSite extends Place {
+  readonly kind: FaultKind;
+  readonly message: string;
+}
+
+export interface Shader {
+  /** Its entry point is `main`. */
+  readonly wgsl: string;
+  /** The PTX line of each WGSL line, or 0. */
+  readonly ptxLines: readonly number[];
+  readonly block: Dim3;
+  readonly bindings: readonly Binding[];
+  /** Laid out one after another. */
+  readonly words: readonly ShaderWord[];
+  /** `uniform` is binding 0 of group 1, its size rounded up to 16 bytes. With no `words` there is neither. */
+  readonly wordSpace: "immediate" | "uniform";
+  /** The variant's allocations whose address the kernel may leave in memory. */
+  readonly escapingAllocations: readonly number[];
+  /** The variant's allocations that the kernel may write. One with `slab`s may write all that it can reach. */
+  readonly writtenAllocations: readonly number[];
+  readonly scratchBytesPerBlock: number;
+  /**
+   * Blocks stop at each grid-wide wait and keep their state in their own scratch slot. Dispatch the whole grid again
+   * until the status says that all have finished; further dispatches do nothing.
+   */
+  readonly resumable: boolean;
+  readonly faultSites: readonly FaultSite[];
+  readonly generalForms: readonly GeneralForm[];
+}
