@@ -1,0 +1,15 @@
+import { defineConfig } from "vitest/config";
+import { adapterEnvironment, defaultAdapter } from "./e2e/support/adapters.ts";
+import { sourceAliases } from "./scripts/entry-points.ts";
+
+export default defineConfig({
+  resolve: { alias: sourceAliases },
+  test: {
+    include: ["{src,demo,e2e,bench,scripts}/**/*.test.ts"],
+    env: adapterEnvironment(defaultAdapter()),
+    // Dawn is a native add-on, and a software adapter takes seconds to create a pipeline.
+    pool: "forks",
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+});
