@@ -1,0 +1,257 @@
+/**
+ * The contract between the runtime and a device.
+ *
+ * The runtime checks every argument and range, tracks dependencies and lifetimes, and hands a backend a sequence of
+ * jobs that is right when run strictly in order. A backend that runs one operation at a time leaves `submit` to
+ * `SerialRunner`.
+ */
+import type { PtxFunction, PtxModule, Variable } from "../ptx/ast.ts";
+import type { SourceLocation, Span } from "../ptx/diagnostics.ts";
+import type { Dim3 } from "../ptx/types.ts";
+import type { ByteRange } from "./ranges.ts";
+import type { WgslEntry } from "./wgsl-reflection.ts";
+
+/** Device memory. A backend extends it with its storage, and gets the same object back in every operation. */
+export interface Allocation {
+  /** The high word of its addresses. */
+  readonly id: number;
+  readonly bytes: number;
+  /** What messages call it. */
+  readonly label: string;
+  /** A pointer in memory may lead to it. A backend that does not track escaping pointers starts with `true`. */
+  exposed: boolean;
+  /** Present until the device has said whether the memory exists. Never rejects. */
+  pending?: Promise<void>;
+  /** Why the memory does not exist. */
+  error?: Error;
+}
+
+export interface AllocationRequest {
+  readonly id: number;
+  readonly bytes: number;
+  readonly label: string;
+  /** The first bytes, valid during the call only. The rest reads as zero. */
+  readonly initial?: Uint8Array;
+  /** Asks for a `GPUBuffer` of its own, with these usage flags besides ours. */
+  readonly usage?: number;
+  /** An application's buffer to use in place. */
+  readonly adopted?: GPUBuffer;
+}
+
+/** One of a module's two segments, placed by `layOutModule` and already initialised. */
+export interface Segment {
+  /** Absent when the module has no variable in the segment. */
+  readonly allocation?: Allocation;
+  readonly offsets: ReadonlyMap<Variable, number>;
+}
+
+export interface PtxCode {
+  readonly kind: "ptx";
+  readonly module: PtxModule;
+  readonly entry: PtxFunction;
+  readonly globals: Segment;
+  readonly constants: Segment;
+}
+
+export interface WgslCode {
+  readonly kind: "wgsl";
+  readonly entry: WgslEntry;
+  /** What `Graphics.loadWgsl` returned. */
+  readonly module: object;
+}
+
+/** One object for each kernel of a loaded module, so a backend can key a `WeakMap` on it. */
+export type KernelCode = PtxCode | WgslCode;
+
+/** How the host follows and stops a long launch. */
+export interface LaunchControl {
+  /** Fails the launch with the signal's reason. */
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (finishedBlocks: number, totalBlocks: number) => void;
+  /** How long the launch may hold the device at a time. */
+  readonly sliceMs?: number;
+}
+
+interface OperationBase {
+  /** All that it names, to be kept alive and to exist before it runs. */
+  readonly allocations: readonly Allocation[];
+}
+
+export interface Launch extends OperationBase {
+  readonly kind: "launch";
+  readonly code: KernelCode;
+  readonly grid: Dim3;
+  readonly block: Dim3;
+  readonly dynamicSharedBytes: number;
+  readonly cooperative: boolean;
+  /** The parameters as `layOutParameters` places them, zero-padded to whole words. */
+  readonly parameters: Uint32Array;
+  /** The byte in `parameters` at which each of `allocations` is pointed to. Module segments follow, with no offset. */
+  readonly pointerOffsets: readonly number[];
+  readonly control?: LaunchControl;
+  /** What `Backend.prepare` returned. */
+  plan?: LaunchPlan;
+}
+
+export interface Write extends OperationBase {
+  readonly kind: "write";
+  readonly target: ByteRange;
+  /** Tightly packed. Valid only until `submit` returns; `SerialRunner` keeps a copy. */
+  data: Uint8Array;
+}
+
+export interface Read extends OperationBase {
+  readonly kind: "read";
+  readonly source: ByteRange;
+  /** Receives the bytes, tightly packed. */
+  readonly data: Uint8Array;
+}
+
+/** The ranges hold equally many bytes. They may differ in shape, and may overlap as with `memmove`. */
+export interface Copy extends OperationBase {
+  readonly kind: "copy";
+  readonly target: ByteRange;
+  readonly source: ByteRange;
+}
+
+/** Repeats `pattern`, 1 to 128 bytes, through the range's bytes in their packed order. */
+export interface Fill extends OperationBase {
+  readonly kind: "fill";
+  readonly target: ByteRange;
+  readonly pattern: Uint8Array;
+}
+
+/** No later operation names the allocation. Its id is not given out again before this has finished. */
+export interface Free extends OperationBase {
+  readonly kind: "free";
+  readonly allocation: Allocation;
+}
+
+/** What every backend runs. */
+export type BasicOperation = Launch | Write | Read | Copy | Fill | Free;
+
+/** Operations in a row: a graph's replay or, with none, a marker. */
+export interface Sequence extends OperationBase {
+  readonly kind: "sequence";
+  readonly steps: readonly BasicOperation[];
+}
+
+/** WebGPU commands. Only a backend with `graphics` is given one. */
+export interface Native extends OperationBase {
+  readonly kind: "native";
+  encode(encoder: GPUCommandEncoder): void;
+  /** Called once the commands have been submitted or dropped. */
+  release?(): void;
+}
+
+export type Operation = BasicOperation | Sequence | Native;
+
+export interface LaunchPlan {
+  /** The launch may take several submissions (see `Job.unfinished`), so what depends on it waits for its end. */
+  readonly iterative: boolean;
+  /** The launch must be asked for its `obstacle` each time that it runs, not only until it first has none. */
+  readonly volatile: boolean;
+  /** What the launch must wait for before it joins a batch, if anything. Throws if it never can. */
+  obstacle(): Promise<unknown> | undefined;
+}
+
+/** An operation on its way through a backend. Times are on the clock of `performance.now()`. */
+export interface Job {
+  readonly operation: Operation;
+  /** Asks for `started` and `ended`. */
+  readonly profiled: boolean;
+  started: number;
+  ended: number;
+  /** Set by the backend to have an iterative launch submitted once more. */
+  unfinished: boolean;
+  /** The jobs whose failure may be this one's too. */
+  readonly causes: readonly Job[];
+  /** Whether it, or a job that it depends on, is known to have failed. It should then not run. */
+  hasFailed(): boolean;
+  fail(error: unknown): void;
+}
+
+/** A kernel as WGSL. */
+export interface Translation {
+  readonly wgsl: string;
+  /** The PTX line of each WGSL line, or 0. */
+  readonly ptxLines: readonly number[];
+  /** The slow general forms that the kernel needed, where, and why. */
+  readonly generalForms: readonly {
+    readonly form: string;
+    readonly reason: string;
+    readonly span: Span;
+    readonly source?: SourceLocation;
+  }[];
+}
+
+export interface ImageShape {
+  readonly width: number;
+  readonly height: number;
+  readonly channels: number;
+  readonly type: "u8" | "f16" | "f32";
+}
+
+/** What only a WebGPU device can do. */
+export interface Graphics {
+  readonly device: GPUDevice;
+  bindingOf(allocation: Allocation): Required<GPUBufferBinding>;
+  /** Rejects with a `CompileError`. */
+  loadWgsl(wgsl: string, file: string): Promise<object>;
+  translationOf(launch: Launch): Translation;
+  /** Resolves when no kernel is being specialised. */
+  whenOptimized(): Promise<void>;
+  importTexture(target: ByteRange, shape: ImageShape, source: GPUTexture | GPUCopyExternalImageSource): Native;
+  present(source: ByteRange, shape: ImageShape, canvas: HTMLCanvasElement | OffscreenCanvas): Native;
+  /** Records into an application's encoder. The result is to be called once that has been submitted. */
+  encodeInto(encoder: GPUCommandEncoder, job: Job): () => Promise<void>;
+}
+
+/** What a device runs without a slow general form. Larger blocks and more shared memory still work. */
+export interface DeviceLimits {
+  readonly nativeBlockThreads: number;
+  readonly nativeSharedBytes: number;
+  /** How many blocks keep the device busy: an estimate, as WebGPU does not tell. */
+  readonly computeUnits: number;
+  readonly maxAllocationBytes: number;
+}
+
+export interface Backend {
+  readonly limits: DeviceLimits;
+  readonly graphics?: Graphics;
+  /** Takes effect at once, ahead of submitted jobs. Throws `OutOfMemoryError`, or sets `error` later. */
+  allocate(request: AllocationRequest): Allocation;
+  /** Called as a launch is enqueued or recorded. What it throws, such as a `CompileError`, reaches the caller. */
+  prepare?(launch: Launch): LaunchPlan | undefined;
+  /** Runs the jobs in order, after all earlier ones. Resolves when they have ended, and in the order of the calls. */
+  submit(jobs: readonly Job[]): Promise<void>;
+  /** Stops what is running and drops everything. The runtime has already failed the pending jobs. */
+  dispose(): void;
+}
+
+export interface BackendSettings {
+  readonly baseline: boolean;
+  readonly exact: boolean;
+  readonly generalForms: boolean;
+  readonly specialize: boolean;
+  readonly profiling: boolean;
+  readonly loopBudget?: number;
+  /** For each thread. Absent, the backend chooses. */
+  readonly stackBytes?: number;
+  readonly heapBytes: number;
+  /** For each launch. */
+  readonly logBytes: number;
+}
+
+/** What the runtime does for a backend. Not to be called before the backend's factory has returned. */
+export interface BackendHost {
+  readonly settings: BackendSettings;
+  /** Memory with an id that lives as long as the context, such as the `malloc` heap. Calls `Backend.allocate`. */
+  allocate(bytes: number, label: string): Allocation;
+  /** Delivers `printf` text. */
+  print(text: string): void;
+  /** Fails all pending and later commands. */
+  lose(error: Error): void;
+}
+
+export type BackendFactory = (host: BackendHost) => Backend | Promise<Backend>;
