@@ -1,0 +1,20 @@
+// What the IR's own operations need.
+
+// WGSL rejects constant expressions that overflow or are not finite. A call makes them run-time ones.
+fn run_time_u32(x: u32) -> u32 {
+  return x;
+}
+
+fn f32_from_bits(bits: u32) -> f32 {
+  return bitcast<f32>(bits);
+}
+
+fn mul_high(a: u32, b: u32) -> u32 {
+  let a_low = a & 0xffffu;
+  let a_high = a >> 16u;
+  let b_low = b & 0xffffu;
+  let b_high = b >> 16u;
+  let first = a_high * b_low + ((a_low * b_low) >> 16u);
+  let second = a_low * b_high + (first & 0xffffu);
+  return a_high * b_high + (first >> 16u) + (second >> 16u);
+}

@@ -1,0 +1,97 @@
+/** Cheap forward facts about integers: an upper bound, and low bits that are zero. */
+import { numberOf, type Value } from "./ir.ts";
+
+const TOP = 0xffffffff;
+export const SIGNED_MAX = 0x7fffffff;
+
+/** All the bits that a number up to `max` can have. */
+export const smear = (max: number): number => (max === 0 ? 0 : TOP >>> Math.clz32(max));
+
+export const trailingZeros = (word: number): number => (word === 0 ? 32 : 31 - Math.clz32(word & -word));
+
+/** The bits of a `u32` that may be set. */
+export function possibleBits(value: Value): number {
+  return numberOf(value) ?? (value.lowZeros >= 32 ? 0 : (smear(value.max) & (TOP << value.lowZeros)) >>> 0);
+}
+
+export function deriveFacts(value: Value): void {
+  if (value.type !== "u32" && value.type !== "u64") return;
+  value.lowZeros = Math.min(lowZerosOf(value), 32);
+  if (value.type === "u32") value.max = Math.min(maxOf(value), TOP);
+}
+
+function maxOf(value: Value): number {
+  const [a, b, c] = value.args;
+  switch (value.op) {
+    case "const":
+      return Number(value.data);
+    case "add":
+      return a.max + b.max;
+    case "sub":
+      return (numberOf(a) ?? 0) >= b.max ? a.max : TOP;
+    case "mul":
+      return a.max * b.max;
+    case "mulhi":
+      return Math.floor(((a.max * b.max) / 2 ** 32) * (1 + 2 ** -50));
+    case "and":
+      return Math.min(a.max, b.max, (possibleBits(a) & possibleBits(b)) >>> 0);
+    case "or":
+    case "xor":
+      return Math.min(a.max + b.max, (possibleBits(a) | possibleBits(b)) >>> 0);
+    case "shl":
+      return b.max < 32 ? a.max * 2 ** b.max : TOP;
+    case "shr":
+      return a.max >>> (numberOf(b) ?? 0);
+    case "udiv":
+      return Math.floor(a.max / (numberOf(b) || 1));
+    case "urem":
+      return Math.min(a.max, Math.max(b.max - 1, 0));
+    case "umin":
+      return Math.min(a.max, b.max);
+    case "smin":
+      return a.max <= SIGNED_MAX && b.max <= SIGNED_MAX ? Math.min(a.max, b.max) : TOP;
+    case "umax":
+      return Math.max(a.max, b.max);
+    case "smax":
+      return Math.min(a.max, b.max) <= SIGNED_MAX ? Math.min(Math.max(a.max, b.max), SIGNED_MAX) : TOP;
+    case "select":
+      return Math.max(b.max, c.max);
+    case "load":
+      return value.data.bytes < 4 ? 2 ** (8 * value.data.bytes) - 1 : TOP;
+    default:
+      return TOP;
+  }
+}
+
+function lowZerosOf(value: Value): number {
+  const [a, b, c] = value.args;
+  switch (value.op) {
+    case "const":
+      return trailingZeros(typeof value.data === "number" ? value.data : Number(BigInt.asUintN(32, value.data)));
+    case "add":
+    case "sub":
+    case "or":
+    case "xor":
+    case "umin":
+    case "umax":
+    case "smin":
+    case "smax":
+      return Math.min(a.lowZeros, b.lowZeros);
+    case "mul":
+      return a.lowZeros + b.lowZeros;
+    case "and":
+      return Math.max(a.lowZeros, b.lowZeros);
+    case "shl":
+      return a.lowZeros + ((numberOf(b) ?? 0) & (value.type === "u64" ? 63 : 31));
+    case "select":
+      return Math.min(b.lowZeros, c.lowZeros);
+    case "pack":
+    case "lo":
+    case "zext":
+    case "sext":
+    case "window":
+      return a.lowZeros;
+    default:
+      return 0;
+  }
+}

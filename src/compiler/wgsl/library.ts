@@ -1,0 +1,15 @@
+import atomics from "../../../shaders/atomics.wgsl?raw";
+import core from "../../../shaders/core.wgsl?raw";
+import phases from "../../../shaders/phases.wgsl?raw";
+import warp from "../../../shaders/warp.wgsl?raw";
+import { splitDeclarations } from "./linker.ts";
+
+const files = [core, atomics, phases, warp];
+
+let declarations: Map<string, string> | undefined;
+
+/** A declaration from `shaders/`. All the files share one name space. */
+export function libraryDeclaration(name: string): string | undefined {
+  declarations ??= files.reduce((all, file) => splitDeclarations(file, all), new Map<string, string>());
+  return declarations.get(name);
+}
