@@ -1,10 +1,11 @@
 import atomics from "../../../shaders/atomics.wgsl?raw";
 import core from "../../../shaders/core.wgsl?raw";
 import phases from "../../../shaders/phases.wgsl?raw";
+import status from "../../../shaders/status.wgsl?raw";
 import warp from "../../../shaders/warp.wgsl?raw";
 import { splitDeclarations } from "./linker.ts";
 
-const files = [core, atomics, phases, warp];
+const files = [core, atomics, phases, status, warp];
 
 let declarations: Map<string, string> | undefined;
 
