@@ -1,0 +1,112 @@
+/** Joins the runtime to its two backends. */
+import type { EmulatorOptions } from "./emulator/options.ts";
+import { MAX_ALLOCATION_BYTES } from "./ptx/addresses.ts";
+import type { BackendFactory, BackendSettings } from "./runtime/backend.ts";
+import { Context } from "./runtime/context.ts";
+import { DeviceError, UsageError } from "./runtime/errors.ts";
+import { checkInteger, describe } from "./runtime/host-data.ts";
+import { type Device, Platform } from "./runtime/platform.ts";
+import { AdapterDevice, describeGpuDevice, findAdapters, NO_ADAPTER } from "./webgpu/adapters.ts";
+import { createWebGpuBackend } from "./webgpu/backend.ts";
+
+export interface ContextOptions {
+  /**
+   * `auto`, the default, takes the best WebGPU adapter and falls back to the emulator; `webgpu` never falls back. An
+   * application's own `GPUDevice` is used with the limits and features that it has, and is never destroyed.
+   */
+  readonly device?: "auto" | "webgpu" | "emulator" | Device | GPUDevice;
+  /** Keeps to WebGPU's default limits and no optional feature, as the weakest device would. */
+  readonly baseline?: boolean;
+  /** Computes `f32` in integer arithmetic, bit for bit as NVIDIA hardware does. Slow. */
+  readonly exact?: boolean;
+  /** Uses the general form of every feature, even where a fast one is safe. For testing. */
+  readonly generalForms?: boolean;
+  /** Recompiles hot kernels in the background for the scalar arguments that keep their value. On by default. */
+  readonly specialize?: boolean;
+  /** Makes `context.queue` a profiling queue, with device timestamps even under `baseline`. */
+  readonly profiling?: boolean;
+  /** Faults a thread after this many loop iterations, before a runaway kernel loses the device. */
+  readonly loopBudget?: number;
+  /** Each thread's stack, for recursion and `alloca`. */
+  readonly stackBytes?: number;
+  /** The heap of device-side `malloc`: 8 MiB by default. */
+  readonly heapBytes?: number;
+  /** Room for one launch's `printf` output: 1 MiB by default. */
+  readonly logBytes?: number;
+  /** Receives `printf` text, before the launch's event settles. By default it goes to the console. */
+  readonly onPrint?: (text: string) => void;
+  /** Told why `auto` fell back to the emulator. By default the console gets a warning. */
+  readonly onFallback?: (reason: string) => void;
+  readonly emulator?: EmulatorOptions;
+}
+
+const emulator: Device = {
+  kind: "emulator",
+  name: "PTX emulator",
+  vendor: "warploom",
+  isSoftware: true,
+  limits: {
+    nativeBlockThreads: 1024,
+    nativeSharedBytes: 227 * 1024,
+    computeUnits: 4,
+    maxAllocationBytes: MAX_ALLOCATION_BYTES,
+  },
+  features: /* @__PURE__ */ new Set(),
+};
+
+/** The devices of this page or process. */
+export const platform: Platform = /* @__PURE__ */ new Platform(async () => [...(await findAdapters()), emulator]);
+
+function settingsFrom(options: ContextOptions): BackendSettings {
+  const count = (name: "loopBudget" | "stackBytes" | "heapBytes" | "logBytes", maximum: number): number | undefined =>
+    options[name] === undefined ? undefined : checkInteger(name, options[name], 1, maximum);
+  return {
+    baseline: options.baseline ?? false,
+    exact: options.exact ?? false,
+    generalForms: options.generalForms ?? false,
+    specialize: options.specialize ?? true,
+    profiling: options.profiling ?? false,
+    loopBudget: count("loopBudget", 2 ** 32 - 1),
+    stackBytes: count("stackBytes", 2 ** 19),
+    heapBytes: count("heapBytes", MAX_ALLOCATION_BYTES) ?? 8 * 2 ** 20,
+    logBytes: count("logBytes", 2 ** 26) ?? 2 ** 20,
+  };
+}
+
+const printToConsole = (text: string): void => console.log(text.replace(/\n$/, ""));
+const warnOfFallback = (reason: string): void => console.warn(`warploom: running on the CPU emulator, as ${reason}`);
+
+/** Opens a device. Each context has a `GPUDevice` of its own, unless it is given one. */
+export async function createContext(options: ContextOptions = {}): Promise<Context> {
+  const { device: choice = "auto", onPrint = printToConsole, onFallback = warnOfFallback } = options;
+  const settings = settingsFrom(options);
+  const open = (device: Device, factory: BackendFactory): Promise<Context> =>
+    Context.open(device, factory, settings, onPrint);
+  const openEmulator = (): Promise<Context> =>
+    open(emulator, async (host) =>
+      (await import("./emulator/backend.ts")).createEmulatorBackend(host, options.emulator ?? {}),
+    );
+  const openAdapter = async (device: Device): Promise<Context> => {
+    if (!(device instanceof AdapterDevice)) throw new DeviceError(NO_ADAPTER);
+    const gpuDevice = await device.request(settings);
+    return open(device, (host) => createWebGpuBackend(host, gpuDevice, true));
+  };
+
+  if (choice === "emulator" || choice === emulator) return openEmulator();
+  if (choice instanceof AdapterDevice) return openAdapter(choice);
+  if (typeof choice === "object" && choice !== null && "createBuffer" in choice) {
+    return open(await describeGpuDevice(choice), (host) => createWebGpuBackend(host, choice, false));
+  }
+  if (choice !== "auto" && choice !== "webgpu") {
+    throw new UsageError(
+      `device must be "auto", "webgpu", "emulator", one of platform.devices() or a GPUDevice, not ${describe(choice)}`,
+    );
+  }
+  try {
+    return await openAdapter((await platform.devices())[0]);
+  } catch (error) {
+    if (choice === "webgpu" || !(error instanceof DeviceError)) throw error;
+    onFallback(error.message);
+    return openEmulator();
+  }
+}

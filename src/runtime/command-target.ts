@@ -1,0 +1,234 @@
+import type { KernelArgument } from "./arguments.ts";
+import type { LaunchControl, Operation } from "./backend.ts";
+import { Command, NOTHING } from "./command.ts";
+import type { Core } from "./core.ts";
+import {
+  type Canvas,
+  type ImageSource,
+  painterFor,
+  shapeOfImage,
+  shapeOfPicture,
+  sizeOfSource,
+  texelsOnHost,
+} from "./display.ts";
+import { UsageError } from "./errors.ts";
+import type { CommandOptions, DeviceEvent } from "./event.ts";
+import type { Graph } from "./graph.ts";
+import { describe, type TypedArray } from "./host-data.ts";
+import type { DeviceImage } from "./image.ts";
+import { checkKernel, type Kernel, type LaunchShape } from "./kernel.ts";
+import type { DeviceMemory, FillValue, HostData } from "./memory.ts";
+import { copyOperation, fillOperation, rangeOf, readOperation, writeOperation } from "./operations.ts";
+import { type References, Resource } from "./resource.ts";
+
+export interface LaunchOptions extends LaunchShape, CommandOptions, LaunchControl {}
+
+/** Device memory on the host. */
+export interface Mapping<T extends TypedArray> extends Disposable {
+  readonly data: T;
+  /** Writes `data` back, unless it was mapped only to be read. */
+  unmap(options?: CommandOptions): DeviceEvent;
+}
+
+/** `join` waits for all earlier commands, and `barrier` also holds back all later ones. */
+export type Placement = "ordinary" | "join" | "barrier";
+
+/**
+ * Where commands go: a queue or one of its streams. Enqueueing never blocks. Bad arguments throw and enqueue nothing;
+ * what goes wrong later rejects the command's event, and those of the commands that depend on it.
+ */
+export abstract class CommandTarget extends Resource {
+  /** @internal */
+  readonly core: Core;
+
+  /** @internal */
+  constructor(core: Core, references: References) {
+    super(references);
+    this.core = core;
+  }
+
+  /** @internal Orders the command, and gives it to the scheduler. */
+  protected abstract dispatch(command: Command, placement: Placement): void;
+
+  /** False once the device is lost. */
+  get healthy(): boolean {
+    return !this.core.scheduler.lost;
+  }
+
+  launch<Arguments extends readonly KernelArgument[]>(
+    kernel: Kernel<Arguments>,
+    options: LaunchOptions,
+    args: NoInfer<Arguments>,
+  ): DeviceEvent {
+    this.core.context.check();
+    checkKernel(this.core, kernel);
+    let control: LaunchControl | undefined;
+    if (options?.signal || options?.onProgress || options?.sliceMs !== undefined) {
+      const { signal, onProgress, sliceMs } = options;
+      if (sliceMs !== undefined && !(sliceMs > 0))
+        throw new UsageError(`sliceMs must be above 0, not ${describe(sliceMs)}`);
+      control = { signal, onProgress, sliceMs };
+    }
+    return this.#enqueue(kernel.toLaunch(options, args, control), kernel.name, options);
+  }
+
+  /** The data is taken at once, and may be changed as soon as this returns. */
+  write<T extends TypedArray>(
+    target: DeviceMemory<T>,
+    data: HostData<NoInfer<T>>,
+    options?: CommandOptions,
+  ): DeviceEvent {
+    return this.#enqueue(writeOperation(this.core, target, data), "write", options);
+  }
+
+  /** Resolves to a new array, or to `into`. */
+  read<T extends TypedArray>(
+    source: DeviceMemory<T>,
+    options?: CommandOptions & { readonly into?: NoInfer<T> },
+  ): Promise<T> {
+    rangeOf(this.core, source);
+    const into = options?.into ?? new source.type(source.length);
+    return this.#enqueue(readOperation(this.core, source, into), "read", options).then(() => into);
+  }
+
+  /** Copies bytes. The two may overlap, and may be regions of different shapes. */
+  copy(target: DeviceMemory, source: DeviceMemory, options?: CommandOptions): DeviceEvent {
+    return this.#enqueue(copyOperation(this.core, target, source), "copy", options);
+  }
+
+  fill(target: DeviceMemory, value: FillValue, options?: CommandOptions): DeviceEvent {
+    return this.#enqueue(fillOperation(this.core, target, value), "fill", options);
+  }
+
+  /** Gives the host a copy to work on. With `write` it starts as zeros, and nothing is read. */
+  async map<T extends TypedArray>(
+    memory: DeviceMemory<T>,
+    access: "read" | "write" | "read-write" = "read-write",
+    options?: CommandOptions,
+  ): Promise<Mapping<T>> {
+    rangeOf(this.core, memory);
+    const data = new memory.type(memory.length);
+    await this.#enqueue(access === "write" ? NOTHING : readOperation(this.core, memory, data), "map", options);
+    let unmapped: DeviceEvent | undefined;
+    const unmap = (after?: CommandOptions): DeviceEvent => {
+      unmapped ??= this.#enqueue(access === "read" ? NOTHING : writeOperation(this.core, memory, data), "unmap", after);
+      return unmapped;
+    };
+    return { data, unmap, [Symbol.dispose]: () => void unmap() };
+  }
+
+  /** Runs a graph's commands, in order, as they are now. */
+  replay(graph: Graph, options?: CommandOptions): DeviceEvent {
+    this.core.checkOwns(graph);
+    const [first, ...rest] = graph.operations();
+    let last = this.#enqueue(first, graph.label, options);
+    for (const operation of rest)
+      last = this.#enqueue(operation, graph.label, { label: options?.label, waitFor: [last] });
+    return last;
+  }
+
+  /** Calls `task` when what it follows has ended. What follows it waits for the promise that it returns. */
+  hostTask(task: () => unknown, options?: CommandOptions): DeviceEvent {
+    if (typeof task !== "function") throw new UsageError(`a host task is a function, not ${describe(task)}`);
+    const command = this.#command(NOTHING, "host task", options);
+    command.hostTask = task;
+    this.dispatch(command, "ordinary");
+    return command;
+  }
+
+  /** Completes after `waitFor` or, without it, after all earlier commands. */
+  marker(options?: CommandOptions): DeviceEvent {
+    return this.#enqueue(NOTHING, "marker", options, options?.waitFor?.length ? "ordinary" : "join");
+  }
+
+  /** A marker that all later commands wait for. */
+  barrier(options?: CommandOptions): DeviceEvent {
+    return this.#enqueue(NOTHING, "barrier", options, "barrier");
+  }
+
+  /**
+   * Runs an application's own WebGPU commands in turn: `encode` is called when they are due. `uses` lists the arrays
+   * that they touch, which then live until the commands end.
+   */
+  native(
+    encode: (encoder: GPUCommandEncoder) => void,
+    options?: CommandOptions & { readonly uses?: readonly DeviceMemory[] },
+  ): DeviceEvent {
+    this.core.graphicsFor("native");
+    const allocations = (options?.uses ?? []).map((memory) => rangeOf(this.core, memory).allocation);
+    return this.#enqueue({ kind: "native", allocations, encode }, "native", options);
+  }
+
+  /**
+   * Fills an image from a `GPUTexture` (which needs `TEXTURE_BINDING`, and is read in turn), or from a bitmap, canvas,
+   * video or video frame (which is taken at once). The sizes must agree.
+   */
+  importImage(image: DeviceImage, source: ImageSource, options?: CommandOptions): DeviceEvent {
+    const target = rangeOf(this.core, image);
+    const shape = shapeOfImage(image);
+    const [width, height] = sizeOfSource(source);
+    if (width !== shape.width || height !== shape.height) {
+      throw new UsageError(`${image.label} is ${shape.width} x ${shape.height}, and the source ${width} x ${height}`);
+    }
+    const operation =
+      this.core.backend.graphics?.importTexture(target, shape, source) ??
+      writeOperation(this.core, image, texelsOnHost(source, shape));
+    return this.#enqueue(operation, "import image", options);
+  }
+
+  /**
+   * Shows an image, or an array of grey or RGBA pixels, stretched over a canvas. Floats run from 0 to 1, any other type
+   * is taken as bytes, and alpha is ignored. An array has the canvas's size, unless `width` and `height` say otherwise.
+   */
+  present(
+    picture: DeviceMemory,
+    canvas: Canvas,
+    options?: CommandOptions & { readonly width?: number; readonly height?: number },
+  ): DeviceEvent {
+    const source = rangeOf(this.core, picture);
+    const shape = shapeOfPicture(picture, options?.width ?? canvas.width, options?.height ?? canvas.height);
+    const { graphics } = this.core.backend;
+    if (graphics) return this.#enqueue(graphics.present(source, shape, canvas), "present", options);
+    const paint = painterFor(canvas, shape);
+    const pixels = new Uint8Array(picture.byteLength);
+    const read = this.#enqueue(readOperation(this.core, picture, pixels), "read", options);
+    return this.hostTask(() => paint(pixels), { label: options?.label ?? "present", waitFor: [read] });
+  }
+
+  /** Submits all that is ready now, which otherwise happens before the current task ends. */
+  flush(): void {
+    this.core.scheduler.flush();
+  }
+
+  /** Waits for all that was enqueued so far. Rejects with a failure among them that nobody has been told of. */
+  finish(): Promise<void> {
+    return this.#enqueue(NOTHING, "finish", undefined, "join").then();
+  }
+
+  #enqueue(operation: Operation, label: string, options?: CommandOptions, placement: Placement = "ordinary"): Command {
+    const command = this.#command(operation, label, options);
+    this.dispatch(command, placement);
+    return command;
+  }
+
+  #command(operation: Operation, label: string, options: CommandOptions | undefined): Command {
+    const { context, scheduler } = this.core;
+    context.check();
+    this.references.check();
+    const command = new Command(scheduler, operation, options?.label ?? label);
+    if (!options?.waitFor) return command;
+    if (!Array.isArray(options.waitFor) || !options.waitFor.every((cause) => typeof cause?.then === "function")) {
+      throw new UsageError("waitFor must be a list of events and promises");
+    }
+    for (const cause of options.waitFor) command.dependOn(cause instanceof Command ? cause : this.#wrap(cause));
+    command.waitListLength = command.causes.length;
+    return command;
+  }
+
+  #wrap(promise: PromiseLike<unknown>): Command {
+    const command = new Command(this.core.scheduler, NOTHING, "promise");
+    command.hostTask = () => promise;
+    this.core.scheduler.enqueue(command, false);
+    return command;
+  }
+}

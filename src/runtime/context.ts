@@ -1,0 +1,202 @@
+import { supplyMathLibrary } from "../mathlib/index.ts";
+import type { PtxModule } from "../ptx/ast.ts";
+import type { ChannelType } from "../ptx/images.ts";
+import { linkModules } from "../ptx/link.ts";
+import { parsePtx } from "../ptx/parse.ts";
+import type { AllocationRequest, Backend, BackendFactory, BackendSettings, DeviceLimits } from "./backend.ts";
+import { Core } from "./core.ts";
+import { DeviceError, UsageError } from "./errors.ts";
+import { Graph, type Recorder } from "./graph.ts";
+import {
+  type ArrayType,
+  bytesIn,
+  checkArrayType,
+  checkInteger,
+  describe,
+  isTypedArray,
+  type TypedArray,
+  typeOf,
+} from "./host-data.ts";
+import { DeviceImage, type ImageOptions, type TexelData } from "./image.ts";
+import { DeviceArray } from "./memory.ts";
+import {
+  loadVariables,
+  Module,
+  type ModuleSource,
+  type PtxSource,
+  type Signatures,
+  type WgslSource,
+} from "./module.ts";
+import type { Device } from "./platform.ts";
+import { Queue, type QueueOptions } from "./queue.ts";
+import { linearRange } from "./ranges.ts";
+import { References, Resource } from "./resource.ts";
+import { reflectWgsl } from "./wgsl-reflection.ts";
+
+export interface AllocationOptions {
+  /** Its name in messages, in the emulator's reports and in WebGPU's tools. */
+  readonly label?: string;
+  /** Gives it a `GPUBuffer` of its own, with these `GPUBufferUsage` flags besides storage and copying. */
+  readonly usage?: number;
+}
+
+export interface MemoryUsage {
+  readonly allocations: number;
+  readonly bytes: number;
+}
+
+function parse(source: string | Uint8Array | PtxSource): PtxModule {
+  const { ptx, file } =
+    typeof source === "string" || source instanceof Uint8Array ? { ptx: source, file: undefined } : (source ?? {});
+  if (typeof ptx === "string" || ptx instanceof Uint8Array) return parsePtx(ptx, file);
+  throw new UsageError(`a module is PTX text or bytes, { ptx } or { wgsl }, not ${describe(source)}`);
+}
+
+/** A device opened for use, with its memory, modules and queues. Disposing it ends them all, and fails what is pending. */
+export class Context extends Resource {
+  readonly device: Device;
+  /** Resolves, with the reason, when the device is lost or the context is disposed. */
+  readonly lost: Promise<Error>;
+  /** @internal */
+  readonly core: Core;
+  #lose: (error: Error) => void = () => {};
+  #arrays = 0;
+
+  /** @internal */
+  static async open(
+    device: Device,
+    factory: BackendFactory,
+    settings: BackendSettings,
+    print: (text: string) => void,
+  ): Promise<Context> {
+    const opened: Promise<Context> = Promise.resolve(
+      factory({
+        settings,
+        print,
+        allocate: (bytes, label) => context.core.addresses.allocate({ bytes, label }),
+        // A device that was lost from the start says so before its context exists.
+        lose: (error) => void opened.then((each) => each.#lose(error)),
+      }),
+    ).then((backend) => new Context(device, backend, settings));
+    const context: Context = await opened;
+    return context;
+  }
+
+  private constructor(device: Device, backend: Backend, { profiling }: BackendSettings) {
+    super(
+      new References("the context", () => {
+        this.#lose(new DeviceError("the context was disposed"));
+        backend.dispose();
+      }),
+    );
+    this.device = device;
+    this.core = new Core(backend, this.references, (core) => new Queue(core, { profiling }));
+    this.lost = new Promise((resolve) => {
+      this.#lose = (error) => {
+        this.core.scheduler.lose(error);
+        resolve(error);
+      };
+    });
+  }
+
+  /** An in-order queue. */
+  get queue(): Queue {
+    return this.core.queue;
+  }
+
+  get limits(): DeviceLimits {
+    return this.core.backend.limits;
+  }
+
+  /** Absent on the emulator. */
+  get gpuDevice(): GPUDevice | undefined {
+    return this.core.backend.graphics?.device;
+  }
+
+  /** What its live arrays, images and modules hold. */
+  get memoryUsage(): MemoryUsage {
+    const { liveAllocations, liveBytes } = this.core.addresses;
+    return { allocations: liveAllocations, bytes: liveBytes };
+  }
+
+  createQueue(options: QueueOptions = {}): Queue {
+    this.references.check();
+    return new Queue(this.core, options);
+  }
+
+  /** Rejects with a `CompileError` if the text is malformed. Kernels are compiled when they are first launched. */
+  async loadModule<S extends Signatures = Signatures>(source: ModuleSource<S>): Promise<Module<S>> {
+    const { core } = this;
+    core.checkUsable();
+    if (typeof (source as WgslSource)?.wgsl === "string") {
+      const { wgsl, file = "module.wgsl" } = source as WgslSource;
+      const module = await core.graphicsFor("a WGSL module").loadWgsl(wgsl, file);
+      return new Module(
+        core,
+        file,
+        reflectWgsl(wgsl, file).map((entry) => ({ kind: "wgsl", entry, module })),
+      );
+    }
+    const parsed = Array.isArray(source) ? linkModules(source.map(parse)) : parse(source as PtxSource);
+    const module = await supplyMathLibrary(parsed);
+    core.checkUsable();
+    const variables = loadVariables(core, module);
+    const entries = [...module.functions.values()].filter(({ isKernel, body }) => isKernel && body);
+    return new Module(
+      core,
+      module.file,
+      entries.map((entry) => ({ kind: "ptx", entry, ...variables })),
+      variables,
+    );
+  }
+
+  /** A zeroed array, ready for any queue. */
+  allocate<T extends TypedArray>(type: ArrayType<T>, length: number, options?: AllocationOptions): DeviceArray<T> {
+    checkArrayType(type);
+    return this.#array(type, { ...options, bytes: checkInteger("length", length, 0) * type.BYTES_PER_ELEMENT });
+  }
+
+  /** A copy of `data`, ready for any queue. */
+  upload<T extends TypedArray>(data: T, options?: AllocationOptions): DeviceArray<T> {
+    if (!isTypedArray(data))
+      throw new UsageError(`upload takes a typed array such as a Float32Array, not ${describe(data)}`);
+    return this.#array(typeOf(data), { ...options, bytes: data.byteLength, initial: bytesIn(data) });
+  }
+
+  /**
+   * Uses an application's buffer in place; it is never destroyed. It needs `STORAGE`, `COPY_SRC` and `COPY_DST` usage,
+   * and a size that is a multiple of 16.
+   */
+  adopt<T extends TypedArray>(buffer: GPUBuffer, type: ArrayType<T>): DeviceArray<T> {
+    checkArrayType(type);
+    this.core.graphicsFor("adopt");
+    return this.#array(type, { label: buffer.label || undefined, bytes: buffer.size, adopted: buffer });
+  }
+
+  /** An image, zeroed or holding `data`: tightly packed texels, x fastest. */
+  createImage<C extends ChannelType = "f32">(options: ImageOptions<C>, data?: TexelData<NoInfer<C>>): DeviceImage<C> {
+    this.core.checkUsable();
+    return new DeviceImage(this.core, options, data);
+  }
+
+  /** Records the commands that `record` gives its recorder, for `queue.replay`. */
+  record(record: (recorder: Recorder) => void, { label = "graph" }: { readonly label?: string } = {}): Graph {
+    this.references.check();
+    return new Graph(this.core, record, label);
+  }
+
+  /** Resolves when no hot kernel is being specialised in the background. A benchmark awaits it after warming up. */
+  async whenOptimized(): Promise<void> {
+    await this.core.backend.graphics?.whenOptimized();
+  }
+
+  #array<T extends TypedArray>(
+    type: ArrayType<T>,
+    request: Omit<AllocationRequest, "id" | "label"> & AllocationOptions,
+  ): DeviceArray<T> {
+    const { core } = this;
+    core.checkUsable();
+    const allocation = core.addresses.allocate({ ...request, label: request.label ?? `array ${++this.#arrays}` });
+    return new DeviceArray(core, type, linearRange(allocation, 0, allocation.bytes));
+  }
+}

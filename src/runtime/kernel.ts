@@ -1,0 +1,175 @@
+import type { Variable } from "../ptx/ast.ts";
+import { reachFrom } from "../ptx/reach.ts";
+import { alignUp, type Dim3 } from "../ptx/types.ts";
+import { ArgumentPacker, type KernelArgument } from "./arguments.ts";
+import type { KernelCode, Launch, LaunchControl, Translation } from "./backend.ts";
+import type { Core } from "./core.ts";
+import { LaunchError } from "./errors.ts";
+import { describe } from "./host-data.ts";
+import { type KernelParameter, type Signature, signatureOf } from "./parameters.ts";
+import type { References } from "./resource.ts";
+import { whenClear } from "./scheduler.ts";
+
+/** One to three sizes, x first. */
+export type Extent = number | readonly number[];
+
+export interface LaunchShape {
+  /** In blocks. */
+  readonly grid: Extent;
+  /** In threads. */
+  readonly block: Extent;
+  /** Bytes of dynamic shared memory for each block. */
+  readonly shared?: number;
+  /** Needed where the kernel synchronises the whole grid. */
+  readonly cooperative?: boolean;
+}
+
+// CUDA's limits. Every device runs all that they allow.
+const MAX_GRID: Dim3 = [2 ** 31 - 1, 65535, 65535];
+const MAX_BLOCK: Dim3 = [1024, 1024, 64];
+const MAX_BLOCK_THREADS = 1024;
+const MAX_SHARED_BYTES = 227 * 1024;
+
+const isWithin = (size: number, limit: number): boolean => Number.isInteger(size) && size >= 1 && size <= limit;
+
+function toDim3(kernel: string, name: string, extent: Extent, limits: Dim3): Dim3 {
+  const isList = Array.isArray(extent) && extent.length <= 3;
+  const sizes: Dim3 = isList ? [extent[0], extent[1] ?? 1, extent[2] ?? 1] : [extent as number, 1, 1];
+  for (let axis = 0; axis < 3; axis++) {
+    if (isWithin(sizes[axis], limits[axis])) continue;
+    throw new LaunchError(
+      `the ${name} of ${kernel} must have an integer from 1 to ${limits[axis]} in ${"xyz"[axis]}, not ${describe(sizes[axis])}`,
+    );
+  }
+  return sizes;
+}
+
+/** A function that can be launched. It lives as long as its module. */
+export class Kernel<Arguments extends readonly KernelArgument[] = readonly KernelArgument[]> {
+  /** The entry point's name, mangled if it was in the PTX. */
+  readonly name: string;
+  /** @internal */
+  readonly core: Core;
+  /** @internal */
+  readonly references: References;
+  readonly #code: KernelCode;
+  #signature: Signature | undefined;
+  #packer: ArgumentPacker | undefined;
+  #staticSharedBytes: number | undefined;
+
+  /** @internal */
+  constructor(core: Core, references: References, code: KernelCode) {
+    this.name = code.entry.name;
+    this.core = core;
+    this.references = references;
+    this.#code = code;
+  }
+
+  get parameters(): readonly KernelParameter[] {
+    return this.#describe().slots;
+  }
+
+  /** The `.shared` variables that it reaches. Zero for WGSL. */
+  get staticSharedBytes(): number {
+    const code = this.#code;
+    const place = (end: number, { space, size, alignment }: Variable): number =>
+      space === "shared" && size > 0 ? alignUp(end, alignment) + size : end;
+    this.#staticSharedBytes ??=
+      code.kind === "ptx" ? [...reachFrom(code.module, code.entry).variables].reduce(place, 0) : 0;
+    return this.#staticSharedBytes;
+  }
+
+  get maxBlockThreads(): number {
+    const { requiredBlock } = this;
+    if (requiredBlock) return requiredBlock[0] * requiredBlock[1] * requiredBlock[2];
+    if (this.#code.kind === "wgsl") return this.core.backend.limits.nativeBlockThreads;
+    return Math.min(this.#code.entry.maxThreads ?? MAX_BLOCK_THREADS, MAX_BLOCK_THREADS);
+  }
+
+  /** From `.reqntid`, or from a `@workgroup_size` of constants. */
+  get requiredBlock(): Dim3 | undefined {
+    if (this.#code.kind === "ptx") return this.#code.entry.requiredBlock;
+    const [x, y, z] = this.#code.entry.workgroupSize;
+    return typeof x === "number" && typeof y === "number" && typeof z === "number" ? [x, y, z] : undefined;
+  }
+
+  /**
+   * Compiles for a launch without running it, so that the first launch does not wait. Resolves to the WGSL and the slow
+   * forms that it needed; on the emulator, to nothing.
+   */
+  async compile(shape: LaunchShape, args: Arguments): Promise<Translation | undefined> {
+    this.core.checkUsable();
+    const launch = this.toLaunch(shape, args);
+    await whenClear(launch);
+    return this.core.backend.graphics?.translationOf(launch);
+  }
+
+  /** @internal */
+  toLaunch(shape: LaunchShape, args: readonly KernelArgument[], control?: LaunchControl): Launch {
+    const { name, core } = this;
+    const code = this.#code;
+    const grid = toDim3(name, "grid", shape?.grid, MAX_GRID);
+    const block = toDim3(name, "block", shape.block, MAX_BLOCK);
+    const { shared: dynamicSharedBytes = 0, cooperative = false } = shape;
+    this.#checkBlock(block);
+    this.#checkShared(dynamicSharedBytes);
+    this.#packer ??= new ArgumentPacker(core, name, this.#describe());
+    const { parameters, allocations, pointerOffsets } = this.#packer.pack(args);
+    if (code.kind === "ptx") {
+      if (code.globals.allocation) allocations.push(code.globals.allocation);
+      if (code.constants.allocation) allocations.push(code.constants.allocation);
+    }
+    const launch: Launch = {
+      kind: "launch",
+      allocations,
+      code,
+      grid,
+      block,
+      dynamicSharedBytes,
+      cooperative,
+      parameters,
+      pointerOffsets,
+      control,
+      plan: undefined,
+    };
+    if (!core.scheduler.lost) launch.plan = core.backend.prepare?.(launch);
+    return launch;
+  }
+
+  #describe(): Signature {
+    this.#signature ??= signatureOf(this.#code);
+    return this.#signature;
+  }
+
+  #checkBlock(block: Dim3): void {
+    const code = this.#code;
+    const required = code.kind === "ptx" ? code.entry.requiredBlock : code.entry.workgroupSize;
+    for (let axis = 0; required && axis < 3; axis++) {
+      if (typeof required[axis] !== "number" || required[axis] === block[axis]) continue;
+      throw new LaunchError(`${this.name} requires a block of ${required.join(" x ")}, not ${block.join(" x ")}`);
+    }
+    const threads = block[0] * block[1] * block[2];
+    if (threads > this.maxBlockThreads) {
+      throw new LaunchError(`${this.name} takes at most ${this.maxBlockThreads} threads a block, not ${threads}`);
+    }
+  }
+
+  #checkShared(bytes: number): void {
+    const room = this.#code.kind === "wgsl" ? 0 : MAX_SHARED_BYTES - this.staticSharedBytes;
+    if (room < 0)
+      throw new LaunchError(
+        `${this.name} declares more than the ${MAX_SHARED_BYTES} bytes of shared memory that CUDA allows`,
+      );
+    if (bytes === 0 || isWithin(bytes, room)) return;
+    throw new LaunchError(
+      `${this.name} has room for 0 to ${room} bytes of dynamic shared memory, not ${describe(bytes)}`,
+    );
+  }
+}
+
+export function checkKernel(core: Core, kernel: Kernel): void {
+  if (!(kernel instanceof Kernel)) {
+    throw new LaunchError(`expected a kernel, not ${describe(kernel)}; module.kernel(name) lists a module's kernels`);
+  }
+  core.checkOwns(kernel);
+}

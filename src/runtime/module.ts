@@ -1,0 +1,123 @@
+import { addressOf } from "../ptx/addresses.ts";
+import type { PtxFunction, PtxModule, Variable } from "../ptx/ast.ts";
+import { findKernel } from "../ptx/demangle.ts";
+import { functionAddress, initialBytes, layOutModule } from "../ptx/layout.ts";
+import type { KernelArgument } from "./arguments.ts";
+import type { Allocation, KernelCode, Segment } from "./backend.ts";
+import type { Core } from "./core.ts";
+import { UsageError } from "./errors.ts";
+import type { ArrayType, TypedArray } from "./host-data.ts";
+import { Kernel } from "./kernel.ts";
+import { DeviceArray } from "./memory.ts";
+import { linearRange } from "./ranges.ts";
+import { References, Resource } from "./resource.ts";
+
+/** The arguments of each kernel, by its name. */
+export type Signatures = Record<string, readonly KernelArgument[]>;
+
+/** PTX with the name that diagnostics give it. */
+export interface PtxSource<S extends Signatures = Signatures> {
+  readonly ptx: string | Uint8Array;
+  readonly file?: string;
+  /** Carries the kernels' types; never read. */
+  readonly signatures?: S;
+}
+
+/** Hand-written WGSL. Each `@compute` function is a kernel, whose arguments are all the module's bindings in order. */
+export interface WgslSource {
+  readonly wgsl: string;
+  readonly file?: string;
+}
+
+/** A list of PTX sources is linked into one module. */
+export type ModuleSource<S extends Signatures = Signatures> =
+  string | Uint8Array | PtxSource<S> | WgslSource | readonly (string | Uint8Array | PtxSource)[];
+
+interface Variables {
+  readonly module: PtxModule;
+  readonly globals: Segment;
+  readonly constants: Segment;
+}
+
+/** Gives a module's `.global` and `.const` variables their memory and their first values. */
+export function loadVariables(core: Core, module: PtxModule): Variables {
+  const layout = layOutModule(module);
+  const [globals, constants] = [layout.globals, layout.constants].map(({ bytes, offsets }, index) => {
+    const label = `the ${index === 0 ? ".global" : ".const"} variables of ${module.file}`;
+    core.addresses.checkSize(bytes, label);
+    return { bytes, offsets, label, id: bytes > 0 ? core.addresses.takeId() : 0 };
+  });
+  const locate = (target: Variable | PtxFunction, generic: boolean): bigint => {
+    if (target.kind === "function") return BigInt(functionAddress(module, target));
+    const { id, offsets } = target.space === "const" ? constants : globals;
+    return addressOf(target.space === "const" && !generic ? 0 : id, offsets.get(target) ?? 0);
+  };
+  const load = ({ bytes, offsets, label, id }: typeof globals): Segment => {
+    if (bytes === 0) return { offsets };
+    const initialised = [...offsets].filter(([variable]) => variable.initialiser);
+    const initial = new Uint8Array(initialised.reduce((end, [{ size }, offset]) => Math.max(end, offset + size), 0));
+    for (const [variable, offset] of initialised) initial.set(initialBytes(variable, locate), offset);
+    const allocation = core.addresses.allocate({ bytes, label, initial }, id);
+    allocation.exposed = true;
+    return { allocation, offsets };
+  };
+  return { module, globals: load(globals), constants: load(constants) };
+}
+
+/** Loaded kernels, with their `.global` and `.const` variables. */
+export class Module<S extends Signatures = Signatures> extends Resource {
+  /** By entry name, and by C++ name where that is not overloaded. Only the entry names are enumerable. */
+  readonly kernels: { readonly [Name in keyof S]: Kernel<S[Name]> } = Object.create(null);
+  readonly #core: Core;
+  readonly #variables: Variables | undefined;
+
+  /** @internal */
+  constructor(core: Core, file: string, codes: readonly KernelCode[], variables?: Variables) {
+    const segments = [variables?.globals.allocation, variables?.constants.allocation].filter(
+      (each): each is Allocation => !!each,
+    );
+    super(
+      new References(file, () => {
+        for (const allocation of segments) core.addresses.release(allocation);
+      }),
+    );
+    this.#core = core;
+    this.#variables = variables;
+    const byEntry: Record<string, Kernel> = Object.create(null);
+    for (const code of codes) byEntry[code.entry.name] = new Kernel(core, this.references, code);
+    this.kernels = new Proxy(byEntry, {
+      get: (kernels, name) => (typeof name === "string" ? (kernels[name] ?? this.#byCppName(name)) : undefined),
+    }) as typeof this.kernels;
+  }
+
+  /** Finds a kernel by its entry name or its C++ name, or throws with the names that there are. */
+  kernel(name: string): Kernel {
+    const kernel = (this.kernels as Record<string, Kernel | undefined>)[name];
+    if (kernel) return kernel;
+    throw new UsageError(
+      `${this.label} has no kernel ${name}; it has ${Object.keys(this.kernels).join(", ") || "none"}`,
+    );
+  }
+
+  /** A view of a `.global` or `.const` variable; as bytes, unless a type is given. */
+  symbol(name: string): DeviceArray<Uint8Array>;
+  symbol<T extends TypedArray>(name: string, type: ArrayType<T>): DeviceArray<T>;
+  symbol(name: string, type: ArrayType = Uint8Array): DeviceArray {
+    this.references.check();
+    const segments = this.#variables ? [this.#variables.globals, this.#variables.constants] : [];
+    for (const { allocation, offsets } of segments) {
+      for (const [variable, offset] of offsets) {
+        if (variable.name !== name || !allocation) continue;
+        const range = linearRange(allocation, offset, variable.size);
+        return new DeviceArray(this.#core, Uint8Array, range, this.references).as(type);
+      }
+    }
+    const known = segments.flatMap(({ offsets }) => [...offsets.keys()].map((variable) => variable.name));
+    throw new UsageError(`${this.label} has no variable ${name}; it has ${known.join(", ") || "none"}`);
+  }
+
+  #byCppName(name: string): Kernel | undefined {
+    const entry = this.#variables && findKernel(this.#variables.module, name);
+    return entry && (this.kernels as Record<string, Kernel>)[entry.name];
+  }
+}

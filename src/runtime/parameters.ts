@@ -1,0 +1,90 @@
+/** Works out what each parameter of a kernel takes. */
+import type { Instruction, Operand, PtxFunction, Register, Variable } from "../ptx/ast.ts";
+import { layOutParameters } from "../ptx/layout.ts";
+import { alignUp, bytesOf, isFloat } from "../ptx/types.ts";
+import type { KernelCode } from "./backend.ts";
+import { type ScalarName, scalarBytes } from "./scalars.ts";
+
+export interface KernelParameter {
+  readonly name: string;
+  /** As declared: a PTX type such as `u64` (the element type of a struct's bytes), or a WGSL type. */
+  readonly type: string;
+  readonly bytes: number;
+  /** It is a struct passed by value. */
+  readonly isArray: boolean;
+  /** What a plain number is passed as. Absent where the kernel does not show whether it wants a float or an integer. */
+  readonly numberType?: ScalarName;
+}
+
+export interface Slot extends KernelParameter {
+  readonly offset: number;
+  /** For a WGSL storage binding, the least size of the array. */
+  readonly minimumBytes?: number;
+}
+
+export interface Signature {
+  readonly slots: readonly Slot[];
+  readonly words: number;
+}
+
+const floatOf = (type: string): ScalarName | undefined => (type in scalarBytes ? (type as ScalarName) : undefined);
+const integerOf = (bytes: number): ScalarName | undefined => (bytes <= 8 ? (`u${8 * bytes}` as ScalarName) : undefined);
+
+const names = (operand: Operand | undefined, holders: ReadonlySet<Register | Variable>): boolean =>
+  (operand?.kind === "register" && holders.has(operand.register)) ||
+  (operand?.kind === "symbol" && holders.has(operand.variable)) ||
+  (operand?.kind === "address" && operand.base !== undefined && holders.has(operand.base));
+
+/** Recent compilers declare floats and integers alike as `.b32` or `.b64`: only the kernel's arithmetic tells. */
+function typeByUse(kernel: PtxFunction, parameter: Variable): ScalarName | undefined {
+  const holders = new Set<Register | Variable>([parameter]);
+  const instructions = (kernel.body?.statements ?? []).filter(
+    (each): each is Instruction => each.kind === "instruction",
+  );
+  const votes = new Set<ScalarName | undefined>();
+  let isRead = false;
+  for (const { opcode, types, space, operands } of instructions) {
+    const [first, ...sources] = operands;
+    const source = sources.find((operand) => names(operand, holders));
+    const type = types[types.length - 1];
+    if (!source) continue;
+    const isAddress = source.kind === "address" && space !== "param";
+    const moves = !isAddress && ["ld", "mov", "selp", "shfl"].includes(opcode);
+    const isSelector = opcode === "shfl" && source !== sources[0];
+    if (opcode === "ld") isRead = true;
+    if (moves && !isSelector && first.kind === "register") holders.add(first.register);
+    if (isAddress || isSelector || opcode === "shl" || opcode === "shr") votes.add(integerOf(parameter.size));
+    else if (type && isFloat(type) && bytesOf(type) === parameter.size) votes.add(floatOf(type));
+    else if (type && /^[us]/.test(type) && !moves && opcode !== "st") votes.add(integerOf(parameter.size));
+  }
+  if (votes.size === 0 && !isRead && holders.size === 1)
+    return parameter.size === 8 ? "f64" : floatOf(`f${8 * parameter.size}`);
+  return [...votes].find((vote) => vote?.includes("f")) ?? [...votes][0];
+}
+
+function ptxSlot(kernel: PtxFunction, parameter: Variable | Register, offset: number): Slot {
+  const { name, type } = parameter;
+  const isArray = parameter.kind === "variable" && parameter.isArray;
+  const bytes = parameter.kind === "variable" ? parameter.size : bytesOf(type);
+  const slot = { name, type, bytes, isArray, offset };
+  if (isArray) return slot;
+  if (isFloat(type)) return { ...slot, numberType: floatOf(type) };
+  const isUntyped = type.startsWith("b") && bytes > 1 && parameter.kind === "variable" && !parameter.isPointer;
+  return { ...slot, numberType: isUntyped ? typeByUse(kernel, parameter) : integerOf(bytes) };
+}
+
+export function signatureOf(code: KernelCode): Signature {
+  let slots: Slot[];
+  if (code.kind === "ptx") {
+    const { offsets } = layOutParameters(code.entry);
+    slots = code.entry.parameters.map((parameter, index) => ptxSlot(code.entry, parameter, offsets[index]));
+  } else {
+    slots = code.entry.bindings.map(({ name, type, space, offset, bytes, minimumBytes }) => {
+      if (space === "storage") return { name, type, offset, bytes: 8, isArray: false, minimumBytes };
+      const numberType = Object.hasOwn(scalarBytes, type) ? (type as ScalarName) : undefined;
+      return { name, type, offset, bytes, isArray: !numberType, numberType };
+    });
+  }
+  const end = (slot: Slot): number => slot.offset + slot.bytes + (slot.minimumBytes === undefined ? 0 : 4);
+  return { slots, words: alignUp(Math.max(0, ...slots.map(end)), 4) / 4 };
+}

@@ -1,0 +1,100 @@
+import type { Command } from "./command.ts";
+import { CommandTarget, type Placement } from "./command-target.ts";
+import type { Core } from "./core.ts";
+import { UsageError } from "./errors.ts";
+import { checkInteger } from "./host-data.ts";
+import { References } from "./resource.ts";
+import { type Lane, StreamSet } from "./streams.ts";
+import { type Trace, TraceLog } from "./trace.ts";
+
+export interface QueueOptions {
+  /** Only wait lists and barriers order its commands. */
+  readonly outOfOrder?: boolean;
+  /** Its events have `times`, and it keeps a `trace`. Each command then gets a pass of its own. */
+  readonly profiling?: boolean;
+  /** Submits each command as it is enqueued: the least delay, and the highest cost. */
+  readonly immediate?: boolean;
+  /** How many streams an out-of-order queue spreads its commands over: 128 and 64 by default. */
+  readonly computeStreams?: number;
+  readonly transferStreams?: number;
+  readonly label?: string;
+}
+
+/** Runs commands in order or, with `outOfOrder`, as their wait lists allow. Its markers and barriers cover its streams. */
+export class Queue extends CommandTarget {
+  readonly outOfOrder: boolean;
+  readonly #immediate: boolean;
+  readonly #streams: StreamSet;
+  /** All the commands of an in-order queue; the joins of another. */
+  readonly #lane: Lane;
+  readonly #log: TraceLog | undefined;
+  #streamCount = 0;
+
+  /** @internal */
+  constructor(core: Core, options: QueueOptions) {
+    const { label = "queue", computeStreams = 128, transferStreams = 64 } = options;
+    super(core, new References(label, () => core.scheduler.flush()));
+    this.outOfOrder = options.outOfOrder ?? false;
+    this.#immediate = options.immediate ?? false;
+    this.#streams = new StreamSet(
+      checkInteger("computeStreams", computeStreams, 1),
+      checkInteger("transferStreams", transferStreams, 1),
+    );
+    this.#lane = this.#streams.open(label);
+    this.#log = options.profiling ? new TraceLog() : undefined;
+  }
+
+  get profiling(): boolean {
+    return this.#log !== undefined;
+  }
+
+  /** A CUDA stream: in order within itself, and independent of all else but this queue's barriers. */
+  createStream({ label = `stream ${this.#streamCount}` }: { readonly label?: string } = {}): Stream {
+    this.references.check();
+    this.#streamCount++;
+    const lane = this.#streams.open(label);
+    const references = new References(label, () => this.#streams.close(lane));
+    return new Stream(this.core, references, (command) => {
+      this.#streams.append(command, lane);
+      this.#schedule(command);
+    });
+  }
+
+  /** Its ended commands, the last 100,000 at least, with a track for each stream and one for the batches. */
+  trace(): Trace {
+    if (!this.#log) throw new UsageError(`${this.label} keeps no trace; create it with { profiling: true }`);
+    return this.#log.export();
+  }
+
+  /** @internal */
+  protected dispatch(command: Command, placement: Placement): void {
+    const streams = this.#streams;
+    if (placement !== "ordinary" && command.waitListLength === 0) streams.join(command);
+    if (this.outOfOrder && (placement === "ordinary" || command.waitListLength > 0)) streams.spread(command);
+    else streams.append(command, this.#lane);
+    if (placement === "barrier") streams.raiseBarrier(command);
+    this.#schedule(command);
+  }
+
+  #schedule(command: Command): void {
+    command.profiled = this.#log !== undefined;
+    this.#log?.add(command);
+    this.core.scheduler.enqueue(command, this.#immediate);
+  }
+}
+
+/** An in-order lane of a queue. */
+export class Stream extends CommandTarget {
+  readonly #dispatch: (command: Command) => void;
+
+  /** @internal */
+  constructor(core: Core, references: References, dispatch: (command: Command) => void) {
+    super(core, references);
+    this.#dispatch = dispatch;
+  }
+
+  /** @internal */
+  protected dispatch(command: Command): void {
+    this.#dispatch(command);
+  }
+}

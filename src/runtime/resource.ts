@@ -1,0 +1,63 @@
+import { UsageError } from "./errors.ts";
+
+/** A count of the application's references to something. */
+export class References {
+  count = 1;
+
+  constructor(
+    readonly label: string,
+    readonly destroy: () => void,
+  ) {}
+
+  check(): void {
+    if (this.count === 0) throw new UsageError(`${this.label} was used after it was disposed`);
+  }
+}
+
+/**
+ * Something that is counted. Its creator holds one reference, which `dispose` or the end of a `using` block gives
+ * back; each `retain` needs a `release`. A view shares the count of what it looks at and holds no reference itself.
+ * Pending commands keep what they need alive, so disposing never has to wait.
+ */
+export abstract class Resource implements Disposable {
+  /** @internal */
+  readonly references: References;
+  #holdsReference: boolean;
+
+  /** @internal */
+  constructor(references: References, isView = false) {
+    this.references = references;
+    this.#holdsReference = !isView;
+  }
+
+  /** What messages and traces call it. */
+  get label(): string {
+    return this.references.label;
+  }
+
+  get disposed(): boolean {
+    return this.references.count === 0;
+  }
+
+  retain(): this {
+    this.references.check();
+    this.references.count++;
+    return this;
+  }
+
+  release(): void {
+    this.references.check();
+    if (--this.references.count === 0) this.references.destroy();
+  }
+
+  /** Gives back the creator's reference. Calling it again does nothing. */
+  dispose(): void {
+    const held = this.#holdsReference;
+    this.#holdsReference = false;
+    if (held && !this.disposed) this.release();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+}
