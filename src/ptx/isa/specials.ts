@@ -1,7 +1,7 @@
 /** The special registers that Warploom supplies, without their percent signs. */
 const supplied = new RegExp(
   `^(?:${[
-    "n?(?:tid|ctaid)\\.[xyzw]",
+    "n?(?:tid|ctaid)\\.[xyz]",
     "laneid|n?warpid|n?smid|gridid",
     "lanemask_(?:eq|le|lt|ge|gt)",
     "clock(?:64|_hi)?|globaltimer(?:_lo|_hi)?",

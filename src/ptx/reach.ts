@@ -1,0 +1,120 @@
+import type { Call, Operand, PtxFunction, PtxModule, Signature, Statement, Variable } from "./ast.ts";
+import type { Diagnostic } from "./diagnostics.ts";
+import { bytesOfValue } from "./layout.ts";
+
+export interface Reach {
+  /** The kernel and all that it can call, defined or not. */
+  readonly functions: ReadonlySet<PtxFunction>;
+  /** Variables of any state space that those functions, or the initialisers of these variables, name. */
+  readonly variables: ReadonlySet<Variable>;
+  /** Those of `functions` that are named as values, or that an indirect call may enter. */
+  readonly addressTaken: ReadonlySet<PtxFunction>;
+  readonly unsupported: readonly Diagnostic[];
+}
+
+type Named = Variable | PtxFunction;
+
+function visitOperands(operands: readonly Operand[], visit: (symbol: Named) => void): void {
+  for (const operand of operands) {
+    if (operand.kind === "symbol") visit(operand.variable);
+    else if (operand.kind === "function") visit(operand.function);
+    else if (operand.kind === "address" && operand.base?.kind === "variable") visit(operand.base);
+    else if (operand.kind === "vector") visitOperands(operand.elements, visit);
+    else if (operand.kind === "image") visitOperands([operand.handle, ...operand.coordinates], visit);
+  }
+}
+
+/** Visits the variables and functions that a statement names, other than a call's callee and targets. */
+function visitSymbols(statement: Statement, visit: (symbol: Named) => void): void {
+  if (statement.kind === "instruction") visitOperands(statement.operands, visit);
+  else if (statement.kind === "call") visitOperands([...statement.results, ...statement.arguments], visit);
+}
+
+const takenInModule = new WeakMap<PtxModule, ReadonlySet<PtxFunction>>();
+
+/** The whole module counts: another kernel, or the host, may have stored the pointer that this one calls. */
+function addressTakenIn(module: PtxModule): ReadonlySet<PtxFunction> {
+  const known = takenInModule.get(module);
+  if (known) return known;
+  const taken = new Set<PtxFunction>();
+  const visit = (symbol: Named): void => {
+    if (symbol.kind === "function" && !symbol.isKernel) taken.add(symbol);
+  };
+  for (const { initialiser } of module.variables)
+    for (const { target } of initialiser?.relocations ?? []) visit(target);
+  for (const { body } of module.functions.values())
+    for (const each of body?.statements ?? []) visitSymbols(each, visit);
+  takenInModule.set(module, taken);
+  return taken;
+}
+
+function fits(operands: readonly Operand[], formals: Signature["parameters"]): boolean {
+  return (
+    operands.length === formals.length &&
+    operands.every((operand, index) => {
+      const needed = bytesOfValue(formals[index]);
+      if (operand.kind === "register") return bytesOfValue(operand.register) === needed;
+      if (operand.kind !== "symbol" || operand.variable.space !== "param") return needed <= 8;
+      return needed === 0 || operand.variable.size === needed;
+    })
+  );
+}
+
+function targetsOf(module: PtxModule, call: Call): PtxFunction[] {
+  if (call.callee.kind === "function") return [call.callee];
+  const candidates = call.targets ?? [...addressTakenIn(module)].filter((fn) => fn.body);
+  return candidates.filter(
+    (fn) => !fn.isKernel && fits(call.arguments, fn.parameters) && fits(call.results, fn.results),
+  );
+}
+
+/** The functions that a call may enter: its own list, or else all with a known address whose signature fits. */
+export const indirectTargets = (module: PtxModule, _kernel: PtxFunction, call: Call): PtxFunction[] =>
+  targetsOf(module, call);
+
+const reaches = new WeakMap<PtxModule, Map<PtxFunction, Reach>>();
+
+/** All that a launch of `kernel` can touch, through calls, operands and initialisers. */
+export function reachFrom(module: PtxModule, kernel: PtxFunction): Reach {
+  const known = reaches.get(module) ?? new Map<PtxFunction, Reach>();
+  reaches.set(module, known);
+  const reach = known.get(kernel) ?? explore(module, kernel);
+  known.set(kernel, reach);
+  return reach;
+}
+
+function explore(module: PtxModule, kernel: PtxFunction): Reach {
+  const functions = new Set([kernel]);
+  const variables = new Set<Variable>();
+  const addressTaken = new Set<PtxFunction>();
+  const unsupported: Diagnostic[] = [];
+  const pending: Named[] = [kernel];
+  const enter = (fn: PtxFunction): void => {
+    if (!functions.has(fn)) pending.push(fn);
+    functions.add(fn);
+  };
+  const mention = (symbol: Named): void => {
+    if (symbol.kind === "variable") {
+      if (!variables.has(symbol)) pending.push(symbol);
+      variables.add(symbol);
+    } else if (!symbol.isKernel) {
+      addressTaken.add(symbol);
+      enter(symbol);
+    }
+  };
+  for (const symbol of pending) {
+    if (symbol.kind === "variable") {
+      for (const { target } of symbol.initialiser?.relocations ?? []) mention(target);
+      continue;
+    }
+    for (const statement of symbol.body?.statements ?? []) {
+      visitSymbols(statement, mention);
+      if (statement.kind === "unsupported") unsupported.push(statement.diagnostic);
+      if (statement.kind !== "call") continue;
+      for (const target of targetsOf(module, statement))
+        (statement.callee.kind === "function" ? enter : mention)(target);
+    }
+  }
+  unsupported.sort((a, b) => a.file.localeCompare(b.file) || a.span.start - b.span.start);
+  return { functions, variables, addressTaken, unsupported };
+}

@@ -1,0 +1,216 @@
+import type { FunctionBody, Instruction, Label, PtxFunction, Statement } from "../ast.ts";
+import type { SourceLocation, Span } from "../diagnostics.ts";
+import { matchMnemonic } from "../isa/forms.ts";
+import { type Refusal, refuseFeature, refuseMnemonic } from "../isa/refusals.ts";
+import { parseCall } from "./calls.ts";
+import { conformOperands } from "./conform.ts";
+import { parseCount } from "./constants.ts";
+import { atDeclaration, parseDeclaration, parseLinkage, parseSignature, Storage } from "./declarations.ts";
+import { ABANDONED, brief, type Lexer } from "./lexer.ts";
+import type { Locations } from "./locations.ts";
+import { OperandParser, type RawOperand } from "./operands.ts";
+import { type Entity, Scope } from "./scopes.ts";
+
+const UNBOUND: Label = { name: "", target: -1 };
+
+export function skipPragma(lexer: Lexer): void {
+  lexer.list(() => lexer.take("string", "a string"));
+  lexer.expect(";");
+}
+
+/** Reads one function's body. */
+export class BodyParser {
+  private readonly lexer: Lexer;
+  private readonly module: Storage;
+  private readonly locations: Locations;
+  private readonly operands: OperandParser;
+  private readonly storage = new Storage();
+  private readonly labels: Label[] = [];
+  private readonly statements: Statement[] = [];
+  private source: SourceLocation | undefined;
+
+  /** `scope` holds the function's parameters. */
+  constructor(lexer: Lexer, scope: Scope, module: Storage, locations: Locations) {
+    this.lexer = lexer;
+    this.module = module;
+    this.locations = locations;
+    this.operands = new OperandParser(lexer, scope);
+  }
+
+  parse(): FunctionBody {
+    const { scope } = this.operands;
+    this.block();
+    scope.close();
+    const { labels, statements } = this;
+    return { registers: scope.registers, variables: this.storage.variables, labels, statements };
+  }
+
+  refuse(refusal: Refusal, span: Span, guard?: Statement["guard"]): void {
+    const diagnostic = { ...refusal, file: this.lexer.file, span };
+    this.statements.push({ kind: "unsupported", diagnostic, guard, span, source: this.source });
+  }
+
+  private block(): void {
+    const { lexer, operands } = this;
+    const outer = operands.scope;
+    const scope = new Scope(lexer, outer);
+    lexer.expect("{");
+    operands.scope = scope;
+    while (!lexer.is("}")) {
+      if (lexer.isKind("end")) lexer.expected('"}"');
+      const { openBraces } = lexer;
+      try {
+        this.item(scope);
+      } catch (thrown) {
+        if (thrown !== ABANDONED) throw thrown;
+        this.skipToEnd(openBraces);
+      }
+    }
+    scope.close();
+    operands.scope = outer;
+    lexer.advance();
+  }
+
+  private item(scope: Scope): void {
+    const { lexer } = this;
+    if (lexer.isKind("name") && lexer.isLabel()) this.labelled(scope);
+    else if (lexer.isKind("name") || lexer.is("@")) this.statement();
+    else if (lexer.is("{")) this.block();
+    else if (lexer.accept(".loc")) this.source = this.locations.parseLoc();
+    else if (lexer.accept(".file")) this.locations.parseFile();
+    else if (lexer.accept(".pragma")) skipPragma(lexer);
+    else if (!lexer.accept(";")) {
+      const linkage = parseLinkage(lexer);
+      if (!atDeclaration(lexer)) lexer.expected("an instruction or a declaration");
+      parseDeclaration(lexer, scope, linkage, this.module, this.storage);
+    }
+  }
+
+  private labelled(scope: Scope): void {
+    const { lexer } = this;
+    const span = lexer.span();
+    const name = lexer.advance();
+    lexer.expect(":");
+    let entity: Entity;
+    if (lexer.accept(".branchtargets")) {
+      entity = { kind: "branchtargets", labels: this.branchTargets(scope) };
+    } else if (lexer.accept(".calltargets")) {
+      entity = { kind: "calltargets", targets: lexer.list(() => this.callTarget()) };
+    } else if (lexer.accept(".callprototype")) {
+      entity = { kind: "prototype", ...parseSignature(lexer, new Scope(lexer, scope, [])) };
+      while (lexer.isKind("directive") || lexer.isKind("number")) lexer.advance();
+    } else {
+      const label = { name, target: this.statements.length };
+      scope.defineLabel(label, span);
+      this.labels.push(label);
+      return;
+    }
+    scope.declare(name, entity, span);
+    lexer.expect(";");
+  }
+
+  private branchTargets(scope: Scope): Label[] {
+    const { lexer } = this;
+    const labels: Label[] = [];
+    do {
+      const span = lexer.span();
+      const name = lexer.take("name", "a label");
+      const isRange = lexer.accept("<");
+      const count = isRange ? parseCount(lexer) : 1;
+      if (isRange) lexer.expect(">");
+      for (let member = 0; member < count; member++) {
+        lexer.countItem();
+        const index = labels.push(UNBOUND) - 1;
+        scope.useLabel(isRange ? `${name}${member}` : name, span, (label) => {
+          labels[index] = label;
+        });
+      }
+    } while (lexer.accept(","));
+    return labels;
+  }
+
+  private callTarget(): PtxFunction {
+    const span = this.lexer.span();
+    const target = this.operands.entity("a function");
+    return target.kind === "function" ? target : this.lexer.fail("bad-call", "this is not a function", span);
+  }
+
+  private guard(): Statement["guard"] {
+    const lexer: Lexer = this.lexer;
+    if (!lexer.accept("@")) return undefined;
+    const negated = lexer.accept("!");
+    const span = lexer.span();
+    const register = this.operands.entity("a predicate");
+    if (register.kind !== "register" || register.type !== "pred") {
+      lexer.fail("bad-operand", "a guard must be a .pred register", span);
+    }
+    return { register, negated };
+  }
+
+  private statement(): void {
+    const { lexer, operands, source } = this;
+    lexer.countItem();
+    const first = lexer.span();
+    const guard = this.guard();
+    if (!lexer.isKind("name") || lexer.token[0] === "%") lexer.expected("an instruction");
+    const text = lexer.mnemonic();
+    if (text === "call" || text === "call.uni") {
+      const call = parseCall(lexer, operands, first);
+      const span = this.end(first);
+      const isExternal = call.callee.kind === "function" && call.callee.linkage === "extern";
+      const refusal = isExternal && /^_*cuda/.test(call.callee.name) ? refuseFeature(call.callee.name) : undefined;
+      if (refusal) this.refuse(refusal, span, guard);
+      else this.statements.push({ ...call, guard, span, source });
+      return;
+    }
+    const mnemonic = matchMnemonic(text);
+    if (!mnemonic) {
+      this.skipToEnd(lexer.openBraces);
+      this.refuse(refuseMnemonic(text), this.end(first), guard);
+      return;
+    }
+    const { opcode, types, modifiers, space } = mnemonic;
+    const raws = opcode === "bra" ? [this.label()] : lexer.is(";") ? [] : lexer.list(operands.operand);
+    const span = this.end(first);
+    const outcome = conformOperands(raws, mnemonic);
+    if (operands.refusal) {
+      this.refuse(operands.refusal, span, guard);
+      operands.refusal = undefined;
+    } else if (typeof outcome === "string") {
+      this.refuse({ code: "unsupported-operands", message: `${brief(text)}: ${outcome}`, notes: [] }, span, guard);
+    } else {
+      const instruction: Instruction = {
+        kind: "instruction",
+        opcode,
+        types,
+        modifiers,
+        space,
+        operands: outcome,
+        guard,
+        span,
+        source,
+      };
+      this.statements.push(instruction);
+    }
+  }
+
+  private label(): RawOperand {
+    const operand = { kind: "label" as const, label: UNBOUND };
+    const span = this.lexer.span();
+    this.operands.scope.useLabel(this.lexer.take("name", "a label"), span, (label) => {
+      operand.label = label;
+    });
+    return operand;
+  }
+
+  /** Stops at the statement's semicolon or, if that is missing, at the brace that ends the block. */
+  private skipToEnd(braces: number): void {
+    const { lexer } = this;
+    while (!lexer.is(";") && !lexer.isKind("end") && !(lexer.is("}") && lexer.openBraces <= braces)) lexer.advance();
+  }
+
+  private end(first: Span): Span {
+    this.lexer.expect(";");
+    return this.lexer.spanFrom(first);
+  }
+}

@@ -1,0 +1,210 @@
+import type { Linkage, Register, Signature, Variable } from "../ast.ts";
+import { isScalarType, isStateSpace } from "../isa/forms.ts";
+import { limits } from "../limits.ts";
+import { bytesOf, type ScalarType, type StateSpace } from "../types.ts";
+import { parseCount, parseInteger } from "./constants.ts";
+import { InitialiserParser } from "./initialisers.ts";
+import { brief, type Lexer } from "./lexer.ts";
+import type { Mutable, RegisterShape, Scope } from "./scopes.ts";
+
+/** All that comes before the names in a declaration. */
+interface Specifiers extends RegisterShape {
+  readonly space: StateSpace | "reg";
+  readonly alignment: number;
+  readonly isPointer: boolean;
+  readonly isTextureReference: boolean;
+}
+
+/** Variables of one owner, the module or a function, with the memory that they take. */
+export class Storage {
+  readonly variables: Variable[] = [];
+  initialisedBytes = 0;
+  private readonly bytes = { global: 0, const: 0, shared: 0, local: 0, param: 0 };
+
+  charge(lexer: Lexer, { space, size, alignment, span }: Variable): void {
+    this.bytes[space] += Math.ceil(size / alignment) * alignment;
+    if (!(this.bytes[space] <= limits.memory[space])) {
+      lexer.exceed(`.${space} memory`, limits.memory[space], "bytes", span, "pass large arrays as kernel arguments");
+    }
+  }
+}
+
+export function parseLinkage(lexer: Lexer): Linkage {
+  return /^\.(?:visible|weak|common|extern)$/.test(lexer.token) ? (lexer.advance().slice(1) as Linkage) : "internal";
+}
+
+export const atDeclaration = ({ token }: Lexer): boolean =>
+  token === ".reg" || (token[0] === "." && isStateSpace(token.slice(1)));
+
+export function skipAttribute(lexer: Lexer): void {
+  lexer.expect("(");
+  for (let depth = 1; depth > 0; lexer.advance()) {
+    if (lexer.isKind("end")) lexer.expected('")"');
+    depth += lexer.is("(") ? 1 : lexer.is(")") ? -1 : 0;
+  }
+}
+
+function parseAlignment(lexer: Lexer): number {
+  const span = lexer.span();
+  const alignment = parseCount(lexer);
+  if (alignment > limits.alignment) lexer.exceed("this alignment", limits.alignment, "bytes", span);
+  if (alignment === 0 || alignment & (alignment - 1)) {
+    lexer.fail("bad-declaration", `an alignment must be a power of two, not ${alignment}`, span);
+  }
+  return alignment;
+}
+
+function parseSpecifiers(lexer: Lexer): Specifiers {
+  if (!atDeclaration(lexer)) lexer.expected(".param or .reg");
+  const space = lexer.advance().slice(1) as Specifiers["space"];
+  let type: ScalarType | undefined;
+  let [width, alignment, isPointer, isTextureReference] = [1, 1, false, false];
+  while (lexer.isKind("directive")) {
+    const span = lexer.span();
+    const word = lexer.advance().slice(1);
+    if (!type && isScalarType(word)) type = word;
+    else if (/^v[248]$/.test(word)) width = Number(word[1]);
+    else if (word === "ptr") isPointer = true;
+    else if (word === "attribute") skipAttribute(lexer);
+    else if (/^(?:tex|sampler|surf)ref$/.test(word)) [type, isTextureReference] = ["u64", true];
+    else if (word === "align") {
+      // After `.ptr`, it describes what is pointed at.
+      const stated = parseAlignment(lexer);
+      if (!isPointer) alignment = stated;
+    } else if (!(isPointer && isStateSpace(word))) lexer.fail("bad-declaration", `unknown type .${brief(word)}`, span);
+  }
+  if (!type) lexer.expected("a type");
+  if (type === "pred" && space !== "reg") lexer.fail("bad-declaration", "only a register can have the type .pred");
+  return { space, type, width, alignment: Math.max(alignment, bytesOf(type) * width), isPointer, isTextureReference };
+}
+
+/** An unsized first dimension is infinite; a vector's width is the last. */
+function parseDimensions(lexer: Lexer): number[] {
+  const dimensions: number[] = [];
+  while (lexer.accept("[")) {
+    const span = lexer.span();
+    const length = lexer.is("]") && dimensions.length === 0 ? Infinity : Number(parseInteger(lexer));
+    if (length < 0) lexer.fail("bad-declaration", "an array cannot have a negative length", lexer.spanFrom(span));
+    lexer.checkDepth(dimensions.push(length));
+    lexer.expect("]");
+  }
+  return dimensions;
+}
+
+function parseVariable(
+  lexer: Lexer,
+  { space, type, width, alignment, isPointer }: Specifiers,
+  { name, linkage, span }: Pick<Variable, "name" | "linkage" | "span">,
+): { variable: Mutable<Variable>; dimensions: number[] } {
+  const dimensions = parseDimensions(lexer);
+  if (width > 1) dimensions.push(width);
+  const size = dimensions[0] === Infinity ? 0 : dimensions.reduce((bytes, length) => bytes * length, bytesOf(type));
+  const isArray = dimensions.length > 0;
+  return {
+    variable: {
+      kind: "variable",
+      name,
+      space: space as StateSpace,
+      linkage,
+      type,
+      isArray,
+      size,
+      alignment,
+      isPointer,
+      span,
+    },
+    dimensions,
+  };
+}
+
+/** An `.extern` declaration and the definition are one object, so that uses between them are right. */
+function declareVariable(scope: Scope, storage: Storage, variable: Variable): Mutable<Variable> {
+  const earlier = scope.own(variable.name);
+  if (earlier?.kind === "variable" && earlier.space === variable.space) {
+    if (variable.linkage === "extern" || (variable.linkage === "common" && earlier.size >= variable.size))
+      return earlier;
+    if (earlier.linkage === "extern" || earlier.linkage === "common") return Object.assign(earlier, variable);
+  }
+  scope.declare(variable.name, variable, variable.span);
+  storage.variables.push(variable);
+  return variable;
+}
+
+/** `local` holds a function's variables; it is the same as `module` outside functions. */
+export function parseDeclaration(lexer: Lexer, scope: Scope, linkage: Linkage, module: Storage, local: Storage): void {
+  const first = lexer.span();
+  const specifiers = parseSpecifiers(lexer);
+  const { space } = specifiers;
+  if (local === module && (space === "reg" || space === "local" || space === "param")) {
+    lexer.fail("bad-declaration", `.${space} is only allowed inside a function`, first);
+  }
+  const storage = space === "global" || space === "const" ? module : local;
+  do {
+    const span = lexer.span();
+    const name = lexer.take("name", "a name");
+    if (specifiers.isTextureReference) {
+      scope.declare(name, { kind: "texture-reference" }, span);
+      while (!lexer.is(";") && !lexer.isKind("end")) lexer.advance();
+    } else if (lexer.accept("<")) {
+      const count = parseCount(lexer);
+      if (count > limits.registerRange) lexer.exceed("this range", limits.registerRange, "registers", span);
+      lexer.expect(">");
+      if (space === "reg") scope.declareRange(name, specifiers, count, span);
+      for (let index = 0; space !== "reg" && index < count; index++) {
+        const { variable } = parseVariable(lexer, specifiers, { name: `${name}${index}`, linkage, span });
+        storage.charge(lexer, declareVariable(scope, storage, variable));
+      }
+    } else if (space === "reg") {
+      scope.declare(name, scope.createRegisters(name, specifiers), span);
+    } else {
+      const { variable: written, dimensions } = parseVariable(lexer, specifiers, { name, linkage, span });
+      const variable = declareVariable(scope, storage, written);
+      if (lexer.is("=")) initialise(lexer, scope, module, variable, dimensions);
+      else if (dimensions[0] === Infinity && linkage !== "extern" && space !== "param") {
+        lexer.fail("bad-declaration", `${brief(name)} needs a length, an initialiser or .extern`, span);
+      }
+      storage.charge(lexer, variable);
+    }
+  } while (lexer.accept(","));
+  lexer.expect(";");
+}
+
+function initialise(lexer: Lexer, scope: Scope, module: Storage, variable: Mutable<Variable>, shape: number[]): void {
+  if (variable.space !== "global" && variable.space !== "const") {
+    lexer.fail("bad-initialiser", `a .${variable.space} variable cannot have an initialiser`);
+  }
+  lexer.advance();
+  const budget = limits.initialisedMemory - module.initialisedBytes;
+  const { initialiser, extent } = new InitialiserParser(lexer, scope, variable.type, budget).parse(shape);
+  module.initialisedBytes += initialiser.bytes.length;
+  variable.initialiser = initialiser;
+  if (shape[0] === Infinity) variable.size = extent;
+}
+
+function parseParameter(lexer: Lexer, scope: Scope, storage: Storage): Variable | Register {
+  if (!lexer.is(".param") && !lexer.is(".reg")) lexer.expected(".param or .reg");
+  const specifiers = parseSpecifiers(lexer);
+  const span = lexer.span();
+  const name = lexer.take("name", "a parameter's name");
+  if (specifiers.space === "reg" && specifiers.width > 1) {
+    lexer.fail("bad-declaration", "a vector register cannot be a parameter", span, ["pass its elements, or a .param"]);
+  }
+  const parameter =
+    specifiers.space === "reg"
+      ? scope.createRegister(name, specifiers.type)
+      : parseVariable(lexer, specifiers, { name, linkage: "internal", span }).variable;
+  if (parameter.kind === "variable") storage.charge(lexer, parameter);
+  scope.declare(name, parameter, span);
+  return parameter;
+}
+
+/** `(results) name (parameters)`, where either list may be missing. */
+export function parseSignature(lexer: Lexer, scope: Scope): Signature & Pick<Variable, "name" | "span"> {
+  const storage = new Storage();
+  const parseList = (): (Variable | Register)[] =>
+    lexer.accept("(") ? lexer.listUntil(")", () => parseParameter(lexer, scope, storage)) : [];
+  const results = parseList();
+  const span = lexer.span();
+  const name = lexer.take("name", "a function's name");
+  return { name, span, results, parameters: parseList() };
+}

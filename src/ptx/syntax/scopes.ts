@@ -1,0 +1,129 @@
+import type { Label, PtxFunction, Register, Signature, Variable } from "../ast.ts";
+import type { Span } from "../diagnostics.ts";
+import type { ScalarType } from "../types.ts";
+import { brief, type Lexer } from "./lexer.ts";
+
+export type Mutable<T> = { -readonly [K in keyof T]: T[K] };
+
+/** What a name can stand for. Labels are apart, since they are used before they are defined. */
+export type Entity =
+  | Register
+  | Variable
+  | PtxFunction
+  | { readonly kind: "registers"; readonly elements: readonly Register[] }
+  | { readonly kind: "branchtargets"; readonly labels: readonly Label[] }
+  | { readonly kind: "calltargets"; readonly targets: readonly PtxFunction[] }
+  | ({ readonly kind: "prototype" } & Signature)
+  | { readonly kind: "texture-reference" };
+
+export interface RegisterShape {
+  readonly type: ScalarType;
+  /** Elements of a vector register; 1 for a scalar. */
+  readonly width: number;
+}
+
+interface LabelUse {
+  readonly name: string;
+  readonly span: Span;
+  readonly bind: (label: Label) => void;
+}
+
+/** A block's names. The module's scope has no parent. */
+export class Scope {
+  readonly parent: Scope | undefined;
+  readonly depth: number;
+  /** All registers of the function so far. */
+  readonly registers: Register[];
+  private readonly lexer: Lexer;
+  private readonly entities = new Map<string, Entity>();
+  private ranges?: Map<string, RegisterShape & { readonly count: number }>;
+  private labels?: Map<string, Label>;
+  private readonly labelUses: LabelUse[] = [];
+
+  constructor(lexer: Lexer, parent?: Scope, registers = parent?.registers ?? []) {
+    this.lexer = lexer;
+    this.parent = parent;
+    this.registers = registers;
+    this.depth = parent ? parent.depth + 1 : 0;
+    lexer.checkDepth(this.depth);
+    lexer.countItem();
+  }
+
+  own(name: string): Entity | undefined {
+    return this.entities.get(name) ?? (this.ranges && this.fromRange(name));
+  }
+
+  lookUp(name: string): Entity | undefined {
+    for (let scope: Scope | undefined = this; scope; scope = scope.parent) {
+      const entity = scope.own(name);
+      if (entity) return entity;
+    }
+    return undefined;
+  }
+
+  declare(name: string, entity: Entity, span: Span): void {
+    this.lexer.countItem();
+    if (name === "_") return;
+    if (this.own(name)) this.reportDuplicate(name, span);
+    this.entities.set(name, entity);
+  }
+
+  declareRange(prefix: string, shape: RegisterShape, count: number, span: Span): void {
+    this.lexer.countItem();
+    this.ranges ??= new Map();
+    if (this.ranges.has(prefix)) this.reportDuplicate(prefix, span);
+    this.ranges.set(prefix, { ...shape, count });
+  }
+
+  createRegister(name: string, type: ScalarType): Register {
+    const register: Register = { kind: "register", name, type, index: this.registers.length };
+    this.registers.push(register);
+    return register;
+  }
+
+  createRegisters(name: string, { type, width }: RegisterShape): Entity {
+    if (width === 1) return this.createRegister(name, type);
+    const elements = Array.from({ length: width }, (_, i) => this.createRegister(`${name}.${"xyzw"[i] ?? i}`, type));
+    return { kind: "registers", elements };
+  }
+
+  defineLabel(label: Label, span: Span): void {
+    this.lexer.countItem();
+    this.labels ??= new Map();
+    if (this.labels.has(label.name)) this.reportDuplicate(label.name, span);
+    this.labels.set(label.name, label);
+  }
+
+  /** Calls `bind` when the nearest block that defines the label has ended. */
+  useLabel(name: string, span: Span, bind: (label: Label) => void): void {
+    this.labelUses.push({ name, span, bind });
+  }
+
+  close(): void {
+    for (const use of this.labelUses) {
+      const label = this.labels?.get(use.name);
+      if (label) use.bind(label);
+      else if (this.parent?.parent) this.parent.labelUses.push(use);
+      else this.lexer.report("unknown-label", `unknown label ${brief(use.name)}`, use.span);
+    }
+  }
+
+  private fromRange(name: string): Entity | undefined {
+    // A prefix may end in digits itself, so every split is tried.
+    for (let split = name.length - 1; split > 0 && split > name.length - 10; split--) {
+      const digit = name.charCodeAt(split) - 48;
+      if (digit < 0 || digit > 9) break;
+      if (digit === 0 && split < name.length - 1) continue;
+      const range = this.ranges?.get(name.slice(0, split));
+      if (!range || Number(name.slice(split)) >= range.count) continue;
+      const entity = this.createRegisters(name, range);
+      this.entities.set(name, entity);
+      return entity;
+    }
+    return undefined;
+  }
+
+  private reportDuplicate(name: string, span: Span): void {
+    this.lexer.report("duplicate-name", `${brief(name)} is already declared in this scope`, span);
+  }
+}
