@@ -1,0 +1,61 @@
+import { availableParallelism } from "node:os";
+import { Command, Option } from "commander";
+import { adapters, defaultAdapter } from "../support/adapters.ts";
+import { corpusRoot, findCorpusFiles, matches } from "../support/corpus.ts";
+import { serveIfWorker } from "../support/remote.ts";
+import { browsers } from "../support/remote-browser.ts";
+import { checkFile } from "./check-file.ts";
+import { type RunOptions, runCorpus, type Setting } from "./run-corpus.ts";
+
+interface Flags extends RunOptions, Partial<Setting> {
+  readonly corpus: string;
+  readonly skip?: string[];
+  readonly matrix?: boolean;
+}
+
+const matrix: readonly Setting[] = [
+  { adapter: "emulator" },
+  { adapter: "swiftshader" },
+  { adapter: "swiftshader", baseline: true },
+  { adapter: "lavapipe" },
+  { adapter: "lavapipe", baseline: true, generalForms: true },
+  { adapter: "swiftshader", browser: "chromium" },
+  { adapter: "lavapipe", browser: "firefox" },
+];
+
+function settingsFor(flags: Flags): readonly Setting[] {
+  if (flags.matrix) return matrix;
+  const { browser, baseline, generalForms, sanitize } = flags;
+  const adapter = sanitize ? "emulator" : (flags.adapter ?? (browser === "firefox" ? "lavapipe" : defaultAdapter()));
+  return [{ adapter, browser, baseline, generalForms, sanitize }];
+}
+
+async function main(): Promise<boolean> {
+  const program = new Command("npm run corpus --")
+    .description("Runs every .ptx file of the matching cases, and compares with NVIDIA's results.")
+    .argument("[filters...]", "parts of names such as programs/basic-nbody/clang.ptx; * stands for anything")
+    .addOption(new Option("--device, --adapter <name>", "where to run").choices([...adapters, "emulator"]))
+    .addOption(new Option("--browser <name>", "run in a page instead of Node").choices(browsers))
+    .option("--baseline", "WebGPU's default limits and no optional feature")
+    .option("--general-forms", "the compiler's general forms only")
+    .option("--sanitize", "the emulator with its checkers")
+    .option("--matrix", "each software adapter and browser in turn")
+    .option("--skip <filters...>", "leave these out")
+    .option("--corpus <folder>", "another folder of cases", corpusRoot)
+    .option("--jobs <count>", "files at a time", Number, Math.ceil(availableParallelism() / 2))
+    .option("--timeout <seconds>", "for each file", Number, 120)
+    .option("--repeat <count>", "runs of each file", Number, 1)
+    .option("--quiet", "print only failures and totals")
+    .option("--verbose", "print every difference, and whole errors")
+    .parse();
+  const flags = program.opts<Flags>();
+  const files = findCorpusFiles(program.args, flags.corpus).filter(
+    ({ name }) => !flags.skip || !matches(name, flags.skip),
+  );
+  if (files.length === 0) program.error("error: no case matches");
+  let passed = true;
+  for (const setting of settingsFor(flags)) passed = (await runCorpus(files, setting, flags)) && passed;
+  return passed;
+}
+
+if (!serveIfWorker(checkFile)) process.exit((await main()) ? 0 : 1);

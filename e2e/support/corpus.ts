@@ -1,0 +1,38 @@
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join, resolve, sep } from "node:path";
+
+/** Programs run from the root of the checkout, as npm scripts do. */
+export const corpusRoot = resolve("e2e/corpus");
+
+export interface CaseFolder {
+  /** Its path within the corpus, such as `programs/basic-nbody`. */
+  readonly name: string;
+  readonly folder: string;
+}
+
+export function findCases(root: string): CaseFolder[] {
+  const paths = readdirSync(root, { recursive: true, encoding: "utf8" }).filter((path) =>
+    /(^|[\\/])case\.json$/.test(path),
+  );
+  return paths
+    .sort()
+    .map((path) => ({ name: dirname(path).replaceAll(sep, "/"), folder: resolve(root, dirname(path)) }));
+}
+
+/** Whether a name contains any of the filters, in which `*` stands for anything. No filters match everything. */
+export function matches(name: string, filters: readonly string[]): boolean {
+  const toPattern = (filter: string): string => filter.replace(/[^\w*]/g, "\\$&").replaceAll("*", ".*");
+  return filters.length === 0 || filters.some((filter) => new RegExp(toPattern(filter)).test(name));
+}
+
+export interface CorpusFile extends CaseFolder {
+  readonly ptx: string;
+}
+
+/** Every `.ptx` file that has an expected result and matches the filters. Its `name` ends in the file's. */
+export function findCorpusFiles(filters: readonly string[], root = corpusRoot): CorpusFile[] {
+  return findCases(root)
+    .filter(({ folder }) => existsSync(join(folder, "expected.json")))
+    .flatMap(({ name, folder }) => readdirSync(folder).map((ptx) => ({ name: `${name}/${ptx}`, folder, ptx })))
+    .filter(({ name }) => name.endsWith(".ptx") && matches(name, filters));
+}

@@ -1,0 +1,45 @@
+import { type Context, type ContextOptions, createContext, platform } from "../index.ts";
+import { UsageError } from "../runtime/errors.ts";
+
+export interface DeviceFlags {
+  readonly device: "auto" | "webgpu" | "emulator";
+  readonly baseline?: boolean;
+  readonly exact?: boolean;
+  readonly generalForms?: boolean;
+  readonly sanitize?: boolean;
+}
+
+/** Runs `work` on a context that the flags describe. */
+export async function withContext<T>(
+  { device, baseline, exact, generalForms, sanitize }: DeviceFlags,
+  options: ContextOptions,
+  work: (context: Context) => Promise<T>,
+): Promise<T> {
+  if (sanitize && device === "webgpu") throw new UsageError("--sanitize runs on the emulator: drop --device webgpu");
+  const context = await createContext({
+    device: sanitize ? "emulator" : device,
+    baseline,
+    exact,
+    generalForms,
+    emulator: { checkers: sanitize },
+    onFallback: (reason) => console.error(`note: running on the emulator: ${reason}`),
+    ...options,
+  });
+  try {
+    return await work(context);
+  } finally {
+    context.dispose();
+  }
+}
+
+export async function listDevices(): Promise<void> {
+  const devices = await platform.devices();
+  for (const { kind, name, vendor, limits, features } of devices) {
+    console.log(`${kind}: ${name}${vendor ? ` (${vendor})` : ""}`);
+    for (const [limit, value] of Object.entries(limits)) console.log(`  ${limit}: ${value}`);
+    if ([...features].length > 0) console.log(`  features: ${[...features].sort().join(", ")}`);
+  }
+  if (!devices.some(({ kind }) => kind === "webgpu")) {
+    console.error("note: no WebGPU adapter was found. Node needs the `webgpu` package and a GPU driver.");
+  }
+}

@@ -1,0 +1,70 @@
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import type { ReadFile } from "../launch/arrays.ts";
+import type { LaunchFile } from "../launch/format.ts";
+import { parseLaunchFile } from "../launch/parse.ts";
+import { UsageError } from "../runtime/errors.ts";
+import { compileCuda } from "../toolchain/compile.ts";
+
+function fileError(verb: string, path: string, error: unknown): UsageError {
+  const { errno, message } = error as NodeJS.ErrnoException;
+  return new UsageError(`cannot ${verb} ${path}: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}`);
+}
+
+export function readInput(path: string): Promise<Uint8Array> {
+  return readFile(path).catch((error: unknown) => Promise.reject(fileError("read", path, error)));
+}
+
+export async function writeOutput(path: string, bytes: Uint8Array): Promise<void> {
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, bytes);
+  } catch (error) {
+    throw fileError("write", path, error);
+  }
+}
+
+/** A module's PTX, and its name for messages. */
+interface NamedPtx {
+  readonly ptx: string | Uint8Array;
+  readonly file: string;
+}
+
+/** CUDA source is compiled first. */
+export async function readModule(path: string): Promise<NamedPtx> {
+  const bytes = await readInput(path);
+  if (!/\.cu$/i.test(path)) return { ptx: bytes, file: path };
+  const { ptx, warnings } = await compileCuda(path);
+  process.stderr.write(warnings);
+  return { ptx, file: `${path}.ptx` };
+}
+
+/** A launch file on disk, with what it refers to. */
+export interface Case {
+  /** The name of its folder. */
+  readonly name: string;
+  readonly folder: string;
+  readonly file: LaunchFile;
+  readonly source: NamedPtx;
+  readonly readFile: ReadFile;
+}
+
+/** `ptxPath`, which is relative to the working directory, replaces the module that the file names. */
+export async function readCase(path: string, ptxPath?: string): Promise<Case> {
+  if (/\.(ptx|cu)$/i.test(path)) {
+    throw new UsageError(`${path} is a module; this command takes a launch file (JSON) whose "ptx" names it`);
+  }
+  const file = parseLaunchFile(await readInput(path), path);
+  const folder = dirname(path);
+  const beside = (name: string): string => (isAbsolute(name) ? name : join(folder, name));
+  const modulePath = ptxPath ?? (file.ptx && beside(file.ptx));
+  if (!modulePath) throw new UsageError(`${path} names no module: add "ptx" to it, or pass --ptx FILE`);
+  return {
+    name: basename(resolve(folder)),
+    folder,
+    file,
+    source: await readModule(modulePath),
+    readFile: (name) => readInput(beside(name)),
+  };
+}

@@ -1,0 +1,70 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { compareResults } from "../launch/compare.ts";
+import { decodeElements, formatElement } from "../launch/elements.ts";
+import { type LaunchFile, own, type Results } from "../launch/format.ts";
+import { encodeNpy } from "../launch/npy.ts";
+import { parseResults } from "../launch/parse.ts";
+import { runLaunchFile } from "../launch/run.ts";
+import { UsageError } from "../runtime/errors.ts";
+import { type DeviceFlags, withContext } from "./device.ts";
+import { readCase, readInput, writeOutput } from "./files.ts";
+
+export interface RunFlags extends DeviceFlags {
+  readonly ptx?: string;
+  readonly out?: string;
+  readonly npy?: boolean;
+}
+
+const PREVIEW_ELEMENTS = 8;
+
+function checkOutputFlags(file: LaunchFile, { out, npy }: RunFlags): void {
+  if (npy && out === undefined) throw new UsageError("--npy chooses the format of --out DIR: pass that too");
+  const unsafe = Object.keys(file.check ?? {}).find((name) => /[/\\\0]/.test(name));
+  if (out !== undefined && unsafe !== undefined) {
+    throw new UsageError(`--out cannot write the buffer ${JSON.stringify(unsafe)}: its name is not a file name`);
+  }
+}
+
+function preview(file: LaunchFile, { buffers }: Results): void {
+  for (const [name, bytes] of buffers) {
+    const type = own(file.buffers, name)?.type ?? "u8";
+    const elements = decodeElements(type, bytes);
+    const shown = [...elements.subarray(0, PREVIEW_ELEMENTS)].map((value) => formatElement(type, value));
+    console.error(
+      `${name}: ${type}[${elements.length}] ${shown.join(" ")}${elements.length > shown.length ? " …" : ""}`,
+    );
+  }
+}
+
+/** Returns whether the results are as expected. */
+export async function run(path: string, flags: RunFlags): Promise<boolean> {
+  const { file, folder, source, readFile } = await readCase(path, flags.ptx);
+  checkOutputFlags(file, flags);
+  const expectedPath = join(folder, "expected.json");
+  const expected = existsSync(expectedPath) ? parseResults(await readInput(expectedPath), expectedPath) : undefined;
+
+  let stdout = "";
+  const onPrint = (text: string): void => {
+    if (file.stdout) stdout += text;
+    process.stdout.write(text);
+  };
+  const { buffers, device } = await withContext(flags, { onPrint }, async (context) => ({
+    ...(await runLaunchFile(context, file, { module: await context.loadModule(source), readFile })),
+    device: context.device.name,
+  }));
+
+  for (const [name, bytes] of flags.out === undefined ? [] : buffers) {
+    const content = flags.npy ? encodeNpy(own(file.buffers, name)?.type ?? "u8", bytes) : bytes;
+    await writeOutput(join(flags.out ?? "", `${name}.${flags.npy ? "npy" : "bin"}`), content);
+  }
+  if (!expected) {
+    preview(file, { buffers, stdout });
+    console.error(`ran on ${device}; there is no expected.json to compare with`);
+    return true;
+  }
+  const differences = compareResults(file, { buffers, stdout }, expected);
+  for (const difference of differences) console.error(difference);
+  console.error(`ran on ${device}; the results ${differences.length > 0 ? "differ from" : "match"} ${expectedPath}`);
+  return differences.length === 0;
+}
