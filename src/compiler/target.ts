@@ -1,3 +1,15 @@
+/** Where the device's own `f32` operations do as CUDA's do, though WGSL does not promise it. False is always safe. */
+export interface FloatTraits {
+  /** `<`, `<=` and `==` are false for a NaN, also under `!` and in branches. */
+  readonly nanComparisons: boolean;
+  /** `min` and `max` pass over a NaN, and put -0 below +0. */
+  readonly nanMinMax: boolean;
+  /** `sin` and `cos` are good to 2^-20, and they, `exp2` and `log2` follow IEEE 754 at its special values. */
+  readonly accurateFunctions: boolean;
+  /** `pack2x16float` and `unpack2x16float` round to nearest even and keep denormals, infinities and NaN. */
+  readonly halfConversions: boolean;
+}
+
 /** What the compiler may assume of a WebGPU device. */
 export interface Target {
   /** The smaller of the limits on a workgroup's invocations and on its x size. */
@@ -12,6 +24,7 @@ export interface Target {
   readonly subgroupIds: boolean;
   /** `fma` rounds once. */
   readonly fusedMultiplyAdd: boolean;
+  readonly floats: FloatTraits;
   /** Storing one component of a vector leaves the others alone. WGSL does not promise it, and Metal breaks it. */
   readonly componentStores: boolean;
 }
@@ -25,5 +38,6 @@ export const baselineTarget: Target = {
   warpSubgroups: false,
   subgroupIds: false,
   fusedMultiplyAdd: false,
+  floats: { nanComparisons: false, nanMinMax: false, accurateFunctions: false, halfConversions: false },
   componentStores: false,
 };

@@ -1,0 +1,113 @@
+/** The video instructions: arithmetic on selected bytes and halves, one at a time or side by side. */
+import type { Instruction, Operand } from "../../../ptx/ast.ts";
+import { isSigned } from "../../../ptx/types.ts";
+import type { Builder } from "../../ir/builder.ts";
+import type { Value } from "../../ir/ir.ts";
+import type { Lower, Lowering } from "../lowering.ts";
+import { compareIntegers } from "./compare.ts";
+import { absolute, clampTo, extreme, widen } from "./integers.ts";
+import { chosen, has, partOf, sources, writeResult } from "./operands.ts";
+
+/** The parts that an operand's selector names, lowest first. */
+function selected(operand: Operand): { bits: number; parts: number[] } | undefined {
+  if (operand.kind !== "selection" || operand.selector === "") return undefined;
+  return { bits: operand.selector[0] === "b" ? 8 : 16, parts: [...operand.selector.slice(1)].map(Number).reverse() };
+}
+
+const isNegated = (operand: Operand): boolean => operand.kind === "selection" && operand.negated;
+
+/** Whether the result and the two sources are signed. A comparison names no type for its result. */
+const signsOf = ({ types }: Instruction): boolean[] => [false, ...types.map(isSigned)].slice(-3);
+
+/** Works on signed numbers with room to spare. */
+function operate(b: Builder, instruction: Instruction, x: Value, y: Value): Value {
+  const name = instruction.opcode.replace(/^v|\d$/g, "");
+  switch (name) {
+    case "add":
+    case "sub":
+      return b[name](x, y);
+    case "absdiff":
+      return absolute(b, b.sub(x, y));
+    case "min":
+    case "max":
+      return extreme(b, name, x, y, true);
+    case "avrg": {
+      const sum = b.add(x, y);
+      return b.sar(b.select(b.slt(sum, 0), sum, b.add(sum, 1)), 1);
+    }
+    case "set":
+      return b.select(compareIntegers(b, instruction, x, y, true), b.value(1, x.type), 0);
+    default: {
+      const amount = has(instruction, "wrap") ? b.and(b.lo(y), 31) : b.binary("umin", b.lo(y), 32);
+      return name === "shl" ? b.shl(x, amount) : b.sar(x, amount);
+    }
+  }
+}
+
+function insertPart(b: Builder, word: Value, part: Value, index: number, bits: number): Value {
+  const mask = (2 ** bits - 1) << (bits * index);
+  return b.or(b.and(word, ~mask), b.and(b.shl(part, bits * index), mask));
+}
+
+/** The two sources of a scalar instruction, selected and extended to 64 bits, and the third as it is. */
+function scalarSources(context: Lowering, instruction: Instruction): Value[] {
+  const { b } = context;
+  const signs = signsOf(instruction);
+  return sources(context, instruction, ["b32", "b32", "b32"]).map((word, at) => {
+    if (at === 2) return word;
+    const [selection, signed] = [selected(instruction.operands[at + 1]), signs[at + 1]];
+    return widen(b, selection ? partOf(b, word, selection.parts[0], selection.bits, signed) : word, signed);
+  });
+}
+
+export const lowerScalarVideo: Lower = (context, instruction) => {
+  const { b } = context;
+  const [x, y, other] = scalarSources(context, instruction);
+  const [signed] = signsOf(instruction);
+  const target = selected(instruction.operands[0]);
+  const second = chosen(instruction, { add: "add", min: "min", max: "max" } as const);
+  let wide = operate(b, instruction, x, y);
+  if (has(instruction, "sat")) wide = clampTo(b, wide, true, target?.bits ?? 32, signed);
+  if (second)
+    wide = second === "add" ? b.add(wide, b.zext(other)) : extreme(b, second, wide, widen(b, other, signed), true);
+  const result = target && other ? insertPart(b, other, b.lo(wide), target.parts[0], target.bits) : b.lo(wide);
+  writeResult(context, instruction, result, "b32");
+};
+
+export const lowerVmad: Lower = (context, instruction) => {
+  const { b } = context;
+  const [x, y, addend] = scalarSources(context, instruction);
+  const [, xNegated, yNegated, addendNegated] = instruction.operands.map(isNegated);
+  const [, xSigned, ySigned] = signsOf(instruction);
+  const signed = xSigned || ySigned || xNegated !== yNegated || addendNegated;
+  const product = xNegated === yNegated ? b.mul(x, y) : b.sub(0, b.mul(x, y));
+  let total = b.binary(addendNegated ? "sub" : "add", product, widen(b, addend, signed));
+  if (has(instruction, "po")) total = b.add(total, 1);
+  total = b[signed ? "sar" : "shr"](total, chosen(instruction, { shr7: 7, shr15: 15 }) ?? 0);
+  writeResult(
+    context,
+    instruction,
+    b.lo(has(instruction, "sat") ? clampTo(b, total, signed, 32, signed) : total),
+    "b32",
+  );
+};
+
+export const lowerSimdVideo: Lower = (context, instruction) => {
+  const { b } = context;
+  const lanes = instruction.opcode.endsWith("4") ? [0, 1, 2, 3] : [0, 1];
+  const bits = 32 / lanes.length;
+  const words = sources(context, instruction, ["b32", "b32", "b32"]);
+  const signs = signsOf(instruction);
+  let result = words[2];
+  for (const lane of selected(instruction.operands[0])?.parts ?? lanes) {
+    // A selector counts through the parts of both sources.
+    const [x, y] = [0, 1].map((at) => {
+      const part = selected(instruction.operands[at + 1])?.parts[lane] ?? at * lanes.length + lane;
+      return partOf(b, words[Math.floor(part / lanes.length)], part % lanes.length, bits, signs[at + 1]);
+    });
+    const raw = operate(b, instruction, x, y);
+    const part = has(instruction, "sat") ? clampTo(b, raw, true, bits, signs[0]) : raw;
+    result = has(instruction, "add") ? b.add(result, part) : insertPart(b, result, part, lane, bits);
+  }
+  writeResult(context, instruction, result, "b32");
+};
