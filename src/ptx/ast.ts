@@ -76,6 +76,8 @@ export interface PtxFunction extends Signature {
   readonly requiredBlock?: Dim3;
   /** Absent when the function is only declared. */
   readonly body?: FunctionBody;
+  /** The text that its spans refer to, when it was linked in from another module. */
+  readonly origin?: Pick<PtxModule, "file" | "text">;
   readonly span: Span;
 }
 
@@ -154,7 +156,7 @@ export type Operand =
   | { readonly kind: "labels"; readonly labels: readonly Label[] }
   /** `[handle, {x, y}]` of a texture or surface instruction; `[handle]` of a query has no coordinates. */
   | { readonly kind: "image"; readonly handle: Operand; readonly coordinates: readonly Operand[] }
-  /** A register with a video instruction's selector, such as `b3210` or `h1`. */
+  /** A register with a video instruction's selector, such as `b3210` or `h1`; empty for `vmad`'s plain `-a`. */
   | { readonly kind: "selection"; readonly register: Register; readonly selector: string; readonly negated: boolean };
 
 export interface AddressOperand {

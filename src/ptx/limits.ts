@@ -5,8 +5,10 @@ const MiB = 1024 * KiB;
 export const limits = {
   /** Characters of text. */
   moduleSize: 32 * MiB,
-  /** Statements, labels and declared names together. */
-  items: 500_000,
+  /** Statements, labels and declared names together; a register of a range counts once it is used. */
+  items: 1_000_000,
+  /** Operands and vector elements, not counting the first of each list. */
+  operands: 2_000_000,
   /** Blocks, parentheses or braces within each other. */
   nesting: 100,
   /** Characters of one name, number or string. */

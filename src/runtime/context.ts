@@ -1,7 +1,7 @@
 import { supplyMathLibrary } from "../mathlib/index.ts";
 import type { PtxModule } from "../ptx/ast.ts";
 import type { ChannelType } from "../ptx/images.ts";
-import { linkModules } from "../ptx/link.ts";
+import { mergeModules } from "../ptx/link.ts";
 import { parsePtx } from "../ptx/parse.ts";
 import type { AllocationRequest, Backend, BackendFactory, BackendSettings, DeviceLimits } from "./backend.ts";
 import { Core } from "./core.ts";
@@ -137,7 +137,7 @@ export class Context extends Resource {
         reflectWgsl(wgsl, file).map((entry) => ({ kind: "wgsl", entry, module })),
       );
     }
-    const parsed = Array.isArray(source) ? linkModules(source.map(parse)) : parse(source as PtxSource);
+    const parsed = Array.isArray(source) ? mergeModules(source.map(parse)) : parse(source as PtxSource);
     const module = await supplyMathLibrary(parsed);
     core.checkUsable();
     const variables = loadVariables(core, module);

@@ -15,11 +15,19 @@ interface Specifiers extends RegisterShape {
   readonly isTextureReference: boolean;
 }
 
+/** Bytes declared so far in each state space, and bytes that initialisers cover. */
+type Usage = Record<StateSpace | "initialised", number>;
+
+export const emptyUsage = (): Usage => ({ global: 0, const: 0, shared: 0, local: 0, param: 0, initialised: 0 });
+
 /** Variables of one owner, the module or a function, with the memory that they take. */
 export class Storage {
   readonly variables: Variable[] = [];
-  initialisedBytes = 0;
-  private readonly bytes = { global: 0, const: 0, shared: 0, local: 0, param: 0 };
+  readonly bytes: Usage;
+
+  constructor(bytes = emptyUsage()) {
+    this.bytes = bytes;
+  }
 
   charge(lexer: Lexer, { space, size, alignment, span }: Variable): void {
     this.bytes[space] += Math.ceil(size / alignment) * alignment;
@@ -174,9 +182,9 @@ function initialise(lexer: Lexer, scope: Scope, module: Storage, variable: Mutab
     lexer.fail("bad-initialiser", `a .${variable.space} variable cannot have an initialiser`);
   }
   lexer.advance();
-  const budget = limits.initialisedMemory - module.initialisedBytes;
+  const budget = limits.initialisedMemory - module.bytes.initialised;
   const { initialiser, extent } = new InitialiserParser(lexer, scope, variable.type, budget).parse(shape);
-  module.initialisedBytes += initialiser.bytes.length;
+  module.bytes.initialised += initialiser.bytes.length;
   variable.initialiser = initialiser;
   if (shape[0] === Infinity) variable.size = extent;
 }

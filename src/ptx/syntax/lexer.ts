@@ -20,6 +20,8 @@ const STRING = /"[^"\n]*"/y;
 const OPERATOR = /<<|>>|[<>=!]=|&&|\|\|/y;
 const REST_OF_LINE = /[^\r\n]*/y;
 
+const SPLIT = "compile its kernels separately, or without debug information";
+
 /** Shortens hostile names, so that messages stay readable. */
 export const brief = (text: string): string => (text.length > 120 ? `${text.slice(0, 117)}...` : text);
 
@@ -37,15 +39,17 @@ export class Lexer {
   /** Opening braces passed, less closing ones. Recovery from errors steers by it. */
   openBraces = 0;
   readonly file: string;
-  private readonly text: string;
+  readonly text: string;
   private position: number;
   private lineStart = 0;
   private items = 0;
+  private listItems = 0;
 
   constructor(text: string, file: string) {
     this.text = text;
     this.file = file;
     this.start = this.position = 0;
+    if (text.length > limits.moduleSize) this.exceed("the module", limits.moduleSize, "characters", this.span(), SPLIT);
     this.advance();
   }
 
@@ -144,6 +148,8 @@ export class Lexer {
     const items = [item()];
     while (this.accept(",")) {
       if (items.length >= limits.listLength) this.exceed("this list", limits.listLength, "items");
+      if (++this.listItems > limits.operands)
+        this.exceed("the module", limits.operands, "operands", this.span(), SPLIT);
       items.push(item());
     }
     return items;
@@ -199,9 +205,10 @@ export class Lexer {
     this.stop("limit-exceeded", message, span, remedy ? [remedy] : []);
   }
 
-  countItem(): void {
-    if (++this.items <= limits.items) return;
-    this.exceed("the module", limits.items, "statements and names", this.span(), "compile its kernels separately");
+  countItem(count = 1): void {
+    this.items += count;
+    if (this.items <= limits.items) return;
+    this.exceed("the module", limits.items, "statements and names", this.span(), SPLIT);
   }
 
   checkDepth(depth: number): void {

@@ -1,5 +1,5 @@
 import type { Linkage, PtxFunction, PtxModule } from "../ast.ts";
-import { CompileError, type Span } from "../diagnostics.ts";
+import type { Span } from "../diagnostics.ts";
 import { type Refusal, refuseFeature } from "../isa/refusals.ts";
 import { sameSignature } from "../layout.ts";
 import type { Dim3 } from "../types.ts";
@@ -10,10 +10,10 @@ import {
   parseDeclaration,
   parseLinkage,
   parseSignature,
-  Storage,
+  type Storage,
   skipAttribute,
 } from "./declarations.ts";
-import { ABANDONED, brief, Lexer } from "./lexer.ts";
+import { ABANDONED, brief, type Lexer } from "./lexer.ts";
 import { Locations } from "./locations.ts";
 import { type Mutable, Scope } from "./scopes.ts";
 
@@ -21,26 +21,32 @@ import { type Mutable, Scope } from "./scopes.ts";
 const TUNING = /^\.(?:maxnreg|minnctapersm|maxnctapersm|maxclusterrank|noreturn|abi_preserve\w*|local_maxnreg)$/;
 const STARTS_ITEM = /^\.(?:visible|weak|common|extern|entry|func|global|const|shared|file|section)$/;
 
-/** Reads the text of one module. */
+/** Passes the lines that cuobjdump prints between modules, if they are next. */
+export function skipBanner(lexer: Lexer): boolean {
+  if (!lexer.is("Fatbin") && !lexer.is("member")) return false;
+  while (!lexer.isKind("end") && !lexer.is(".version")) lexer.skipLine();
+  return true;
+}
+
+/** Reads one module, and leaves its errors with the lexer. */
 export class ModuleParser {
-  private readonly text: string;
   private readonly lexer: Lexer;
   private readonly scope: Scope;
   private readonly locations: Locations;
-  private readonly storage = new Storage();
+  private readonly storage: Storage;
   private readonly functions = new Map<string, Mutable<PtxFunction>>();
   private readonly aliases: { alias: Mutable<PtxFunction>; original: PtxFunction; span: Span }[] = [];
   private target = "";
 
-  constructor(text: string, file: string) {
-    this.text = text;
-    this.lexer = new Lexer(text, file);
+  constructor(lexer: Lexer, storage: Storage) {
+    this.lexer = lexer;
+    this.storage = storage;
     this.scope = new Scope(this.lexer);
     this.locations = new Locations(this.lexer);
   }
 
   parse(): PtxModule {
-    const { lexer, text, functions } = this;
+    const { lexer, functions } = this;
     let version = "";
     this.recovering(() => {
       lexer.expect(".version");
@@ -48,11 +54,11 @@ export class ModuleParser {
       version = lexer.advance();
       if (!lexer.is(".target")) lexer.expected('".target"');
     });
-    while (!lexer.isKind("end")) this.recovering(() => this.item());
+    while (!skipBanner(lexer) && !lexer.isKind("end") && !lexer.is(".version")) this.recovering(() => this.item());
     this.resolveAliases();
     this.locations.finish();
-    if (lexer.errors.length > 0) throw new CompileError(lexer.errors);
-    return { file: lexer.file, text, version, target: this.target, variables: this.storage.variables, functions };
+    const { file, text } = lexer;
+    return { file, text, version, target: this.target, variables: this.storage.variables, functions };
   }
 
   private recovering(parse: () => void): void {

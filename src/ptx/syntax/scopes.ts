@@ -83,6 +83,7 @@ export class Scope {
 
   createRegisters(name: string, { type, width }: RegisterShape): Entity {
     if (width === 1) return this.createRegister(name, type);
+    this.lexer.countItem(width);
     const elements = Array.from({ length: width }, (_, i) => this.createRegister(`${name}.${"xyzw"[i] ?? i}`, type));
     return { kind: "registers", elements };
   }
@@ -116,6 +117,7 @@ export class Scope {
       if (digit === 0 && split < name.length - 1) continue;
       const range = this.ranges?.get(name.slice(0, split));
       if (!range || Number(name.slice(split)) >= range.count) continue;
+      this.lexer.countItem();
       const entity = this.createRegisters(name, range);
       this.entities.set(name, entity);
       return entity;

@@ -1,0 +1,28 @@
+const EXTRACT = "extract its PTX with cuobjdump -ptx, or compile the source with nvcc -ptx";
+
+const strangers: readonly (readonly [pattern: RegExp, what: string, remedy: string])[] = [
+  [/^\s*$/, "empty", "check that the compiler succeeded and wrote to this file"],
+  [/^.ELF.{3}[3A]/s, "a cubin, which holds machine code", "compile with nvcc -ptx instead of -cubin"],
+  [/^P\ufffdU\ufffd/, "a fatbin", EXTRACT],
+  [/^(?:.ELF|MZ|!<arch>)/, "a compiled program, object or library", EXTRACT],
+  [/^BC\ufffd|^target (?:triple|datalayout) =/m, "LLVM IR", "run llc -march=nvptx64 on it, or drop clang's -emit-llvm"],
+  [
+    /^\ufffd{0,2}(?:[^\0]\0){4}|^\ufffd{0,2}(?:\0[^\0]){4}/,
+    "UTF-16 text read as UTF-8",
+    "pass the file's bytes, with their byte-order mark, or save it as UTF-8",
+  ],
+  [/^\s*<(?:!doctype|html)/i, "an HTML page", "check the URL: a server may answer with a page when a file is missing"],
+  [
+    /__global__|__device__|^#include/m,
+    "CUDA source",
+    "compile it with nvcc -ptx, or import the .cu file through warploom/vite",
+  ],
+  [/^[^\n;{]{1,300}\.(?:ptx|cu)$/, "a file's name", "read or fetch the file, and pass its contents"],
+];
+
+/** What a text that does not start as PTX does is instead, and what to do about it. */
+export function recognise(text: string): { what: string; remedy: string } | undefined {
+  const head = text.slice(0, 1 << 16);
+  const match = strangers.find(([pattern]) => pattern.test(head));
+  return match && { what: match[1], remedy: match[2] };
+}
