@@ -10,7 +10,7 @@ import { recognise } from "./syntax/recognise.ts";
 /** The newest architecture whose instructions all run. */
 const BEST_TARGET = 89;
 
-function textOf(source: string | Uint8Array): string {
+export function textOf(source: string | Uint8Array): string {
   const encoding = source[0] === 0xff ? "utf-16le" : source[0] === 0xfe ? "utf-16be" : "utf-8";
   const text = typeof source === "string" ? source : new TextDecoder(encoding).decode(source);
   let end = text.length;
