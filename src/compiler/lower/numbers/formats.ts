@@ -64,8 +64,8 @@ export const flush = (b: Builder, f: Format, x: Value): Value =>
 export const saturate = (b: Builder, f: Format, x: Value): Value =>
   b.select(b.ult(f.infinity, x), 0, extreme(b, "min", x, f.one, false));
 
-/** `.relu`, of a result whose NaN has no sign. */
-export const rectify = (b: Builder, f: Format, x: Value): Value => b.select(isNegative(b, f, x), 0, x);
+/** `.relu`, which lets a NaN through. */
+export const rectify = (b: Builder, f: Format, x: Value): Value => b.select(b.ule(b.sub(x, f.sign), f.infinity), 0, x);
 
 /** A signed integer in the order of the numbers, with both zeros equal. */
 export function orderKey(b: Builder, f: Format, x: Value): Value {

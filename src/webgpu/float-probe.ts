@@ -1,0 +1,118 @@
+/** Asks a device, with one small dispatch, which of CUDA's floating-point rules its own operations already follow. */
+import type { FloatTraits, Target } from "../compiler/target.ts";
+
+type Trait = keyof FloatTraits | "fusedMultiplyAdd";
+
+/** A WGSL expression of type `f32`, the numbers that `$0`, `$1` and `$2` load, its right value, and a tolerance. */
+type Check = readonly [expression: string, operands: readonly number[], want: number, tolerance?: number];
+
+const [nan, inf] = [Number.NaN, Number.POSITIVE_INFINITY];
+const [step, tiny] = [2 ** -23, 2 ** -24];
+
+/** A compiler that assumes there is no NaN gives itself away when it turns a negated comparison around. */
+const comparisons = ["$0 < $1", "$0 <= $1", "$0 == $1", "$1 < $0", "$0 < 1.0", "0.0 <= $0"].flatMap((test): Check[] => [
+  [`f32(${test})`, [nan, 1], 0],
+  [`f32(!(${test}))`, [nan, 1], 1],
+  [`branch(!(${test}), $2)`, [nan, 1, 3], 3],
+]);
+
+const extremes = ["min", "max"].flatMap((name): Check[] => [
+  [`${name}($0, $1)`, [nan, 2], 2],
+  [`${name}($0, $1)`, [2, nan], 2],
+  [`${name}($0, $1)`, [nan, nan], nan],
+  [`${name}($0, 0.0)`, [nan], 0],
+  [`${name}($0, $1)`, [0, -0], name === "min" ? -0 : 0],
+  [`${name}($0, $1)`, [-0, 0], name === "min" ? -0 : 0],
+]);
+
+const unary = (expression: string, reference: (x: number) => number, operands: number[], tolerance?: number): Check[] =>
+  operands.map((x) => [expression, [x], reference(x), tolerance]);
+
+const packs = (x: number, bits: number): Check => ["f32(pack2x16float(vec2f($0, 0.0)))", [x], bits];
+const unpacks = (bits: number, x: number): Check => ["unpack2x16float(u32($0)).x", [bits], x];
+
+const checks = (): Record<Trait, Check[]> => ({
+  fusedMultiplyAdd: [["fma($0, $1, $2)", [1 + step, 1 - step, -1], -(step ** 2)]],
+  nanComparisons: [
+    ...comparisons,
+    // These must not become `min` and `max`.
+    ["select($1, $0, $0 < $1)", [1, nan], nan],
+    ["select($0, $1, $0 < $1)", [nan, 1], nan],
+    ["f32($0 < $1)", [2 ** 127, inf], 1],
+  ],
+  nanMinMax: [...extremes, ["max(min($0, 1.0), 0.0)", [nan], 1], ["min(max($0, 0.0), 1.0)", [nan], 0]],
+  accurateFunctions: [
+    ...unary("sin($0)", Math.sin, [0.125, 1, 2.25, -3, inf], 2 ** -20),
+    ...unary("cos($0)", Math.cos, [0.125, 1, 2.25, -3, nan], 2 ** -20),
+    ...unary("exp2($0)", (x) => Math.fround(2 ** x), [0, -200, 128, inf, -inf, nan]),
+    ...unary("log2($0)", Math.log2, [1, 0, -1, inf, nan]),
+  ],
+  halfConversions: [
+    packs(1 + 2 ** -11, 0x3c00),
+    packs(1 + 3 * 2 ** -11, 0x3c02),
+    packs(1 + 2 ** -11 + step, 0x3c01),
+    packs(1.5 * tiny, 2),
+    packs(-0.5 * tiny, 0x8000),
+    packs(65520, 0x7c00),
+    packs(-1e9, 0xfc00),
+    ["f32((pack2x16float(vec2f($0, 0.0)) & 0x7fffu) > 0x7c00u)", [nan], 1],
+    unpacks(1, tiny),
+    unpacks(0x8000, -0),
+    unpacks(0x7c00, inf),
+    unpacks(0x7fff, nan),
+  ],
+});
+
+/** Each check has four numbers of the buffer to itself: its operands and its result. */
+function probeSource(all: Check[]): string {
+  const statements = all.map(([expression], at) => {
+    const loads = [0, 1, 2].map((slot) => `let x${slot} = numbers[${4 * at + slot}];`);
+    return `{ ${loads.join(" ")} numbers[${4 * at + 3}] = ${expression.replaceAll("$", "x")}; }`;
+  });
+  return `@group(0) @binding(0) var<storage, read_write> numbers: array<f32>;
+fn branch(taken: bool, x: f32) -> f32 { if (taken) { numbers[0] = x; return x; } return 0.0; }
+@compute @workgroup_size(1) fn main() { ${statements.join("\n")} }`;
+}
+
+async function evaluate(device: GPUDevice, all: Check[]): Promise<Float32Array> {
+  const numbers = new Float32Array(4 * all.length);
+  for (const [at, [, operands]] of all.entries()) numbers.set(operands, 4 * at);
+  const pipeline = await device.createComputePipelineAsync({
+    layout: "auto",
+    compute: { module: device.createShaderModule({ code: probeSource(all) }) },
+  });
+  const size = numbers.byteLength;
+  const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
+  const buffer = device.createBuffer({ size, usage: STORAGE | COPY_SRC | COPY_DST });
+  const readable = device.createBuffer({ size, usage: MAP_READ | COPY_DST });
+  try {
+    device.queue.writeBuffer(buffer, 0, numbers);
+    const encoder = device.createCommandEncoder();
+    const pass = encoder.beginComputePass();
+    const entries = [{ binding: 0, resource: { buffer } }];
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+    pass.dispatchWorkgroups(1);
+    pass.end();
+    encoder.copyBufferToBuffer(buffer, 0, readable, 0, size);
+    device.queue.submit([encoder.finish()]);
+    await readable.mapAsync(GPUMapMode.READ);
+    return new Float32Array(readable.getMappedRange().slice(0));
+  } finally {
+    buffer.destroy();
+    readable.destroy();
+  }
+}
+
+export async function probeFloats(device: GPUDevice): Promise<Pick<Target, "fusedMultiplyAdd" | "floats">> {
+  const byTrait = checks();
+  const all = Object.values(byTrait).flat();
+  const numbers = await evaluate(device, all);
+  const passes = (check: Check): boolean => {
+    const [got, [, , want, tolerance = 0]] = [numbers[4 * all.indexOf(check) + 3], check];
+    return Object.is(got, want) || Math.abs(got - want) < tolerance;
+  };
+  const found = Object.entries(byTrait).map(([trait, list]) => [trait, list.every(passes)]);
+  const { fusedMultiplyAdd, ...floats } = Object.fromEntries(found) as Record<Trait, boolean>;
+  return { fusedMultiplyAdd, floats };
+}
