@@ -1,5 +1,7 @@
 import { defineConfig, type UserConfig } from "vite";
 import { entryPoints, projectRoot, sourceAliases } from "./scripts/entry-points.ts";
+import { compileRoute } from "./src/vite/compile-route.ts";
+import { warploom } from "./src/vite/index.ts";
 
 const library: UserConfig = {
   build: {
@@ -17,7 +19,8 @@ const playground: UserConfig = {
   root: `${projectRoot}demo`,
   base: "./",
   resolve: { alias: sourceAliases },
-  worker: { format: "es" },
+  plugins: [warploom({ declarations: false }), compileRoute()],
+  worker: { format: "es", plugins: () => [warploom({ declarations: false })] },
   build: { target: "es2022", outDir: `${projectRoot}site`, emptyOutDir: true },
 };
 

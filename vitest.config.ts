@@ -1,8 +1,10 @@
 import { defineConfig } from "vitest/config";
 import { adapterEnvironment, defaultAdapter } from "./e2e/support/adapters.ts";
 import { sourceAliases } from "./scripts/entry-points.ts";
+import { warploom } from "./src/vite/index.ts";
 
 export default defineConfig({
+  plugins: [warploom({ declarations: false })],
   resolve: { alias: sourceAliases },
   test: {
     include: ["{src,demo,e2e,bench,scripts}/**/*.test.ts"],

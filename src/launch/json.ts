@@ -1,4 +1,5 @@
 import { type Location, parse, type ValueNode } from "@humanwhocodes/momoa";
+import { textOf } from "../ptx/parse.ts";
 import { LaunchFileError } from "./format.ts";
 
 export type Path = readonly PropertyKey[];
@@ -17,9 +18,7 @@ export class JsonDocument {
   readonly #name: string;
 
   constructor(source: string | Uint8Array, name: string) {
-    // PowerShell's redirection writes UTF-16.
-    const encoding = source[0] === 0xff ? "utf-16le" : source[0] === 0xfe ? "utf-16be" : "utf-8";
-    this.#text = typeof source === "string" ? source.replace(/^\uFEFF/, "") : new TextDecoder(encoding).decode(source);
+    this.#text = textOf(source).replace(/^\uFEFF/, "");
     this.#name = name;
   }
 

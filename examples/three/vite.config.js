@@ -1,0 +1,3 @@
+import { warploom } from "warploom/vite";
+
+export default { plugins: [warploom()] };

@@ -1,0 +1,38 @@
+// Measures what `import "warploom"` costs a page, minified and gzipped, and holds it to its budget.
+import { gzipSync } from "node:zlib";
+import { build, type Rolldown } from "vite";
+
+const budgets = { alone: 120_000, withEmulator: 160_000 };
+
+const { output } = (await build({
+  configFile: false,
+  logLevel: "warn",
+  build: {
+    write: false,
+    target: "es2022",
+    modulePreload: false,
+    chunkSizeWarningLimit: Number.POSITIVE_INFINITY,
+    rolldownOptions: { input: "src/index.ts", preserveEntrySignatures: "strict" },
+  },
+})) as Rolldown.RolldownOutput;
+const chunks = output.filter((file) => file.type === "chunk");
+
+/** These chunks, and all that loading them loads. */
+function loadedWith(roots: readonly Rolldown.OutputChunk[]): Set<Rolldown.OutputChunk> {
+  const loaded = new Set(roots);
+  for (const { imports } of loaded) for (const chunk of chunks) if (imports.includes(chunk.fileName)) loaded.add(chunk);
+  return loaded;
+}
+
+function report(what: string, loaded: Iterable<Rolldown.OutputChunk>, budget?: number): void {
+  const bytes = [...loaded].reduce((sum, { code }) => sum + gzipSync(code, { level: 9 }).length, 0);
+  console.log(`${(bytes / 1000).toFixed(1).padStart(6)} kB  ${what}${budget ? ` (budget ${budget / 1000} kB)` : ""}`);
+  if (budget && bytes > budget) process.exitCode = 1;
+}
+
+const entry = chunks.filter(({ isEntry }) => isEntry);
+const emulator = chunks.filter(({ moduleIds }) => moduleIds.some((id) => id.includes("/src/emulator/")));
+const withEmulator = loadedWith([...entry, ...emulator]);
+report('import "warploom"', loadedWith(entry), budgets.alone);
+report("with the emulator", withEmulator, budgets.withEmulator);
+for (const chunk of chunks) if (!withEmulator.has(chunk)) report(`on demand: ${chunk.name}`, [chunk]);

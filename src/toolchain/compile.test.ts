@@ -1,0 +1,87 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, describe, expect, test } from "vitest";
+import { createContext } from "warploom";
+import { compareResults, parseLaunchFile, parseResults, runLaunchFile } from "warploom/launch";
+import { canCompile } from "../../e2e/support/cuda.ts";
+import { compileCuda, parseDiagnostics } from "./compile.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "warploom-test-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function write(name, text) {
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
+}
+
+test("reads both compilers' messages", () => {
+  const output = [
+    "C:\\a b\\k.cu:3:7: fatal error: 'x.h' file not found",
+    'k.cu(12): warning #177-D: variable "i" was declared but never referenced',
+    "k.cu:4:1: note: declared here",
+  ].join("\n");
+  expect(parseDiagnostics(output)).toMatchObject([
+    { file: "C:\\a b\\k.cu", line: 3, column: 7, severity: "error", message: "'x.h' file not found" },
+    { file: "k.cu", line: 12, column: 1, severity: "warning" },
+  ]);
+});
+
+test("says what to install when there is no compiler", async () => {
+  await expect(compileCuda("k.cu", { compiler: join(folder, "absent") })).rejects.toThrow("brew install llvm");
+});
+
+for (const compiler of ["nvcc", "clang"]) {
+  test.runIf(await canCompile(compiler))(`${compiler}: a file's name never reaches a shell`, async () => {
+    const header = write("a header.h", "");
+    const source = '#include "a header.h"\n__global__ void k() {}';
+    expect((await compileCuda(write("-a; b'c.cu", source), { compiler })).dependencies).toContain(header);
+    await compileCuda(write("$(touch warploom-marker).cu", source), { compiler }).catch(() => {});
+    expect(existsSync("warploom-marker")).toBe(false);
+  });
+}
+
+describe.runIf(await canCompile("clang"))("clang with no toolkit", () => {
+  test.each([
+    "basic-black-scholes",
+    "library-printf",
+    "library-texture-linear",
+    "memory-uchar4-blend",
+    "number-atomics",
+    "number-dp4a",
+    "warp-match-and-reduce",
+  ])("%s gives NVIDIA's result", async (name) => {
+    const path = (file) => `e2e/corpus/programs/${name}/${file}`;
+    const file = parseLaunchFile(readFileSync(path("case.json")));
+    let stdout = "";
+    using context = await createContext({ device: "emulator", onPrint: (text) => (stdout += text) });
+    const module = await context.loadModule((await compileCuda(path("kernel.cu"), { compiler: "clang" })).ptx);
+    const { buffers } = await runLaunchFile(context, file, { module });
+    expect(compareResults(file, { buffers, stdout }, parseResults(readFileSync(path("expected.json"))))).toEqual([]);
+  });
+
+  test("takes a whole program, with halves and mixed overloads", async () => {
+    const source = `
+      #include <cuda_runtime.h>
+      #include <cuda_fp16.h>
+      #include <cassert>
+      #include <iostream>
+      __global__ void mixed(float* out, unsigned big) {
+        assert(out);
+        half2 pair = __hfma2(__floats2half2_rn(1.5f, 2049), __float2half2_rn(2), make_half2(0.25, 1));
+        out[0] = min(out[0] + 0.75f, 0.5f), out[1] = max(big, 1), out[2] = std::sqrt(out[2] + 9);
+        out[3] = pair.x, out[4] = -pair.y / half(2);
+      }
+      int main() {
+        float* out;
+        cudaMalloc(&out, 20);
+        mixed<<<1, 1>>>(out, 0);
+        std::cout << cudaGetErrorString(cudaDeviceSynchronize());
+      }`;
+    using context = await createContext({ device: "emulator" });
+    const module = await context.loadModule((await compileCuda(write("whole.cu", source), { compiler: "clang" })).ptx);
+    const out = context.allocate(Float32Array, 5);
+    context.queue.launch(module.kernel("mixed"), { grid: 1, block: 1 }, [out, 2 ** 31]);
+    expect([...(await out.read())]).toEqual([0.5, 2 ** 31, 3, 3.25, -2048]);
+  });
+});

@@ -1,0 +1,1 @@
+export { type WarploomPluginOptions, warploom } from "./plugin.ts";
