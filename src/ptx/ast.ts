@@ -30,6 +30,7 @@ export interface Variable {
   readonly alignment: number;
   /** Declared with `.ptr`. */
   readonly isPointer: boolean;
+  /** A `.shared` variable that has one starts as zeros in every block. */
   readonly initialiser?: Initialiser;
   readonly span: Span;
 }

@@ -25,6 +25,7 @@ class Linker {
   private readonly owners = new Map<Named, PtxModule>();
   private readonly winners = new Map<string, Named>();
   private readonly copies = new Map<Named, Named>();
+  private readonly targetLists = new Map<readonly PtxFunction[], readonly PtxFunction[]>();
   private readonly variables: Variable[] = [];
   private readonly functions = new Map<string, PtxFunction>();
 
@@ -95,9 +96,15 @@ class Linker {
     return {
       ...statement,
       callee: statement.callee.kind === "function" ? this.copyOf(statement.callee) : statement.callee,
-      targets: statement.targets?.map((target) => this.copyOf(target)),
+      targets: statement.targets && this.targets(statement.targets),
       arguments: statement.arguments.map(this.operand),
     };
+  }
+
+  private targets(list: readonly PtxFunction[]): readonly PtxFunction[] {
+    const copy = this.targetLists.get(list) ?? list.map((target) => this.copyOf(target));
+    this.targetLists.set(list, copy);
+    return copy;
   }
 
   private readonly operand = (operand: Operand): Operand => {

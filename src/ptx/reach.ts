@@ -48,29 +48,44 @@ function addressTakenIn(module: PtxModule): ReadonlySet<PtxFunction> {
   return taken;
 }
 
-function fits(operands: readonly Operand[], formals: Signature["parameters"]): boolean {
-  return (
-    operands.length === formals.length &&
-    operands.every((operand, index) => {
-      const needed = bytesOfValue(formals[index]);
-      if (operand.kind === "register") return bytesOfValue(operand.register) === needed;
-      if (operand.kind !== "symbol" || operand.variable.space !== "param") return needed <= 8;
-      return needed === 0 || operand.variable.size === needed;
-    })
-  );
+/** Undefined for a constant or an address, which takes the size of whichever parameter receives it. */
+function bytesPassed(operand: Operand): number | undefined {
+  if (operand.kind === "register") return bytesOfValue(operand.register);
+  return operand.kind === "symbol" && operand.variable.space === "param" ? operand.variable.size : undefined;
 }
 
-function targetsOf(module: PtxModule, call: Call): PtxFunction[] {
+const fits = (operands: readonly Operand[], formals: Signature["parameters"]): boolean =>
+  operands.length === formals.length &&
+  operands.every((operand, index) => {
+    const [passed, needed] = [bytesPassed(operand), bytesOfValue(formals[index])];
+    return needed === 0 || (passed === undefined ? needed <= 8 : passed === needed);
+  });
+
+/** By list of candidates, then by the sizes that a call passes: many calls share both. */
+const fitting = new WeakMap<object, Map<string, readonly PtxFunction[]>>();
+
+function targetsOf(module: PtxModule, call: Call): readonly PtxFunction[] {
   if (call.callee.kind === "function") return [call.callee];
-  const candidates = call.targets ?? [...addressTakenIn(module)].filter((fn) => fn.body);
-  return candidates.filter(
-    (fn) => !fn.isKernel && fits(call.arguments, fn.parameters) && fits(call.results, fn.results),
-  );
+  const candidates = call.targets ?? addressTakenIn(module);
+  const bySizes = fitting.get(candidates) ?? new Map<string, readonly PtxFunction[]>();
+  const sizes = JSON.stringify([call.arguments.map(bytesPassed), call.results.map(bytesPassed)]);
+  const targets =
+    bySizes.get(sizes) ??
+    [...candidates].filter(
+      (fn) =>
+        (fn.body || call.targets) &&
+        !fn.isKernel &&
+        fits(call.arguments, fn.parameters) &&
+        fits(call.results, fn.results),
+    );
+  fitting.set(candidates, bySizes.set(sizes, targets));
+  return targets;
 }
 
 /** The functions that a call may enter: its own list, or else all with a known address whose signature fits. */
-export const indirectTargets = (module: PtxModule, _kernel: PtxFunction, call: Call): PtxFunction[] =>
-  targetsOf(module, call);
+export const indirectTargets = (module: PtxModule, _kernel: PtxFunction, call: Call): PtxFunction[] => [
+  ...targetsOf(module, call),
+];
 
 const reaches = new WeakMap<PtxModule, Map<PtxFunction, Reach>>();
 
@@ -88,6 +103,7 @@ function explore(module: PtxModule, kernel: PtxFunction): Reach {
   const variables = new Set<Variable>();
   const addressTaken = new Set<PtxFunction>();
   const unsupported: Diagnostic[] = [];
+  const seenTargets = new Set<readonly PtxFunction[]>();
   const pending: Named[] = [kernel];
   const enter = (fn: PtxFunction): void => {
     if (!functions.has(fn)) pending.push(fn);
@@ -111,8 +127,13 @@ function explore(module: PtxModule, kernel: PtxFunction): Reach {
       visitSymbols(statement, mention);
       if (statement.kind === "unsupported") unsupported.push(statement.diagnostic);
       if (statement.kind !== "call") continue;
-      for (const target of targetsOf(module, statement))
-        (statement.callee.kind === "function" ? enter : mention)(target);
+      if (statement.callee.kind === "function") {
+        enter(statement.callee);
+        continue;
+      }
+      const targets = targetsOf(module, statement);
+      if (!seenTargets.has(targets)) targets.forEach(mention);
+      seenTargets.add(targets);
     }
   }
   unsupported.sort((a, b) => a.file.localeCompare(b.file) || a.span.start - b.span.start);

@@ -10,6 +10,8 @@ export interface Refusal {
 
 const OLDER_TARGET = "compile with -arch=sm_80 (Triton: a target of compute capability 80)";
 
+export const USE_64_BITS = "compile with -m64, or for clang's nvptx64 target";
+
 const features: readonly (readonly [pattern: RegExp, feature: string, remedy: string])[] = [
   [/^(?:wgmma|setmaxnreg)/, "Hopper's warpgroups", `${OLDER_TARGET}, and use mma or wmma`],
   [/^tcgen05/, "Blackwell's tensor memory", `${OLDER_TARGET}, and use mma or wmma`],
@@ -44,6 +46,9 @@ export function refuseFeature(name: string): Refusal | undefined {
 export function refuseMnemonic(mnemonic: string): Refusal {
   const feature = refuseFeature(mnemonic);
   if (feature) return feature;
+  if (/^cvta\..*u32$/.test(mnemonic)) {
+    return { code: "address-size", message: `${mnemonic} makes a 32-bit generic address`, notes: [USE_64_BITS] };
+  }
   const [opcode, ...suffixes] = mnemonic.split(".");
   const notes = [`if a compiler wrote this for a newer GPU, ${OLDER_TARGET}`];
   if (!isOpcode(opcode)) return { code: "unknown-instruction", message: `unknown instruction ${opcode}`, notes };

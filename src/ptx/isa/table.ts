@@ -29,7 +29,7 @@ const float = "{f16,bf16,f32,f64}";
 const half = "{f16,f16x2}";
 const bfloat = "{bf16,bf16x2}";
 const fp8 = "{e4m3x2,e5m2x2}";
-const stored = "{b8,b16,b32,b64,b128,u8,u16,u32,u64,s8,s16,s32,s64,f32,f64}";
+const stored = ["{v2,v4,v8}?.{b8,b16,b32,u8,u16,u32,s8,s16,s32,f32}", "{v2,v4}?.{b64,u64,s64,f64}", "b128"];
 
 const round = "{rn,rz,rm,rp}";
 const roundToInteger = "{rni,rzi,rmi,rpi}";
@@ -37,7 +37,6 @@ const logic = "{and,or,xor}";
 const floatOrder = "{eq,ne,lt,le,gt,ge,equ,neu,ltu,leu,gtu,geu,num,nan}";
 
 const scope = "{cta,gpu,sys}";
-const vector = "{v2,v4,v8}?";
 const eviction =
   "{L1::evict_normal,L1::evict_unchanged,L1::evict_first,L1::evict_last,L1::no_allocate}?" +
   ".{L2::evict_normal,L2::evict_first,L2::evict_last}?.L2::cache_hint?";
@@ -47,7 +46,7 @@ const atomic = `{relaxed,acquire,release,acq_rel}?.${scope}?.{global,shared}?.L2
 const reduction = `{relaxed,release}?.${scope}?.{global,shared}?.L2::cache_hint?`;
 
 const texture = "{1d,2d,3d,a1d,a2d,cube,acube}.v4.{u32,s32,f32}.{s32,f32}";
-const surface = "b.{1d,2d,3d,a1d,a2d}.{v2,v4}?.{b8,b16,b32,b64}.{trap,clamp,zero}";
+const surface = "{1d,2d,3d,a1d,a2d}.{v2,v4}?.{b8,b16,b32,b64}.{trap,clamp,zero}";
 
 const wmmaShape = "{m16n16k16,m8n32k16,m32n8k16}";
 const wmmaMemory = "sync.aligned?.{row,col}.{global,shared}?";
@@ -279,17 +278,21 @@ export const isa = {
       "weak?.{global,shared,local,const,param}?.{ca,cg,cs,lu,cv}?",
       "global.nc.{ca,cg,cs}?",
       "volatile.{global,shared,local}?",
-      `mmio?.{relaxed,acquire}.${scope}.{global,shared}?`,
-    ].map((access) => `ld.${access}.${eviction}.${prefetchSize}.${vector}.${stored} d+*n, [a], policy:b64?`),
+      `{relaxed,acquire}.${scope}.{global,shared}?`,
+      "mmio.relaxed.sys.global?",
+    ].flatMap((access) =>
+      stored.map((data) => `ld.${access}.${eviction}.${prefetchSize}.${data} d+*n, [a], policy:b64?`),
+    ),
   ),
-  ldu: movement("ldu", `ldu.global?.{v2,v4}?.${stored} d+*n, [a]`),
+  ldu: movement("ldu", ...stored.map((data) => `ldu.global?.${data} d+*n, [a]`)),
   st: movement(
     "st",
     ...[
       "weak?.{global,shared,local,param}?.{wb,cg,cs,wt}?",
       "volatile.{global,shared,local}?",
-      `mmio?.{relaxed,release}.${scope}.{global,shared}?`,
-    ].map((access) => `st.${access}.${eviction}.${vector}.${stored} [a], b+*n, policy:b64?`),
+      `{relaxed,release}.${scope}.{global,shared}?`,
+      "mmio.relaxed.sys.global?",
+    ].flatMap((access) => stored.map((data) => `st.${access}.${eviction}.${data} [a], b+*n, policy:b64?`)),
   ),
   prefetch: movement(
     "prefetch-prefetchu",
@@ -313,7 +316,8 @@ export const isa = {
     `cvt.${roundToInteger}.ftz?.sat?.${anyInteger}.${float} d+, a+:2`,
     `cvt.${round}.ftz?.sat?.${float}.${anyInteger} d+, a+:2`,
     ...["f16", "bf16", "f32", "f64"].map((type) => `cvt.${roundToInteger}?.ftz?.sat?.${type}.${type} d+, a+:2`),
-    "cvt.ftz?.sat?.{f32,f64}.{f16,bf16} d+, a+:2",
+    "cvt.ftz?.sat?.{f32,f64}.f16 d+, a+:2",
+    `cvt.${round}?.ftz?.{f32,f64}.bf16 d+, a+:2`,
     "cvt.ftz?.sat?.f64.f32 d+, a+:2",
     `cvt.${round}.ftz?.sat?.{f16,bf16}.{f32,f64} d+, a+:2`,
     `cvt.${round}.ftz?.sat?.f32.f64 d+, a+:2`,
@@ -348,8 +352,8 @@ export const isa = {
   ),
   tld4: spec("texture-instructions-tld4", "tld4.{r,g,b,a}.{2d,a2d}.v4.{u32,s32,f32}.f32 d*4|p, <a:2>"),
   txq: spec("texture-instructions-txq", "txq.{width,height,depth,array_size,normalized_coords}.b32 d, <a>"),
-  suld: spec("surface-instructions-suld", `suld.{ca,cg,cs,cv}?.${surface} d+*n, <a:s32>`),
-  sust: spec("surface-instructions-sust", `sust.{wb,cg,cs,wt}?.${surface} <a:s32>, b+*n`),
+  suld: spec("surface-instructions-suld", `suld.b.{ca,cg,cs,cv}?.${surface} d+*n, <a:s32>`),
+  sust: spec("surface-instructions-sust", `sust.b.{wb,cg,cs,wt}?.${surface} <a:s32>, b+*n`),
   suq: spec("surface-instructions-suq", "suq.{width,height,depth,array_size}.b32 d, <a>"),
 
   bra: control("bra", "bra.uni? label"),
@@ -387,12 +391,12 @@ export const isa = {
     "mbarrier",
     "mbarrier.init.shared?.b64 [a], count:u32",
     "mbarrier.inval.shared?.b64 [a]",
-    "mbarrier.{arrive,arrive_drop}.release?.cta?.shared?.b64 d, [a], count:u32?",
+    "mbarrier.{arrive,arrive_drop}.{release,relaxed}?.cta?.shared?.b64 d, [a], count:u32?",
     "mbarrier.{arrive,arrive_drop}.noComplete.release?.cta?.shared?.b64 d, [a], count:u32",
-    "mbarrier.test_wait.acquire?.cta?.shared?.b64 p, [a], state",
-    "mbarrier.test_wait.parity.acquire?.cta?.shared?.b64 p, [a], parity:u32",
-    "mbarrier.try_wait.acquire?.cta?.shared?.b64 p, [a], state, time:u32?",
-    "mbarrier.try_wait.parity.acquire?.cta?.shared?.b64 p, [a], parity:u32, time:u32?",
+    "mbarrier.test_wait.{acquire,relaxed}?.cta?.shared?.b64 p, [a], state",
+    "mbarrier.test_wait.parity.{acquire,relaxed}?.cta?.shared?.b64 p, [a], parity:u32",
+    "mbarrier.try_wait.{acquire,relaxed}?.cta?.shared?.b64 p, [a], state, time:u32?",
+    "mbarrier.try_wait.parity.{acquire,relaxed}?.cta?.shared?.b64 p, [a], parity:u32, time:u32?",
     "mbarrier.pending_count.b64 d:u32, state",
   ),
 

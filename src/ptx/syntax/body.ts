@@ -34,7 +34,7 @@ export class BodyParser {
     this.lexer = lexer;
     this.module = module;
     this.locations = locations;
-    this.operands = new OperandParser(lexer, scope);
+    this.operands = new OperandParser(lexer, scope, module);
   }
 
   parse(): FunctionBody {

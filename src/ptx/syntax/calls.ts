@@ -8,11 +8,16 @@ import type { Entity } from "./scopes.ts";
 
 type Formal = Variable | Register;
 
+const tables = new WeakMap<Variable, readonly PtxFunction[]>();
+
 function targetsOf(entity: Entity | undefined): readonly PtxFunction[] | undefined {
   if (entity?.kind === "calltargets") return entity.targets;
   if (entity?.kind !== "variable") return undefined;
-  const targets = (entity.initialiser?.relocations ?? []).map(({ target }) => target);
-  return [...new Set(targets.filter((target) => target.kind === "function"))];
+  if (!tables.has(entity)) {
+    const targets = (entity.initialiser?.relocations ?? []).map(({ target }) => target);
+    tables.set(entity, [...new Set(targets.filter((target) => target.kind === "function"))]);
+  }
+  return tables.get(entity);
 }
 
 function conformArgument(raw: RawOperand, formal: Formal, isResult: boolean): Operand | string {

@@ -1,4 +1,5 @@
 import type { Linkage, Register, Signature, Variable } from "../ast.ts";
+import type { Span } from "../diagnostics.ts";
 import { isScalarType, isStateSpace } from "../isa/forms.ts";
 import { limits } from "../limits.ts";
 import { bytesOf, type ScalarType, type StateSpace } from "../types.ts";
@@ -24,9 +25,34 @@ export const emptyUsage = (): Usage => ({ global: 0, const: 0, shared: 0, local:
 export class Storage {
   readonly variables: Variable[] = [];
   readonly bytes: Usage;
+  private reserved: Variable | undefined;
 
   constructor(bytes = emptyUsage()) {
     this.bytes = bytes;
+  }
+
+  /**
+   * From sm_80 on, CUDA sets aside zeroed shared memory where cooperative groups synchronise tiles of several warps.
+   * A special register gives its address; here it is a variable.
+   */
+  reservedShared(span: Span): Variable {
+    if (!this.reserved) {
+      this.reserved = {
+        kind: "variable",
+        name: "%reserved_smem",
+        space: "shared",
+        linkage: "weak",
+        type: "b8",
+        isArray: true,
+        size: 288,
+        alignment: 16,
+        isPointer: false,
+        initialiser: { bytes: new Uint8Array(), relocations: [] },
+        span,
+      };
+      this.variables.push(this.reserved);
+    }
+    return this.reserved;
   }
 
   charge(lexer: Lexer, { space, size, alignment, span }: Variable): void {

@@ -1,6 +1,6 @@
 import type { Linkage, PtxFunction, PtxModule } from "../ast.ts";
 import type { Span } from "../diagnostics.ts";
-import { type Refusal, refuseFeature } from "../isa/refusals.ts";
+import { type Refusal, refuseFeature, USE_64_BITS } from "../isa/refusals.ts";
 import { sameSignature } from "../layout.ts";
 import type { Dim3 } from "../types.ts";
 import { BodyParser, skipPragma } from "./body.ts";
@@ -83,9 +83,7 @@ export class ModuleParser {
       this.target = words.find((word) => /^(?:sm|compute)_/.test(word)) ?? this.target;
     } else if (lexer.accept(".address_size")) {
       if (parseCount(lexer) === 64) return;
-      lexer.stop("address-size", "only 64-bit addresses are supported", lexer.spanFrom(span), [
-        "compile with -m64, or for clang's nvptx64 target",
-      ]);
+      lexer.stop("address-size", "only 64-bit addresses are supported", lexer.spanFrom(span), [USE_64_BITS]);
     } else if (lexer.accept(".file")) this.locations.parseFile();
     else if (lexer.accept(".loc")) this.locations.parseLoc();
     else if (lexer.accept(".pragma")) skipPragma(lexer);

@@ -4,6 +4,7 @@ import { type Refusal, refuseFeature } from "../isa/refusals.ts";
 import { isRefusedRegister, isSpecialRegister } from "../isa/specials.ts";
 import { bytesOf } from "../types.ts";
 import { type Constant, parseConstant, parseInteger, parseOffset } from "./constants.ts";
+import type { Storage } from "./declarations.ts";
 import { brief, type Lexer } from "./lexer.ts";
 import type { Entity, Scope } from "./scopes.ts";
 
@@ -25,10 +26,12 @@ export class OperandParser {
   /** Set when an operand is valid PTX that cannot run. The statement's parser clears it. */
   refusal: Refusal | undefined;
   private readonly lexer: Lexer;
+  private readonly module: Storage;
   /** One operand a register, by its index: most operands are these. */
   private readonly plain: RawOperand[] = [];
 
-  constructor(lexer: Lexer, scope: Scope) {
+  constructor(lexer: Lexer, scope: Scope, module: Storage) {
+    this.module = module;
     this.lexer = lexer;
     this.scope = scope;
   }
@@ -130,6 +133,8 @@ export class OperandParser {
       return name.endsWith(".w") ? unused : { kind: "vector", elements: [...axes, unused] };
     }
     if (isSpecialRegister(name)) return { kind: "special", name };
+    if (name === "reserved_smem_offset_1")
+      return { kind: "symbol", variable: this.module.reservedShared(span), offset: 0 };
     if (!isRefusedRegister(name)) this.unknown(`%${name}`, span);
     this.refusal = refuseFeature(`%${brief(name)}`) ?? {
       code: "unsupported-feature",
