@@ -1,5 +1,6 @@
 import type { SourceLocation } from "../ptx/diagnostics.ts";
 import type { Dim3, StateSpace } from "../ptx/types.ts";
+import type { Debugger } from "./debugger/debugger.ts";
 
 /** Settings of a context on the emulator. */
 export interface EmulatorOptions {
@@ -8,34 +9,24 @@ export interface EmulatorOptions {
    * Checkers, tracers and the debugger run on one thread, as does everything where shared memory is unavailable.
    */
   readonly workers?: number;
-  /** `true` turns on every checker. A launch that raises one fails once it has ended. */
+  /** `true` turns on every checker but `unwritten`. A launch that raises one fails once it has ended. */
   readonly checkers?: boolean | readonly Checker[];
   /** Receives each checker's report, and each fault, when it is found. */
   readonly onReport?: (report: Report) => void;
   /** The thread-instructions that one launch may execute before it fails. */
   readonly instructionBudget?: number;
-  /** Called between the time slices of a long launch. */
-  readonly onProgress?: (progress: Progress) => void;
-  /** Aborting fails the running launch and all later ones. */
-  readonly signal?: AbortSignal;
   /** JavaScript bodies for the functions that a module only declares, by their PTX names. */
   readonly externals?: Readonly<Record<string, ExternalFunction>>;
-  /** Trace hooks. `Profiler` and `Debugger` are tracers. */
+  /** Trace hooks, such as a `Profiler`. */
   readonly tracers?: readonly Tracer[];
+  readonly debugger?: Debugger;
 }
 
-/** Out-of-bounds, misaligned and freed accesses and deadlocks always fail a launch; `memory` adds guard zones. */
-export type Checker = "memory" | "uninitialised" | "races" | "synchronisation";
-
-export interface Progress {
-  readonly kernel: string;
-  readonly blocksDone: number;
-  readonly blocks: number;
-  /** Thread-instructions so far. */
-  readonly instructions: number;
-  /** Fails this launch, and leaves the context usable. */
-  cancel(): void;
-}
+/**
+ * Out-of-bounds, misaligned and freed accesses and deadlocks fail a launch with or without checkers. `memory` also
+ * bounds each variable. `unwritten` takes the zeros of a new array for uninitialised, as `cudaMalloc`'s would be.
+ */
+export type Checker = "memory" | "uninitialised" | "unwritten" | "races" | "synchronisation";
 
 export interface ThreadId {
   readonly block: Dim3;
@@ -67,6 +58,8 @@ export type ReportKind =
   | "trap"
   | "assert"
   | "stack-overflow"
+  | "heap-overflow"
+  | "instruction-budget"
   | "bad-operand";
 
 /** A bug that the emulator found in a kernel. */
@@ -85,21 +78,17 @@ export interface Report extends ThreadId {
   readonly other?: ThreadId & { readonly place: Place };
 }
 
-/**
- * Called once for each active thread. Floats and integers of up to 32 bits are numbers, 64-bit integers and pointers
- * are bigints, and structs are bytes. Compilers declare most parameters as plain bits: see `ExternalCall.float`.
- */
-export type ExternalFunction = (call: ExternalCall, ...args: never[]) => ExternalValue | undefined;
+/** Called once for each active thread. */
+export type ExternalFunction = (call: ExternalCall) => void;
 
-export type ExternalValue = number | bigint | Uint8Array;
-
+/** PTX declares most parameters as plain bits, so the function says how to read them. All views are little-endian. */
 export interface ExternalCall extends ThreadId {
-  /** A live view of `length` bytes at a generic address. */
+  /** The bytes of each argument. */
+  readonly args: readonly DataView[];
+  /** Receives the bytes of the result. Starts as zeros. */
+  readonly result: DataView;
+  /** A live view of `length` bytes at a generic address. An address out of bounds fails the launch. */
   memory(address: bigint, length: number): DataView;
-  /** The float whose bits an argument holds: an `f32` for a number, an `f64` for a bigint. */
-  float(bits: number | bigint): number;
-  /** The bytes of a float, to return where the result is declared as plain bits. */
-  floatResult(value: number): Uint8Array;
 }
 
 export interface LaunchInfo {

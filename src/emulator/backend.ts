@@ -1,0 +1,111 @@
+import { alignUp } from "../ptx/types.ts";
+import type {
+  Allocation,
+  AllocationRequest,
+  Backend,
+  BackendHost,
+  BasicOperation,
+  Job,
+  Launch,
+} from "../runtime/backend.ts";
+import { OutOfMemoryError, UsageError } from "../runtime/errors.ts";
+import { type ByteRange, gather, packedBytes, repeatPattern, scatter } from "../runtime/ranges.ts";
+import { SerialRunner } from "../runtime/serial-runner.ts";
+import { type Instruments, Launcher } from "./launcher.ts";
+import { emulatorLimits } from "./limits.ts";
+import { GlobalMemory, Region } from "./machine/memory.ts";
+import type { EmulatorOptions } from "./options.ts";
+import { Crew, canShareMemory, defaultWorkers } from "./workers/crew.ts";
+
+export type { EmulatorOptions };
+
+interface HostAllocation extends Allocation {
+  readonly region: Region;
+}
+
+const regionOf = (allocation: Allocation): Region => (allocation as HostAllocation).region;
+
+class EmulatorBackend implements Backend {
+  readonly limits = emulatorLimits;
+  readonly #memory: GlobalMemory;
+  readonly #instruments: Instruments;
+  readonly #crew: Crew | undefined;
+  readonly #launcher: Launcher;
+  readonly #runner = new SerialRunner((operation) => this.#execute(operation));
+
+  constructor(host: BackendHost, options: EmulatorOptions, instruments: Instruments) {
+    const isObserved = Boolean(instruments.checkers ?? instruments.trace ?? options.debugger);
+    const threads = isObserved || !canShareMemory() ? 1 : (options.workers ?? defaultWorkers());
+    this.#memory = new GlobalMemory(host.settings.heapBytes);
+    this.#instruments = instruments;
+    this.#crew = threads > 1 ? new Crew(threads - 1) : undefined;
+    this.#launcher = new Launcher(host, options, this.#memory, instruments, this.#crew);
+  }
+
+  allocate({ id, bytes, label, initial }: AllocationRequest): HostAllocation {
+    let storage: ArrayBufferLike;
+    try {
+      storage = new (this.#crew ? SharedArrayBuffer : ArrayBuffer)(alignUp(bytes, 8));
+    } catch (cause) {
+      throw new OutOfMemoryError(`the emulator could not get ${bytes} bytes for ${label}`, { cause });
+    }
+    const region = new Region("global", id, label, bytes, storage);
+    if (initial) region.bytes.set(initial);
+    else this.#instruments.checkers?.allocated(region);
+    this.#memory.add(region);
+    return { id, bytes, label, exposed: true, region };
+  }
+
+  prepare(launch: Launch): undefined {
+    this.#launcher.kernelOf(launch);
+  }
+
+  submit(jobs: readonly Job[]): Promise<void> {
+    return this.#runner.submit(jobs);
+  }
+
+  dispose(): void {
+    this.#launcher.dispose();
+    this.#crew?.dismiss();
+    this.#memory.regions.clear();
+  }
+
+  #execute(operation: BasicOperation): Promise<void> | undefined {
+    const read = (source: ByteRange, into?: Uint8Array): Uint8Array =>
+      gather(regionOf(source.allocation).bytes, source, into);
+    switch (operation.kind) {
+      case "launch":
+        return this.#launcher.run(operation);
+      case "read":
+        read(operation.source, operation.data);
+        return;
+      case "write":
+        return this.#write(operation.target, operation.data);
+      case "copy":
+        return this.#write(operation.target, read(operation.source));
+      case "fill":
+        return this.#write(operation.target, repeatPattern(operation.pattern, packedBytes(operation.target)));
+      case "free":
+        this.#memory.free(regionOf(operation.allocation));
+    }
+  }
+
+  #write(target: ByteRange, packed: Uint8Array): undefined {
+    const region = regionOf(target.allocation);
+    scatter(region.bytes, target, packed);
+    this.#instruments.checkers?.written(region, target);
+  }
+}
+
+/** Checkers and tracing are loaded only for a context that asks for them. */
+export async function createEmulatorBackend(host: BackendHost, options: EmulatorOptions = {}): Promise<Backend> {
+  const { workers = 1, instructionBudget = 1, checkers, tracers } = options;
+  if (!Number.isInteger(workers) || workers < 1)
+    throw new UsageError(`emulator.workers must be a whole number from 1, not ${workers}`);
+  if (!(instructionBudget > 0))
+    throw new UsageError(`emulator.instructionBudget must be positive, not ${instructionBudget}`);
+  return new EmulatorBackend(host, options, {
+    checkers: checkers ? new (await import("./checkers/checkers.ts")).Checkers(checkers) : undefined,
+    trace: tracers?.length ? (await import("./tracing.ts")).tracing(tracers) : undefined,
+  });
+}

@@ -1,0 +1,72 @@
+import { UsageError } from "../../runtime/errors.ts";
+import type { ByteRange } from "../../runtime/ranges.ts";
+import { badAccess } from "../machine/addressing.ts";
+import type { Faulted } from "../machine/faults.ts";
+import type { Grid } from "../machine/grid.ts";
+import type { Region } from "../machine/memory.ts";
+import type { Observer } from "../machine/observer.ts";
+import type { Checker } from "../options.ts";
+import { RaceChecker } from "./races.ts";
+import { Reporter } from "./reporter.ts";
+import { SynchronisationChecker } from "./synchronisation.ts";
+import { Definedness } from "./uninitialised.ts";
+
+const byDefault: readonly Checker[] = ["memory", "uninitialised", "races", "synchronisation"];
+const known: readonly Checker[] = [...byDefault, "unwritten"];
+
+/** Fails an access to the space between variables: the guard zones of shared memory, and a module's padding. */
+function variableBounds({ program }: Grid): Observer {
+  const segments = [program.shared.id, program.linked.globals.id, program.linked.constants.id];
+  const masks = new Map<number, Uint8Array>();
+  const maskOf = (region: Region): Uint8Array => {
+    const placement = [program.shared, program.linked.globals, program.linked.constants][segments.indexOf(region.id)];
+    const inside = new Uint8Array(region.size);
+    for (const [{ size }, start] of placement.offsets) inside.fill(1, start, size ? start + size : undefined);
+    if (region.space === "shared") inside.fill(1, program.shared.dynamicOffset);
+    masks.set(region.id, inside);
+    return inside;
+  };
+  return {
+    accessed(warp, lane, region, offset, size, flags) {
+      if (!segments.includes(region.id)) return;
+      // Compilers widen an access into a variable's padding, so only its first byte must be inside.
+      if (!(masks.get(region.id) ?? maskOf(region))[offset])
+        badAccess(warp, lane, "out-of-bounds", region, offset, size, flags);
+    },
+  };
+}
+
+/** A context's checkers. */
+export class Checkers {
+  readonly #enabled: readonly Checker[];
+  readonly #definedness = new Definedness();
+
+  constructor(choice: true | readonly Checker[]) {
+    this.#enabled = choice === true ? byDefault : choice;
+    const unknown = this.#enabled.find((name) => !known.includes(name));
+    if (unknown !== undefined) throw new UsageError(`there is no checker "${unknown}"; there are ${known.join(", ")}`);
+  }
+
+  has(checker: Checker): boolean {
+    return this.#enabled.includes(checker);
+  }
+
+  /** The host has made an array without giving it content. */
+  allocated(region: Region): void {
+    if (this.has("unwritten")) this.#definedness.forget(region, 0);
+  }
+
+  written(region: Region, range: ByteRange): void {
+    this.#definedness.hostWrote(region, range);
+  }
+
+  observe(grid: Grid, deliver: (found: Faulted) => void): Observer[] {
+    const reporter = new Reporter(deliver);
+    return [
+      this.has("memory") && variableBounds(grid),
+      (this.has("uninitialised") || this.has("unwritten")) && this.#definedness.observer(reporter),
+      this.has("races") && new RaceChecker(reporter),
+      this.has("synchronisation") && new SynchronisationChecker(reporter),
+    ].filter((observer) => observer !== false);
+  }
+}

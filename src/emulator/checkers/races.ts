@@ -1,0 +1,180 @@
+import { accessName } from "../machine/addressing.ts";
+import type { Block } from "../machine/block.ts";
+import { describeAccess, type Faulted, placeOf } from "../machine/faults.ts";
+import { coordinatesOf } from "../machine/geometry.ts";
+import { WARP_SIZE } from "../machine/lanes.ts";
+import type { Region } from "../machine/memory.ts";
+import { BLOCK_SCOPE, type Observer, READ, SILENT, STRONG, WRITE } from "../machine/observer.ts";
+import type { Op } from "../machine/program.ts";
+import type { Warp } from "../machine/warp.ts";
+import { Ordering, type Stamp } from "./ordering.ts";
+import { Reporter } from "./reporter.ts";
+import { Shadow } from "./shadow.ts";
+
+/** A record of an access is its time, its block, and a word with its thread, flags and instruction. */
+const RECORD = 3;
+const [FLAGS_SHIFT, OP_SHIFT] = [10, 16];
+/** A cell keeps the latest write and the earlier one most likely to race, and the same of reads. */
+const [WRITES, READS, CELL] = [0, 2 * RECORD, 4 * RECORD];
+
+interface Past extends Stamp {
+  readonly flags: number;
+  readonly op: number;
+}
+
+function pastAt(records: Uint32Array, at: number): Past {
+  const word = records[at + 2];
+  return {
+    time: records[at],
+    block: records[at + 1],
+    thread: word & 1023,
+    flags: (word >> FLAGS_SHIFT) & 63,
+    op: word >>> OP_SHIFT,
+  };
+}
+
+interface Access {
+  readonly warp: Warp;
+  readonly lane: number;
+  readonly region: Region;
+  readonly offset: number;
+  readonly flags: number;
+}
+
+const isAtomic = (flags: number): boolean => (flags & (READ | WRITE)) === (READ | WRITE);
+
+/**
+ * Finds two accesses to a byte of shared or global memory, one of them a write, that nothing orders.
+ *
+ * Two idioms that work are let pass: threads that all store the same value, and a plain read that only guesses what an
+ * atomic will find, as in a compare-and-swap loop.
+ */
+export class RaceChecker implements Observer {
+  readonly #reporter: Reporter;
+  readonly #ordering = new Ordering();
+  readonly #shadow = new Shadow(CELL);
+  readonly #ops: Op[] = [];
+  readonly #opNumbers = new Map<Op, number>();
+  /** Reads that their warp followed with an atomic on the same cell. */
+  readonly #guesses = new Set<number>();
+  /** Races of a plain read with an atomic, held back until it is known whether the read is a guess. */
+  readonly #doubtful = new Map<number, { readonly key: string; readonly found: Faulted }>();
+
+  constructor(reporter: Reporter) {
+    this.#reporter = reporter;
+  }
+
+  blockStarted(block: Block): void {
+    this.#shadow.clear(block.shared);
+    this.#ordering.start(block);
+  }
+
+  fenced(warp: Warp, _lanes: number, isBlockScoped: boolean): void {
+    this.#ordering.fenced(warp, isBlockScoped);
+  }
+
+  lanesMet(warp: Warp, lanes: number): void {
+    this.#ordering.lanesMet(warp, lanes);
+  }
+
+  barrierReached(warp: Warp, id: number): void {
+    this.#ordering.barrierReached(warp, id);
+  }
+
+  barrierPassed(block: Block, id: number, waiting: readonly Warp[], isWhole: boolean): void {
+    this.#ordering.barrierPassed(block, id, waiting, isWhole);
+  }
+
+  ended(): void {
+    for (const [read, { key, found }] of this.#doubtful)
+      if (!this.#guesses.has(read)) this.#reporter.report(key, () => found);
+  }
+
+  accessed(warp: Warp, lane: number, region: Region, offset: number, size: number, flags: number): void {
+    if (region.space !== "shared" && region.space !== "global") return;
+    if (flags & STRONG && flags & READ) this.#ordering.acquire(warp, region, offset);
+    const access = { warp, lane, region, offset, flags };
+    this.#shadow.forEachCell(region, offset, size, (records, cell) => this.#visit(access, records, cell));
+    if (flags & STRONG && flags & WRITE) this.#ordering.release(warp, lane, region, offset, flags);
+  }
+
+  #numberOf(op: Op): number {
+    if (!this.#opNumbers.has(op)) this.#opNumbers.set(op, (this.#ops.push(op) - 1) & 0xffff);
+    return this.#opNumbers.get(op) ?? 0;
+  }
+
+  #visit(access: Access, records: Uint32Array, cell: number): void {
+    const { warp, lane, flags } = access;
+    const changes = flags & WRITE && !(flags & SILENT);
+    let isRepeat = false;
+    for (let at = cell; at < cell + (changes ? CELL : READS); at += RECORD) {
+      if (records[at] === 0) continue;
+      const past = pastAt(records, at);
+      if (isAtomic(flags) && this.#isGuess(warp, past)) this.#guesses.add(past.op);
+      if (this.#ordering.isPlainlyAfter(warp, lane, past)) continue;
+      if (flags & SILENT) isRepeat = true;
+      else if (changes || !(past.flags & SILENT)) this.#judge(access, past);
+    }
+    const latest = cell + (flags & WRITE ? WRITES : READS);
+    if (flags & WRITE && !(flags & STRONG)) records.fill(0, cell, cell + (changes ? CELL : READS));
+    else if (this.#worth(access, records, latest) >= this.#worth(access, records, latest + RECORD)) {
+      records.copyWithin(latest + RECORD, latest, latest + RECORD);
+    }
+    // In a record, SILENT marks a value that several threads stored, any of which a later read may rely on.
+    const kept = (flags & ~SILENT) | (isRepeat ? SILENT : 0);
+    records[latest] = this.#ordering.now;
+    records[latest + 1] = warp.block.index;
+    records[latest + 2] =
+      (WARP_SIZE * warp.index + lane) | (kept << FLAGS_SHIFT) | (this.#numberOf(warp.op) << OP_SHIFT);
+  }
+
+  #isGuess(warp: Warp, { flags, block, thread, time }: Past): boolean {
+    return (
+      flags === READ &&
+      block === warp.block.index &&
+      thread >> 5 === warp.index &&
+      time > this.#ordering.lastBarrier(warp.block)
+    );
+  }
+
+  /** How likely a past access is to race with something that would not race with the present one. */
+  #worth({ warp, lane, flags }: Access, records: Uint32Array, at: number): number {
+    if (records[at] === 0) return 0;
+    const past = pastAt(records, at);
+    const isWeaker = flags & STRONG && !(past.flags & STRONG);
+    if (!isWeaker && this.#ordering.isPlainlyAfter(warp, lane, past)) return 0;
+    return (isWeaker ? 4 : 1) + (past.block !== warp.block.index ? 2 : past.thread >> 5 !== warp.index ? 1 : 0);
+  }
+
+  #judge(access: Access, past: Past): void {
+    const { warp, flags } = access;
+    const isOutOfScope = (flags | past.flags) & BLOCK_SCOPE && past.block !== warp.block.index;
+    if (flags & past.flags & STRONG && !isOutOfScope) return;
+    const read =
+      flags === READ && isAtomic(past.flags)
+        ? this.#numberOf(warp.op)
+        : past.flags === READ && isAtomic(flags)
+          ? past.op
+          : -1;
+    if (this.#doubtful.has(read) || this.#guesses.has(read)) return;
+    const key = Reporter.keyOf("race", warp.op, this.#ops[past.op]);
+    if (this.#reporter.hasSeen(key) || this.#ordering.isAfterByChain(warp, past)) return;
+    if (read >= 0) this.#doubtful.set(read, { key, found: this.#describe(access, past) });
+    else this.#reporter.report(key, () => this.#describe(access, past));
+  }
+
+  #describe({ warp, lane, region, offset, flags }: Access, past: Past): Faulted {
+    const { launch, program } = warp.grid;
+    const { where, memory } = describeAccess(warp, region, offset);
+    const other = {
+      block: coordinatesOf(past.block, launch.grid),
+      thread: coordinatesOf(past.thread, launch.block),
+      place: placeOf(program, this.#ops[past.op]),
+    };
+    let missing = past.thread >> 5 === warp.index ? "__syncwarp()" : "__syncthreads()";
+    if (past.block !== warp.block.index) missing = "fence and flag";
+    const accesses = `this ${accessName(flags)} and another thread's ${accessName(past.flags)}`;
+    const message = `race in ${region.space} memory ${where}: no ${missing} orders ${accesses}`;
+    return Reporter.build(warp, lane, warp.op, "race", message, { memory, other });
+  }
+}

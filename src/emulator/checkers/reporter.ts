@@ -1,0 +1,42 @@
+import { type Details, Faulted, ownSource, reportOf } from "../machine/faults.ts";
+import type { Op } from "../machine/program.ts";
+import type { Warp } from "../machine/warp.ts";
+import type { ReportKind } from "../options.ts";
+
+const lines = new WeakMap<Op, string>();
+
+function lineOf(op: Op): string {
+  const source = lines.has(op) ? undefined : ownSource(op.statement.source);
+  const line = lines.get(op) ?? (source ? `${source.file}:${source.line}` : `${op.owner.name} ${op.pc}`);
+  lines.set(op, line);
+  return line;
+}
+
+/** Passes on one report of a kind for each source line, or pair of lines, however many threads make the mistake. */
+export class Reporter {
+  readonly #deliver: (found: Faulted) => void;
+  readonly #seen = new Set<string>();
+
+  constructor(deliver: (found: Faulted) => void) {
+    this.#deliver = deliver;
+  }
+
+  static keyOf(kind: ReportKind, op: Op, other: Op = op): string {
+    return [kind, ...[lineOf(op), lineOf(other)].sort()].join("\n");
+  }
+
+  hasSeen(key: string): boolean {
+    return this.#seen.has(key);
+  }
+
+  static build(warp: Warp, lane: number, op: Op, kind: ReportKind, message: string, details?: Details): Faulted {
+    return new Faulted(reportOf(warp, lane, op, kind, message, details), warp, lane);
+  }
+
+  /** `build` runs only for a key that is new. */
+  report(key: string, build: () => Faulted): void {
+    if (this.hasSeen(key)) return;
+    this.#seen.add(key);
+    this.#deliver(build());
+  }
+}

@@ -1,0 +1,94 @@
+import type { Operand, Register, Statement } from "../../ptx/ast.ts";
+import { type ByteRange, forEachRow } from "../../runtime/ranges.ts";
+import { accessName } from "../machine/addressing.ts";
+import { describeAccess } from "../machine/faults.ts";
+import type { Region } from "../machine/memory.ts";
+import { type Observer, READ, WRITE } from "../machine/observer.ts";
+import type { Op } from "../machine/program.ts";
+import { Reporter } from "./reporter.ts";
+
+function registersIn(operands: readonly Operand[]): Register[] {
+  return operands.flatMap((operand) => {
+    if (operand.kind === "vector") return registersIn(operand.elements);
+    if (operand.kind === "image") return registersIn([operand.handle, ...operand.coordinates]);
+    if (operand.kind === "address") return operand.base?.kind === "register" ? [operand.base] : [];
+    return "register" in operand ? [operand.register] : [];
+  });
+}
+
+/** Whether a load of local memory only feeds stores, as when a struct is copied with its padding and unset members. */
+function isOnlyCopied({ statement, owner }: Op): boolean {
+  if (statement.kind !== "instruction" || statement.opcode !== "ld") return false;
+  const loaded = registersIn(statement.operands.slice(0, 1));
+  const uses = (other: Statement): readonly Operand[] => {
+    if (other.kind !== "instruction") return other.kind === "call" ? other.arguments : [];
+    if (other.opcode === "st")
+      return other.space === "global" || other.space === "shared" ? other.operands : other.operands.slice(0, 1);
+    return other === statement ? [] : other.operands;
+  };
+  return !owner.body?.statements.some((other) =>
+    registersIn(uses(other)).some((register) => loaded.includes(register)),
+  );
+}
+
+/** Which bytes have been written. Global memory that it has not been told about counts as written. */
+export class Definedness {
+  readonly #written = new WeakMap<Region, Uint8Array>();
+
+  #marksOf(region: Region): Uint8Array | undefined {
+    const marks = this.#written.get(region);
+    const isTracked = marks !== undefined || region.space === "shared" || region.space === "local";
+    if (!isTracked || (marks && marks.length >= region.size)) return marks;
+    const grown = new Uint8Array(region.bytes.length);
+    grown.set(marks ?? []);
+    this.#written.set(region, grown);
+    return grown;
+  }
+
+  /** Makes the region unwritten from `start` on. */
+  forget(region: Region, start: number): void {
+    if (!this.#written.has(region)) this.#written.set(region, new Uint8Array(region.bytes.length));
+    this.#marksOf(region)?.fill(0, start, region.size);
+  }
+
+  hostWrote(region: Region, range: ByteRange): void {
+    const marks = this.#written.get(region);
+    if (marks) forEachRow(range, (offset) => marks.fill(1, offset, offset + range.width));
+  }
+
+  observer(reporter: Reporter): Observer {
+    const copies = new Map<Op, boolean>();
+    const isCopy = (op: Op): boolean => {
+      if (!copies.has(op)) copies.set(op, isOnlyCopied(op));
+      return copies.get(op) === true;
+    };
+    return {
+      blockStarted: ({ shared, warps }) => {
+        for (const region of [shared, ...warps.flatMap((warp) => warp.stacks)]) this.forget(region, 0);
+      },
+      allocated: (region, base, start) => {
+        this.forget(region, base);
+        this.#marksOf(region)?.fill(1, base, start);
+      },
+      accessed: (warp, lane, region, offset, size, flags) => {
+        const marks = this.#marksOf(region);
+        if (!marks) return;
+        // A wide read may take in padding, so it counts only if none of it has been written.
+        let isWritten = 0;
+        for (let at = offset; at < offset + size; at++) isWritten |= marks[at];
+        if (flags & WRITE) marks.fill(1, offset, offset + size);
+        const { op } = warp;
+        if (isWritten || !(flags & READ) || overwrites(op) || (region.space === "local" && isCopy(op))) return;
+        reporter.report(Reporter.keyOf("uninitialised", op), () => {
+          const { where, memory } = describeAccess(warp, region, offset);
+          const message = `${size}-byte ${region.space} ${accessName(flags)} of uninitialised memory ${where}`;
+          return Reporter.build(warp, lane, op, "uninitialised", message, { memory });
+        });
+      },
+    };
+  }
+}
+
+/** `atomicExch` is a common way to initialise. */
+const overwrites = ({ statement }: Op): boolean =>
+  statement.kind === "instruction" && statement.modifiers.includes("exch");

@@ -1,0 +1,82 @@
+import type { StateSpace } from "../../ptx/types.ts";
+import { ownSource, threadIdOf } from "../machine/faults.ts";
+import { lanesWhere } from "../machine/lanes.ts";
+import type { Region } from "../machine/memory.ts";
+import { READ, WRITE } from "../machine/observer.ts";
+import type { Op } from "../machine/program.ts";
+import type { Warp } from "../machine/warp.ts";
+
+/** A PC or a label is the kernel's unless `function` names another. `file` may be the end of a path. */
+export type CodeLocation =
+  | { readonly pc: number; readonly function?: string }
+  | { readonly label: string; readonly function?: string }
+  | { readonly ptxLine: number }
+  | { readonly line: number; readonly file?: string };
+
+export interface MemoryLocation {
+  readonly space: Extract<StateSpace, "global" | "shared" | "local">;
+  readonly address: bigint | number;
+  readonly size: number;
+  /** The default is `write`. */
+  readonly on?: "write" | "read" | "access";
+}
+
+/** Which threads stop. A missing field, or a missing `y` or `z`, matches any. */
+export interface ThreadFilter {
+  readonly kernel?: string;
+  readonly block?: readonly number[];
+  readonly thread?: readonly number[];
+}
+
+export interface Breakpoint {
+  readonly id: number;
+  readonly at: CodeLocation | MemoryLocation;
+  readonly filter: ThreadFilter;
+}
+
+/** The lanes of `mask` that the filter lets through. */
+export function lanesMatching(warp: Warp, mask: number, { kernel, block = [], thread = [] }: ThreadFilter): number {
+  if (kernel !== undefined && kernel !== warp.grid.program.linked.entry.name) return 0;
+  if (!block.every((index, axis) => index === warp.block.id[axis])) return 0;
+  return lanesWhere(mask, (lane) => thread.every((index, axis) => index === threadIdOf(warp, lane).thread[axis]));
+}
+
+export function isAt(location: CodeLocation, { owner, pc, statement, basicBlock }: Op): boolean {
+  const { statements = [], labels = [] } = owner.body ?? {};
+  if ("ptxLine" in location) {
+    // A line with no instruction stands for the next one in its function.
+    const previousLine = pc > 0 ? statements[pc - 1].span.line : owner.span.line - 1;
+    return previousLine < location.ptxLine && location.ptxLine <= statement.span.line;
+  }
+  if ("line" in location) {
+    const isOnLine = ({ source }: Op["statement"]): boolean => {
+      const own = ownSource(source);
+      return (
+        own?.line === location.line &&
+        `/${own.file.replaceAll("\\", "/")}`.endsWith(location.file ? `/${location.file}` : "")
+      );
+    };
+    // Optimised code interleaves lines, so a basic block stops only at its first instruction from the line.
+    return isOnLine(statement) && !statements.slice(basicBlock.first, pc).some(isOnLine);
+  }
+  if (location.function === undefined ? !owner.isKernel : location.function !== owner.name) return false;
+  return "pc" in location
+    ? location.pc === pc
+    : labels.some(({ name, target }) => name === location.label && target === pc);
+}
+
+export function isTouched(
+  { space, address, size, on = "write" }: MemoryLocation,
+  region: Region,
+  offset: number,
+  bytes: number,
+  flags: number,
+): boolean {
+  if (region.space !== space || !(flags & { read: READ, write: WRITE, access: READ | WRITE }[on])) return false;
+  const start = Number(BigInt.asUintN(32, BigInt(address)));
+  return (
+    offset < start + size &&
+    start < offset + bytes &&
+    (space !== "global" || BigInt(address) >> 32n === BigInt(region.id))
+  );
+}

@@ -1,0 +1,10 @@
+import { MAX_ALLOCATION_BYTES } from "../ptx/addresses.ts";
+import type { DeviceLimits } from "../runtime/backend.ts";
+
+/** Apart from the rest, so that the device can be listed without loading it. */
+export const emulatorLimits: DeviceLimits = {
+  nativeBlockThreads: 1024,
+  nativeSharedBytes: 227 * 1024,
+  computeUnits: 4,
+  maxAllocationBytes: MAX_ALLOCATION_BYTES,
+};

@@ -1,0 +1,53 @@
+import type { PtxFunction, Variable } from "../ptx/ast.ts";
+import { CompileError, type Diagnostic } from "../ptx/diagnostics.ts";
+import { functionAddress, layOutParameters } from "../ptx/layout.ts";
+import { reachFrom } from "../ptx/reach.ts";
+import type { PtxCode, Segment } from "../runtime/backend.ts";
+import { isBuiltIn } from "./instructions/host-functions.ts";
+import type { Linked, Placement } from "./machine/program.ts";
+import type { EmulatorOptions } from "./options.ts";
+
+const placementOf = ({ allocation, offsets }: Segment): Placement => ({ id: allocation?.id ?? -1, offsets });
+
+/** Refuses a kernel that can reach something the emulator cannot run. */
+export function link(code: PtxCode, externals: EmulatorOptions["externals"] = {}): Linked {
+  const { module, entry } = code;
+  const { functions, variables, unsupported } = reachFrom(module, entry);
+  const missing = [...functions].filter(
+    ({ body, name }) => !body && !isBuiltIn(name) && !Object.hasOwn(externals, name),
+  );
+  const undefinedFunction = ({ name, span, origin }: PtxFunction): Diagnostic => ({
+    code: "undefined-function",
+    message: `${entry.name} calls ${name}, which is declared but not defined`,
+    file: (origin ?? module).file,
+    span,
+    notes: ["load the module that defines it along with this one, or give it to the emulator's externals"],
+  });
+  if (unsupported.length + missing.length > 0)
+    throw new CompileError([...unsupported, ...missing.map(undefinedFunction)]);
+  const { offsets } = layOutParameters(entry);
+  return {
+    module,
+    entry,
+    globals: placementOf(code.globals),
+    constants: placementOf(code.constants),
+    parameterOffsets: new Map(entry.parameters.map((parameter, index) => [parameter as Variable, offsets[index]])),
+    sharedVariables: [...variables]
+      .filter(({ space }) => space === "shared")
+      .sort((a, b) => a.span.start - b.span.start),
+    functionAddresses: new Map(
+      [...module.functions.values()].map((each) => [each, Number(functionAddress(module, each))]),
+    ),
+  };
+}
+
+/** The heap and external functions live on the calling thread, and JavaScript has no 128-bit atomics. */
+export function needsOneThread({ module, entry }: Linked): boolean {
+  return [...reachFrom(module, entry).functions].some(({ body, name }) =>
+    body
+      ? body.statements.some(
+          (each) => each.kind === "instruction" && each.opcode === "atom" && each.types[0] === "b128",
+        )
+      : name !== "vprintf" && name !== "__assertfail",
+  );
+}

@@ -1,0 +1,245 @@
+import { LOCAL_WINDOW } from "../../ptx/addresses.ts";
+import type { Block } from "./block.ts";
+import { coordinatesOf } from "./geometry.ts";
+import type { Grid } from "./grid.ts";
+import { countBits, WARP_SIZE } from "./lanes.ts";
+import { Region } from "./memory.ts";
+import type { Op, Routine, Step } from "./program.ts";
+
+/** One call of a function, shared by the lanes that made it together. */
+export interface Frame {
+  readonly routine: Routine;
+  readonly depth: number;
+  readonly caller?: {
+    readonly frame: Frame;
+    readonly pc: number;
+    /** Takes the results, pops the stack and restores `saved`. */
+    readonly leave: (warp: Warp, mask: number, frame: Frame) => void;
+  };
+  /** Of a recursive call, the registers of the function's previous activation. */
+  readonly saved?: Int32Array;
+}
+
+/** What a path is blocked on: other lanes at the same `key`, which for a block's barrier is its number. */
+export interface Wait {
+  readonly op: Op;
+  readonly key: string | number;
+  /** Completes the instruction once the wait is over. */
+  readonly finish: Step | undefined;
+}
+
+/** Lanes that are at the same instruction of the same call. */
+export interface Path {
+  mask: number;
+  frame: Frame;
+  /** The next instruction. */
+  pc: number;
+  /** The rank of the basic block that it has just left, or -1 within one. */
+  cameFrom: number;
+  wait: Wait | undefined;
+  /** It has been polling memory, and lets others run. */
+  yielded: boolean;
+}
+
+/** A function's registers, temporaries and constants. A recursive call saves and restores its own lanes. */
+export interface Bank {
+  readonly words: Int32Array;
+  readonly floats: Float32Array;
+}
+
+/** A path yields after 16 polls that saw nothing new, or this many of any kind. */
+const PATIENCE = 4096;
+const STALE_POLL_COST = PATIENCE / 16;
+
+function rankOf({ frame, pc, cameFrom }: Path): number {
+  const { rank, latchRank } = frame.routine.ops[pc].basicBlock;
+  return rank <= cameFrom ? latchRank : rank;
+}
+
+const runsBefore = (a: Path, b: Path): boolean =>
+  (b.frame.depth - a.frame.depth || rankOf(a) - rankOf(b) || a.pc - b.pc) < 0;
+
+/** Up to 32 threads, scheduled independently but run together wherever they are at the same instruction. */
+export class Warp {
+  readonly grid: Grid;
+  readonly block: Block;
+  readonly index: number;
+  readonly banks: Bank[] = [];
+  readonly stacks: Region[] = [];
+  /** Each lane's `%tid.x`, then `.y`, then `.z`. */
+  readonly threadIds = new Int32Array(3 * WARP_SIZE);
+  readonly carries = new Uint8Array(WARP_SIZE);
+  /** Each lane's member mask and two words of operand at its latest warp-level instruction. */
+  readonly members = new Int32Array(WARP_SIZE);
+  readonly offered = new Int32Array(2 * WARP_SIZE);
+  paths: Path[] = [];
+  /** The lanes that have not exited. */
+  alive = 0;
+  /** The running path, the instruction it is at, and its function's bank. */
+  path: Path;
+  op: Op;
+  words: Int32Array;
+  floats: Float32Array;
+  /** Where the latest address that `locate` was given lies. */
+  region: Region;
+  #patience = PATIENCE;
+  #isWaitingOnMemory = false;
+
+  constructor(block: Block, index: number) {
+    this.grid = block.grid;
+    this.block = block;
+    this.index = index;
+    this.region = block.shared;
+    this.path = this.#firstPath();
+    this.op = this.path.frame.routine.ops[0];
+    const bank = this.bankOf(this.path.frame.routine);
+    this.words = bank.words;
+    this.floats = bank.floats;
+    for (let lane = 0; lane < WARP_SIZE; lane++) {
+      const id = coordinatesOf(index * WARP_SIZE + lane, this.grid.launch.block);
+      for (let axis = 0; axis < 3; axis++) this.threadIds[axis * WARP_SIZE + lane] = id[axis];
+    }
+  }
+
+  #firstPath(): Path {
+    const lanes = Math.min(WARP_SIZE, this.grid.blockThreads - this.index * WARP_SIZE);
+    const mask = (-1 >>> (WARP_SIZE - lanes)) | 0;
+    return { mask, frame: this.grid.kernelFrame, pc: 0, cameFrom: -1, wait: undefined, yielded: false };
+  }
+
+  /** Readies the warp for a new block, with nothing left over that could make results depend on the order of blocks. */
+  start(): void {
+    this.path = this.#firstPath();
+    this.paths = [this.path];
+    this.alive = this.path.mask;
+    this.#patience = PATIENCE;
+    this.carries.fill(0);
+    this.banks.forEach((bank, index) => {
+      bank.words.fill(0, 0, this.grid.program.routines[index].registerWords);
+    });
+    for (let lane = 0; lane < this.stacks.length; lane++) {
+      this.stacks[lane]?.words.fill(0);
+      this.stacks[lane]?.resize(this.path.frame.routine.frameBytes);
+    }
+  }
+
+  bankOf(routine: Routine): Bank {
+    if (!this.banks[routine.index]) {
+      const words = routine.initialBank.slice();
+      this.banks[routine.index] = { words, floats: new Float32Array(words.buffer) };
+    }
+    return this.banks[routine.index];
+  }
+
+  /** A thread's local memory. Its size is the stack pointer. */
+  stackOf(lane: number): Region {
+    this.stacks[lane] ??= new Region("local", LOCAL_WINDOW, "local memory", this.grid.kernelFrame.routine.frameBytes);
+    return this.stacks[lane];
+  }
+
+  /** Makes `path` the one whose registers instructions see. */
+  focus(path: Path): void {
+    const bank = this.bankOf(path.frame.routine);
+    this.path = path;
+    this.words = bank.words;
+    this.floats = bank.floats;
+  }
+
+  /** A path of just these lanes of `path`. */
+  split(mask: number, path: Path = this.path): Path {
+    if (mask === path.mask) return path;
+    path.mask &= ~mask;
+    const { frame, pc, cameFrom, wait } = path;
+    const part = { mask, frame, pc, cameFrom, wait, yielded: false };
+    this.paths.push(part);
+    return part;
+  }
+
+  /** Notes a read that a spin loop might make. `slot` keeps a digest of what the instruction saw last time. */
+  polled(slot: number, digest: number): void {
+    const isStale = this.words[slot] === digest;
+    this.words[slot] = digest;
+    this.#patience -= isStale ? STALE_POLL_COST : 1;
+    if (this.#patience > 0) return;
+    this.#patience = PATIENCE;
+    this.#isWaitingOnMemory = isStale;
+    this.path.yielded = true;
+  }
+
+  /** The path to run next, joined by all that have caught up with it. */
+  #select(): Path | undefined {
+    const { paths } = this;
+    let best: Path | undefined;
+    for (const path of paths) if (!path.wait && !path.yielded && (!best || runsBefore(path, best))) best = path;
+    if (!best || paths.length === 1) return best;
+    for (let index = paths.length - 1; index >= 0; index--) {
+      const path = paths[index];
+      if (path === best || path.wait || path.pc !== best.pc || path.frame !== best.frame) continue;
+      best.mask |= path.mask;
+      paths[index] = paths[paths.length - 1];
+      paths.pop();
+      this.#patience = PATIENCE;
+    }
+    return best;
+  }
+
+  /** Runs about `fuel` instructions. Returns false if it only waited: at a barrier, or by polling unchanged memory. */
+  run(fuel: number): boolean {
+    const { grid } = this;
+    const end = grid.clock + fuel;
+    let path = this.#select();
+    if (!path) return false;
+    this.#isWaitingOnMemory = false;
+    for (; path && grid.clock < end && !grid.isPaused; path = this.#select()) {
+      this.focus(path);
+      const { pc, mask } = path;
+      const count = (grid.observers.length === 0 ? this.#runStraight(path) : this.#runObserved(path)) - pc;
+      grid.clock += count;
+      grid.instructions += count * countBits(mask);
+    }
+    if (grid.isPaused) return true;
+    let hasYielded = false;
+    for (const each of this.paths) {
+      hasYielded ||= each.yielded;
+      each.yielded = false;
+    }
+    return path !== undefined || !hasYielded || !this.#isWaitingOnMemory;
+  }
+
+  /** Runs to the next instruction after which paths may part or meet, and returns the index after it. */
+  #runStraight(path: Path): number {
+    const { ops } = path.frame.routine;
+    const { mask } = path;
+    const { words } = this;
+    for (let pc = path.pc; ; pc++) {
+      const op = ops[pc];
+      const enabled = op.guard < 0 ? mask : mask & (words[op.guard] ^ op.guardFlip);
+      this.op = op;
+      if (op.endsRun) advance(path, op);
+      if (enabled !== 0) op.step(this, enabled);
+      if (op.endsRun) return pc + 1;
+    }
+  }
+
+  #runObserved(path: Path): number {
+    const { ops } = path.frame.routine;
+    const { mask } = path;
+    const { grid, words } = this;
+    for (let pc = path.pc; ; pc++) {
+      const op = ops[pc];
+      const enabled = op.guard < 0 ? mask : mask & (words[op.guard] ^ op.guardFlip);
+      this.op = op;
+      for (const observer of grid.observers) grid.isPaused ||= observer.beforeOp?.(this, op, mask, enabled) === true;
+      if (grid.isPaused) return pc;
+      advance(path, op);
+      if (enabled !== 0) op.step(this, enabled);
+      for (const observer of grid.observers) observer.afterOp?.(this, op, mask, enabled);
+      if (op.endsRun) return pc + 1;
+    }
+  }
+}
+
+function advance(path: Path, { pc, basicBlock }: Op): void {
+  path.pc = pc + 1;
+  path.cameFrom = pc === basicBlock.last ? basicBlock.rank : -1;
+}

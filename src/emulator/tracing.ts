@@ -1,0 +1,59 @@
+import { accessName } from "./machine/addressing.ts";
+import { placeOf } from "./machine/faults.ts";
+import type { Grid } from "./machine/grid.ts";
+import type { Observer } from "./machine/observer.ts";
+import type { Op } from "./machine/program.ts";
+import type { Warp } from "./machine/warp.ts";
+import type { LaunchInfo, MemoryAccess, TraceEvent, Tracer } from "./options.ts";
+
+export const launchInfoOf = ({ program, launch }: Grid): LaunchInfo => ({
+  kernel: program.linked.entry.name,
+  grid: launch.grid,
+  block: launch.block,
+});
+
+/** Whether a branch or an indirect call has left the `active` lanes at different instructions. */
+function hasDiverged(warp: Warp, { statement }: Op, active: number): boolean {
+  const branches = statement.kind === "call" || (statement.kind === "instruction" && /^br[ax]$/.test(statement.opcode));
+  const paths = branches ? warp.paths.filter(({ mask }) => mask & active) : [];
+  return paths.some(({ pc, frame }) => pc !== paths[0].pc || frame !== paths[0].frame);
+}
+
+/** Feeds the public hooks from the machine's own. */
+export function tracing(tracers: readonly Tracer[]): (grid: Grid) => Observer {
+  return (grid) => {
+    const launch = launchInfoOf(grid);
+    let event: TraceEvent;
+    let accesses: MemoryAccess[] = [];
+    for (const tracer of tracers) tracer.launchStarted?.(launch);
+    return {
+      beforeOp(warp, op, active, enabled) {
+        const place = placeOf(grid.program, op);
+        const callDepth = warp.path.frame.depth;
+        event = {
+          block: warp.block.id,
+          warp: warp.index,
+          place,
+          callDepth,
+          active: active >>> 0,
+          enabled: enabled >>> 0,
+          diverged: false,
+          accesses: [],
+        };
+        accesses = [];
+        for (const tracer of tracers) tracer.beforeInstruction?.(event);
+        return false;
+      },
+      accessed(_warp, lane, { space, id }, offset, size, flags) {
+        accesses.push({ lane, kind: accessName(flags), space, allocation: id, offset, size });
+      },
+      afterOp(warp, op, active) {
+        const done = { ...event, diverged: hasDiverged(warp, op, active), accesses };
+        for (const tracer of tracers) tracer.afterInstruction?.(done);
+      },
+      ended() {
+        for (const tracer of tracers) tracer.launchEnded?.(launch);
+      },
+    };
+  };
+}

@@ -1,0 +1,28 @@
+import type { Finding } from "../machine/faults.ts";
+import type { LaunchShape } from "../machine/grid.ts";
+import type { Linked } from "../machine/program.ts";
+
+/** Asks a worker to claim blocks of a launch until none is left. */
+export interface Assignment {
+  /** Absent when the kernel is that of the worker's previous assignment. */
+  readonly linked: Linked | undefined;
+  readonly launch: LaunchShape;
+  readonly regions: readonly { id: number; label: string; size: number; storage: ArrayBufferLike }[];
+  readonly freed: ReadonlyMap<number, string>;
+  readonly roster: SharedArrayBuffer;
+  readonly seat: number;
+}
+
+export type Printed = readonly [block: number, text: string];
+
+/** A worker also sends one with nothing in it as soon as it has started. */
+export interface Outcome {
+  readonly printed: readonly Printed[];
+  readonly finding?: Finding;
+  /** Something other than a fault of the kernel went wrong. */
+  readonly error?: unknown;
+}
+
+/** Node's `worker_threads`, reached in a way that bundlers for the browser leave alone. */
+export const nodeThreads = (): typeof import("node:worker_threads") | undefined =>
+  globalThis.process?.getBuiltinModule?.("node:worker_threads");
