@@ -17,8 +17,8 @@ export interface Form {
   /** The instruction as PTX. */
   readonly text: string;
   readonly result: ScalarType;
-  /** Where in the operand buffer each source's column starts. */
-  readonly columns: readonly number[];
+  /** Each source's type, and where in the operand buffer its column starts. */
+  readonly sources: readonly { readonly type: ScalarType; readonly start: number }[];
   /** Statements that leave the result, and any flag above it, in `%out`. */
   readonly body: string;
 }
@@ -63,13 +63,15 @@ function formOf(mnemonic: string, signature: readonly OperandRule[], random: Ran
   const rules = plain ? [{ ...signature[0], maySelect: false }, ...signature.slice(1, -1)] : signature;
   const negated = mnemonic.startsWith("vmad") && !mnemonic.includes(".po") ? random.between(0, 3) : 0;
   const paired = rules[0].mayPair && !/^setp.*16$/.test(mnemonic);
-  const [before, after, columns]: [string[], string[], number[]] = [[], [], []];
+  const [before, after]: string[][] = [[], []];
+  const sources: Form["sources"][number][] = [];
   const operands = rules.map((rule, at) => {
     if (rule.isConstant) return String(random.between(0, 255));
     const register = registerOf(rule.type, at);
     if (at > 0) {
-      columns.push((tables.indexOf(tableOf(rule.type)) * COLUMNS + at - 1) * ROWS);
-      const address = `[%operands+${8 * columns[columns.length - 1]}]`;
+      const start = (tables.indexOf(tableOf(rule.type)) * COLUMNS + at - 1) * ROWS;
+      sources.push({ type: rule.type, start });
+      const address = `[%operands+${8 * start}]`;
       if (rule.type === "pred") before.push(`ld.global.b32 %r9, ${address}`, `setp.lt.u32 ${register}, %r9, 64`);
       else before.push(`ld.global.b${Math.max(bitsOf(rule.type), 16)} ${register}, ${address}`);
     }
@@ -89,7 +91,7 @@ function formOf(mnemonic: string, signature: readonly OperandRule[], random: Ran
     after.push("cvt.u64.u32 %d9, %r9", "shl.b64 %d9, %d9, 63", "xor.b64 %out, %out, %d9");
   }
   const text = `${mnemonic} ${operands.join(", ")}`;
-  return { text, result, columns, body: [...before, text, ...after].map((line) => `  ${line};\n`).join("") };
+  return { text, result, sources, body: [...before, text, ...after].map((line) => `  ${line};\n`).join("") };
 }
 
 export function allForms(): Form[] {

@@ -92,10 +92,15 @@ async function check(expression: string, rows: bigint[][], reference: Reference,
 }
 
 const word = (expression: string): string => `vec2u(${expression}, 0u)`;
-const operations = { add: "a, b", mul: "a, b", div: "a, b", fma: "a, b, c", sqrt: "a" } as const;
+const operations = [
+  ["add", "a, b", exact.add],
+  ["mul", "a, b", exact.mul],
+  ["div", "a, b", exact.div],
+  ["fma", "a, b, c", exact.fma],
+  ["sqrt", "a", exact.sqrt],
+] as const;
 
-for (const [name, operands] of Object.entries(operations)) {
-  const reference = exact[name as keyof typeof operations];
+for (const [name, operands, reference] of operations) {
   test(`f64 ${name} rounds correctly`, () =>
     check(`f64_${name}(${operands}, mode)`, floatRows(F64), (...row) => reference(F64, ...row)));
   test(`exact f32 ${name} rounds correctly`, () => {

@@ -1,5 +1,6 @@
 /** Asks a device, with one small dispatch, which of CUDA's floating-point rules its own operations already follow. */
 import type { FloatTraits, Target } from "../compiler/target.ts";
+import { MAP_READ, STORAGE_USAGE, Usage } from "./flags.ts";
 
 type Trait = keyof FloatTraits | "fusedMultiplyAdd";
 
@@ -10,7 +11,7 @@ const [nan, inf] = [Number.NaN, Number.POSITIVE_INFINITY];
 const [step, tiny] = [2 ** -23, 2 ** -24];
 
 /** A compiler that assumes there is no NaN gives itself away when it turns a negated comparison around. */
-const comparisons = ["$0 < $1", "$0 <= $1", "$0 == $1", "$1 < $0", "$0 < 1.0", "0.0 <= $0"].flatMap((test): Check[] => [
+const comparisons = ["$0 < $1", "$0 <= $1", "$0 == $1", "$1 < $0"].flatMap((test): Check[] => [
   [`f32(${test})`, [nan, 1], 0],
   [`f32(!(${test}))`, [nan, 1], 1],
   [`branch(!(${test}), $2)`, [nan, 1, 3], 3],
@@ -20,7 +21,6 @@ const extremes = ["min", "max"].flatMap((name): Check[] => [
   [`${name}($0, $1)`, [nan, 2], 2],
   [`${name}($0, $1)`, [2, nan], 2],
   [`${name}($0, $1)`, [nan, nan], nan],
-  [`${name}($0, 0.0)`, [nan], 0],
   [`${name}($0, $1)`, [0, -0], name === "min" ? -0 : 0],
   [`${name}($0, $1)`, [-0, 0], name === "min" ? -0 : 0],
 ]);
@@ -33,14 +33,8 @@ const unpacks = (bits: number, x: number): Check => ["unpack2x16float(u32($0)).x
 
 const checks = (): Record<Trait, Check[]> => ({
   fusedMultiplyAdd: [["fma($0, $1, $2)", [1 + step, 1 - step, -1], -(step ** 2)]],
-  nanComparisons: [
-    ...comparisons,
-    // These must not become `min` and `max`.
-    ["select($1, $0, $0 < $1)", [1, nan], nan],
-    ["select($0, $1, $0 < $1)", [nan, 1], nan],
-    ["f32($0 < $1)", [2 ** 127, inf], 1],
-  ],
-  nanMinMax: [...extremes, ["max(min($0, 1.0), 0.0)", [nan], 1], ["min(max($0, 0.0), 1.0)", [nan], 0]],
+  nanComparisons: [...comparisons, ["f32($0 < $1)", [2 ** 127, inf], 1]],
+  nanMinMax: [...extremes, ["max(min($0, $1), $2)", [nan, 1, 0], 1], ["min(max($0, $1), $2)", [nan, 0, 1], 0]],
   accurateFunctions: [
     ...unary("sin($0)", Math.sin, [0.125, 1, 2.25, -3, inf], 2 ** -20),
     ...unary("cos($0)", Math.cos, [0.125, 1, 2.25, -3, nan], 2 ** -20),
@@ -82,9 +76,8 @@ async function evaluate(device: GPUDevice, all: Check[]): Promise<Float32Array> 
     compute: { module: device.createShaderModule({ code: probeSource(all) }) },
   });
   const size = numbers.byteLength;
-  const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
-  const buffer = device.createBuffer({ size, usage: STORAGE | COPY_SRC | COPY_DST });
-  const readable = device.createBuffer({ size, usage: MAP_READ | COPY_DST });
+  const buffer = device.createBuffer({ size, usage: STORAGE_USAGE });
+  const readable = device.createBuffer({ size, usage: Usage.mapRead | Usage.copyTarget });
   try {
     device.queue.writeBuffer(buffer, 0, numbers);
     const encoder = device.createCommandEncoder();
@@ -96,7 +89,7 @@ async function evaluate(device: GPUDevice, all: Check[]): Promise<Float32Array> 
     pass.end();
     encoder.copyBufferToBuffer(buffer, 0, readable, 0, size);
     device.queue.submit([encoder.finish()]);
-    await readable.mapAsync(GPUMapMode.READ);
+    await readable.mapAsync(MAP_READ);
     return new Float32Array(readable.getMappedRange().slice(0));
   } finally {
     buffer.destroy();

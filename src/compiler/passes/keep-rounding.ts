@@ -2,11 +2,11 @@
  * Shader compilers treat floats as real numbers: they cancel `(x + c) - c`, drop Kahan's correction and take `x * 0`
  * for zero. This pass hides from them just the values whose rounding, or whose being special, the code depends on.
  */
-import { type Builder, floatOf } from "../ir/builder.ts";
+import { floatOf } from "../ir/builder.ts";
 import type { Graph } from "../ir/graph.ts";
 import { numberOf, type Op, type Value } from "../ir/ir.ts";
 import { forEachValue, rewrite } from "../ir/rewrite.ts";
-import { ROUNDED } from "../lower/numbers/singles.ts";
+import { hide, ROUNDED } from "../lower/numbers/singles.ts";
 
 const sums: ReadonlySet<Op> = new Set<Op>(["fadd", "fsub", "fma"]);
 const arithmetic: ReadonlySet<Op> = new Set<Op>([...sums, "fmul", "fdiv"]);
@@ -103,15 +103,14 @@ function findHidden(graph: Graph): Set<Value> {
   return hidden;
 }
 
-export const hide = (b: Builder, value: Value): Value =>
-  b.asFloat(b.xor(b.asBits(value), b.graph.word({ kind: "zero" })));
-
 /** Whether a compiler that sees this operand would fold the operation as though there were no NaN or -0. */
-function invitesFolding({ op, args }: Value, at: number): boolean {
+function invitesFolding(value: Value, at: number): boolean {
+  const { op, args } = value;
   const operand = args[at];
   if (operand.type !== "f32") return false;
   const constant = constantOf(operand);
-  if (constant !== undefined) return !Number.isFinite(constant) || (constant === 0 && arithmetic.has(op));
+  const bounds = value.op === "call" && (value.data.name === "min" || value.data.name === "max");
+  if (constant !== undefined) return bounds || !Number.isFinite(constant) || (constant === 0 && arithmetic.has(op));
   return at === 1 && operand === args[0] && (op === "fsub" || op === "fdiv" || comparisons.has(op));
 }
 

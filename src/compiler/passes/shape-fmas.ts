@@ -4,9 +4,8 @@ import type { Graph } from "../ir/graph.ts";
 import { numberOf, type Value } from "../ir/ir.ts";
 import { rewrite } from "../ir/rewrite.ts";
 import { Rounding } from "../lower/numbers/formats.ts";
-import { SOFT_FMA } from "../lower/numbers/singles.ts";
+import { hide, SOFT_FMA } from "../lower/numbers/singles.ts";
 import type { Target } from "../target.ts";
-import { hide } from "./keep-rounding.ts";
 
 const FUSED = "f32_fused";
 const SEARCH_BUDGET = 48;

@@ -6,7 +6,7 @@ import type { Value } from "../../ir/ir.ts";
 import type { Lower, Lowering } from "../lowering.ts";
 import { F32, type Format, flush, formatOf, isNan, lanesOf, magnitudeOf, orderKey } from "./formats.ts";
 import { chosen, has, joinHalves, sources, writeResult } from "./operands.ts";
-import { trusts } from "./singles.ts";
+import { hide, trusts } from "./singles.ts";
 
 type Relation = readonly [test: "eq" | "ne" | "lt" | "le", swapped?: boolean];
 
@@ -53,8 +53,9 @@ function compareFloats(context: Lowering, f: Format, test: string, operands: Val
   if (!(test in relations)) return test === "nan" ? unordered() : b.not(unordered());
   const native = f === F32 && !context.options.exact;
   const [x, y] = operands.map((bits) => (native ? b.asFloat(bits) : orderKey(b, f, ftz ? flush(b, f, bits) : bits)));
-  const holds = related(b, relations[test], x, y, native ? "f" : "s");
-  return native && trusts(context, "nanComparisons") ? holds : b.and(holds, b.not(unordered()));
+  // In sight of both operands, a compiler would turn a choice between them into `min` or `max`.
+  if (native && trusts(context, "nanComparisons")) return related(b, relations[test], x, hide(b, y), "f");
+  return b.and(related(b, relations[test], x, y, native ? "f" : "s"), b.not(unordered()));
 }
 
 const combiners = { and: "and", or: "or", xor: "xor" } as const;

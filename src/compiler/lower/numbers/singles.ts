@@ -16,6 +16,10 @@ export const SOFT_FMA = "soft_fma";
 export const trusts = (context: Lowering, trait: keyof FloatTraits): boolean =>
   context.target.floats[trait] && !context.options.generalForms;
 
+/** The same `f32`, but the shader compiler cannot know it. Hiding a constant costs nothing in a loop. */
+export const hide = (b: Builder, value: Value): Value =>
+  b.asFloat(b.xor(b.asBits(value), b.graph.word({ kind: "zero" })));
+
 const rounded = (b: Builder, x: Value): Value => (x.op === "fmul" ? b.call(ROUNDED, "f32", x) : x);
 
 /** An approximation, in which denormals may count as zero. */
