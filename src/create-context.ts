@@ -6,7 +6,7 @@ import { Context } from "./runtime/context.ts";
 import { DeviceError, UsageError } from "./runtime/errors.ts";
 import { checkInteger, describe } from "./runtime/host-data.ts";
 import { type Device, Platform } from "./runtime/platform.ts";
-import { AdapterDevice, describeGpuDevice, findAdapters, NO_ADAPTER } from "./webgpu/adapters.ts";
+import { AdapterDevice, describeGpuDevice, findAdapters, whyNoAdapter } from "./webgpu/adapters.ts";
 import { createWebGpuBackend } from "./webgpu/backend.ts";
 
 export interface ContextOptions {
@@ -58,8 +58,12 @@ const emulator: Device = {
 export const platform: Platform = /* @__PURE__ */ new Platform(async () => [...(await findAdapters()), emulator]);
 
 function settingsFrom(options: ContextOptions): BackendSettings {
-  const count = (name: "loopBudget" | "stackBytes" | "heapBytes" | "logBytes", maximum: number): number | undefined =>
-    options[name] === undefined ? undefined : checkInteger(name, options[name], 1, maximum);
+  const count = (
+    name: "loopBudget" | "stackBytes" | "heapBytes" | "logBytes",
+    maximum: number,
+    minimum = 1,
+  ): number | undefined =>
+    options[name] === undefined ? undefined : checkInteger(name, options[name], minimum, maximum);
   return {
     baseline: options.baseline ?? false,
     exact: options.exact ?? false,
@@ -68,7 +72,7 @@ function settingsFrom(options: ContextOptions): BackendSettings {
     profiling: options.profiling ?? false,
     loopBudget: count("loopBudget", 2 ** 32 - 1),
     stackBytes: count("stackBytes", 2 ** 19),
-    heapBytes: count("heapBytes", MAX_ALLOCATION_BYTES) ?? 8 * 2 ** 20,
+    heapBytes: count("heapBytes", MAX_ALLOCATION_BYTES, 1024) ?? 8 * 2 ** 20,
     logBytes: count("logBytes", 2 ** 26) ?? 2 ** 20,
   };
 }
@@ -87,7 +91,7 @@ export async function createContext(options: ContextOptions = {}): Promise<Conte
       (await import("./emulator/backend.ts")).createEmulatorBackend(host, options.emulator ?? {}),
     );
   const openAdapter = async (device: Device): Promise<Context> => {
-    if (!(device instanceof AdapterDevice)) throw new DeviceError(NO_ADAPTER);
+    if (!(device instanceof AdapterDevice)) throw new DeviceError(await whyNoAdapter());
     const gpuDevice = await device.request(settings);
     return open(device, (host) => createWebGpuBackend(host, gpuDevice, true));
   };

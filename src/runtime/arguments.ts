@@ -102,7 +102,9 @@ export class ArgumentPacker {
     if (isArray) throw new UsageError(`it is a struct of ${bytes} bytes; pass { struct: [...] } or its bytes`);
     // A bigint is bits; so is zero, whatever the type.
     const isBits = (typeof value === "bigint" && declared.startsWith("b")) || (value === 0 && !numberType);
-    const type = isBits ? (`u${8 * bytes}` as ScalarName) : numberType;
+    const evident =
+      typeof value === "number" && !Number.isInteger(value) && bytes >= 4 ? (`f${8 * bytes}` as ScalarName) : undefined;
+    const type = isBits ? (`u${8 * bytes}` as ScalarName) : (numberType ?? evident);
     if (!type) {
       const bits = 8 * bytes;
       throw new UsageError(`the kernel does not show its type; pass { f${bits}: ${value} } or { i${bits}: ${value} }`);
@@ -167,7 +169,8 @@ export class ArgumentPacker {
       this.#view.getUint32(offset, true),
       this.#view.getUint32(offset + 4, true),
     );
-    if (!allocation) return;
+    // Hand-written WGSL has no pointers.
+    if (!allocation || !this.signature.hasAddresses) return;
     this.#allocations.push(allocation);
     this.#pointerOffsets.push(offset);
   }

@@ -4,6 +4,12 @@ import type { Command } from "./command.ts";
 export const isTransfer = ({ operation: { kind } }: Command): boolean =>
   kind === "write" || kind === "read" || kind === "copy" || kind === "fill";
 
+/** A volatile launch may borrow a buffer for its log, so a batch takes few of them. */
+function weightOf({ operation }: Command): number {
+  if (operation.kind === "launch") return operation.plan?.volatile ? 4 : 1;
+  return operation.kind === "sequence" ? operation.steps.length || 1 : 1;
+}
+
 class Batch {
   open: Command[] = [];
   /** Operations taken since the last submission, sealed ones too. */
@@ -33,7 +39,7 @@ export class Batches {
     if (batch === this.compute) command.computeBatch = this.#computeNumber;
     else if (command.causes.some((cause) => this.#isOpenLaunch(cause, command))) this.#seal();
     batch.open.push(command);
-    batch.weight += command.operation.kind === "sequence" ? command.operation.steps.length || 1 : 1;
+    batch.weight += weightOf(command);
     if (batch.weight < batch.size.target) return false;
     batch.size.closedFull();
     return true;

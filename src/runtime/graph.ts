@@ -13,6 +13,7 @@ import { obstacleTo, whenClear } from "./scheduler.ts";
 /** A recorded launch. Changing it affects later replays only. */
 export interface GraphLaunch<Arguments extends readonly KernelArgument[] = readonly KernelArgument[]> {
   setArgument<Index extends number>(index: Index, value: Arguments[Index]): void;
+  setArguments(args: Arguments): void;
   setShape(shape: LaunchShape): void;
 }
 
@@ -151,6 +152,7 @@ export class Graph extends Resource {
     return {
       setArgument: (at, value) =>
         change(current.shape, current.args.with(checkInteger("index", at, 0, firstArgs.length - 1), value)),
+      setArguments: (args) => change(current.shape, [...args]),
       setShape: (shape) => change(shape, current.args),
     };
   }

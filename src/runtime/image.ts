@@ -8,6 +8,7 @@ import {
   imageHeader,
   samplingFlags,
 } from "../ptx/images.ts";
+import { alignUp } from "../ptx/types.ts";
 import type { Core } from "./core.ts";
 import { UsageError } from "./errors.ts";
 import { type ArrayType, checkInteger, describe } from "./host-data.ts";
@@ -137,7 +138,7 @@ export class DeviceImage<C extends ChannelType = ChannelType> extends DeviceMemo
     const initial = new Uint8Array(IMAGE_HEADER_BYTES + (texels?.length ?? 0));
     initial.set(new Uint8Array(header.buffer));
     if (texels) initial.set(texels, IMAGE_HEADER_BYTES);
-    const allocation = core.addresses.allocate({ bytes: IMAGE_HEADER_BYTES + bytes, label, initial });
+    const allocation = core.addresses.allocate({ bytes: IMAGE_HEADER_BYTES + alignUp(bytes, 16), label, initial });
     super(core, texelType, linearRange(allocation, IMAGE_HEADER_BYTES, bytes));
     this.width = width;
     this.height = height;

@@ -48,7 +48,7 @@ export function loadVariables(core: Core, module: PtxModule): Variables {
     return { bytes, offsets, label, id: bytes > 0 ? core.addresses.takeId() : 0 };
   });
   const locate = (target: Variable | PtxFunction, generic: boolean): bigint => {
-    if (target.kind === "function") return BigInt(functionAddress(module, target));
+    if (target.kind === "function") return functionAddress(module, target);
     const { id, offsets } = target.space === "const" ? constants : globals;
     return addressOf(target.space === "const" && !generic ? 0 : id, offsets.get(target) ?? 0);
   };
@@ -67,8 +67,9 @@ export function loadVariables(core: Core, module: PtxModule): Variables {
 /** Loaded kernels, with their `.global` and `.const` variables. */
 export class Module<S extends Signatures = Signatures> extends Resource {
   /** By entry name, and by C++ name where that is not overloaded. Only the entry names are enumerable. */
-  readonly kernels: { readonly [Name in keyof S]: Kernel<S[Name]> } = Object.create(null);
+  readonly kernels: { readonly [Name in keyof S]: Kernel<S[Name]> };
   readonly #core: Core;
+  readonly #cppNames = new Map<string, PtxFunction>();
   readonly #variables: Variables | undefined;
 
   /** @internal */
@@ -117,7 +118,8 @@ export class Module<S extends Signatures = Signatures> extends Resource {
   }
 
   #byCppName(name: string): Kernel | undefined {
-    const entry = this.#variables && findKernel(this.#variables.module, name);
+    const entry = this.#cppNames.get(name) ?? (this.#variables && findKernel(this.#variables.module, name));
+    if (entry) this.#cppNames.set(name, entry);
     return entry && (this.kernels as Record<string, Kernel>)[entry.name];
   }
 }

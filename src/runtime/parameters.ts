@@ -25,6 +25,8 @@ export interface Slot extends KernelParameter {
 export interface Signature {
   readonly slots: readonly Slot[];
   readonly words: number;
+  /** Integers and raw bytes may hold addresses. */
+  readonly hasAddresses: boolean;
 }
 
 const floatOf = (type: string): ScalarName | undefined => (type in scalarBytes ? (type as ScalarName) : undefined);
@@ -86,5 +88,5 @@ export function signatureOf(code: KernelCode): Signature {
     });
   }
   const end = (slot: Slot): number => slot.offset + slot.bytes + (slot.minimumBytes === undefined ? 0 : 4);
-  return { slots, words: alignUp(Math.max(0, ...slots.map(end)), 4) / 4 };
+  return { slots, words: alignUp(Math.max(0, ...slots.map(end)), 4) / 4, hasAddresses: code.kind === "ptx" };
 }

@@ -1,0 +1,55 @@
+/** What a WebGPU device can do, in the runtime's terms and in the compiler's. */
+import { baselineTarget, type Target } from "../compiler/target.ts";
+import { MAX_ALLOCATION_BYTES } from "../ptx/addresses.ts";
+import type { DeviceLimits } from "../runtime/backend.ts";
+import { probeFloats } from "./float-probe.ts";
+import { findGpu } from "./gpu.ts";
+
+/** The limits that matter to kernels, at WebGPU's defaults. */
+export const defaultLimits = {
+  maxBufferSize: 2 ** 28,
+  maxStorageBufferBindingSize: 2 ** 27,
+  maxStorageBuffersPerShaderStage: 8,
+  maxComputeWorkgroupStorageSize: 16384,
+  maxComputeInvocationsPerWorkgroup: 256,
+  maxComputeWorkgroupSizeX: 256,
+  maxComputeWorkgroupSizeY: 256,
+  maxComputeWorkgroupSizeZ: 64,
+  maxImmediateSize: 0,
+};
+
+export type Limits = Readonly<typeof defaultLimits>;
+
+/** Older browsers do not say. */
+export const infoOf = (device: GPUDevice): Partial<GPUAdapterInfo> => device.adapterInfo ?? {};
+
+export const isSoftware = ({ isFallbackAdapter, architecture, description }: Partial<GPUAdapterInfo>): boolean =>
+  !!isFallbackAdapter || /swiftshader|llvmpipe|software|warp/i.test(`${architecture} ${description}`);
+
+export function deviceLimits(limits: Limits, info: Partial<GPUAdapterInfo>): DeviceLimits {
+  const largest = Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize, MAX_ALLOCATION_BYTES);
+  return {
+    nativeBlockThreads: Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX, 1024),
+    nativeSharedBytes: limits.maxComputeWorkgroupStorageSize,
+    computeUnits: isSoftware(info) ? 4 : info.vendor === "nvidia" || info.vendor === "amd" ? 128 : 32,
+    maxAllocationBytes: largest - (largest % 256),
+  };
+}
+
+export async function targetOf(device: GPUDevice, baseline: boolean): Promise<Target> {
+  const probed = { ...baselineTarget, ...(await probeFloats(device)) };
+  if (baseline) return probed;
+  const { limits } = device;
+  const info = infoOf(device);
+  const language = (await findGpu())?.wgslLanguageFeatures;
+  return {
+    ...probed,
+    maxInvocations: deviceLimits(limits, info).nativeBlockThreads,
+    maxWorkgroupBytes: limits.maxComputeWorkgroupStorageSize,
+    maxStorageBuffers: limits.maxStorageBuffersPerShaderStage,
+    immediateBytes: language?.has("immediate_address_space") ? (limits.maxImmediateSize ?? 0) : 0,
+    warpSubgroups: device.features.has("subgroups") && info.subgroupMinSize === 32 && info.subgroupMaxSize === 32,
+    subgroupIds: language?.has("subgroup_id") ?? false,
+    componentStores: info.vendor === "nvidia",
+  };
+}

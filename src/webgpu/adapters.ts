@@ -1,0 +1,79 @@
+import type { BackendSettings, DeviceLimits } from "../runtime/backend.ts";
+import { DeviceError } from "../runtime/errors.ts";
+import type { Device } from "../runtime/platform.ts";
+import { defaultLimits, deviceLimits, infoOf, isSoftware, type Limits } from "./abilities.ts";
+import { findGpu, isNode } from "./gpu.ts";
+
+const USEFUL_FEATURES: GPUFeatureName[] = ["subgroups", "timestamp-query", "shader-f16"];
+
+class WebGpuDevice implements Device {
+  readonly kind = "webgpu";
+  readonly name: string;
+  readonly vendor: string;
+  readonly isSoftware: boolean;
+  readonly limits: DeviceLimits;
+  readonly features: ReadonlySet<string>;
+
+  constructor(gpu: GPU | undefined, info: Partial<GPUAdapterInfo>, { limits, features }: GPUAdapter | GPUDevice) {
+    this.vendor = info.vendor ?? "";
+    this.name = info.description || `${this.vendor} ${info.architecture ?? ""}`.trim() || "WebGPU device";
+    this.isSoftware = isSoftware(info);
+    this.limits = deviceLimits(limits, info);
+    this.features = new Set([...features, ...(gpu?.wgslLanguageFeatures ?? [])].sort());
+  }
+}
+
+/** An adapter gives one device and is then spent, so this keeps the way to ask for it again. */
+export class AdapterDevice extends WebGpuDevice {
+  readonly #gpu: GPU;
+  readonly #options: GPURequestAdapterOptions;
+
+  constructor(gpu: GPU, options: GPURequestAdapterOptions, adapter: GPUAdapter) {
+    super(gpu, adapter.info, adapter);
+    this.#gpu = gpu;
+    this.#options = options;
+  }
+
+  async request({ baseline, profiling }: BackendSettings): Promise<GPUDevice> {
+    const adapter = await this.#gpu.requestAdapter(this.#options);
+    if (!adapter) throw new DeviceError(`the adapter ${this.name} is no longer available`);
+    const wanted = baseline
+      ? USEFUL_FEATURES.filter((name) => profiling && name === "timestamp-query")
+      : USEFUL_FEATURES;
+    const names = baseline ? [] : (Object.keys(defaultLimits) as (keyof Limits)[]);
+    try {
+      return await adapter.requestDevice({
+        label: "warploom",
+        requiredFeatures: wanted.filter((name) => adapter.features.has(name)),
+        requiredLimits: Object.fromEntries(
+          names.filter((name) => adapter.limits[name]).map((name) => [name, adapter.limits[name]]),
+        ),
+      });
+    } catch (cause) {
+      throw new DeviceError(`the adapter ${this.name} gave no device: ${(cause as Error).message}`, { cause });
+    }
+  }
+}
+
+/** WebGPU cannot list adapters; it can be asked for the fastest and for the most frugal. */
+export async function findAdapters(): Promise<AdapterDevice[]> {
+  const gpu = await findGpu();
+  const devices: AdapterDevice[] = [];
+  for (const powerPreference of ["high-performance", "low-power"] as const) {
+    const adapter = await gpu?.requestAdapter({ powerPreference }).catch(() => null);
+    if (!gpu || !adapter) break;
+    const device = new AdapterDevice(gpu, { powerPreference }, adapter);
+    if (!devices.some(({ name }) => name === device.name)) devices.push(device);
+  }
+  return devices;
+}
+
+export async function whyNoAdapter(): Promise<string> {
+  if (await findGpu()) return "WebGPU found no adapter";
+  return isNode()
+    ? 'WebGPU in Node needs Dawn, which could not be loaded; run "npm install webgpu"'
+    : "this browser has no WebGPU, or the page is not served over HTTPS";
+}
+
+export const describeGpuDevice = async (device: GPUDevice): Promise<Device> =>
+  new WebGpuDevice(await findGpu(), infoOf(device), device);

@@ -1,0 +1,203 @@
+/** The backend on a `GPUDevice` and its one queue. */
+import type { Target } from "../compiler/target.ts";
+import type {
+  AllocationRequest,
+  Backend,
+  BackendHost,
+  BasicOperation,
+  DeviceLimits,
+  Graphics,
+  Job,
+  KernelCode,
+  Launch,
+  Native,
+} from "../runtime/backend.ts";
+import { DeviceError, UsageError } from "../runtime/errors.ts";
+import { defaultLimits, deviceLimits, infoOf, targetOf } from "./abilities.ts";
+import { capturing } from "./error-scopes.ts";
+import { type GpuAllocation, GpuMemory } from "./memory.ts";
+import { Pictures } from "./pictures.ts";
+import { PipelineCache } from "./pipelines.ts";
+import { Pools } from "./pools.ts";
+import { PtxKernel } from "./ptx-kernel.ts";
+import type { GpuKernel, GpuPlan, Services } from "./services.ts";
+import { Background } from "./specialization.ts";
+import { StatusReader } from "./status-reader.ts";
+import { Submission } from "./submission.ts";
+import { Transfers } from "./transfers.ts";
+import { loadWgsl, WgslKernel } from "./wgsl-kernel.ts";
+
+function createServices(host: BackendHost, device: GPUDevice, target: Target): Services {
+  const limits = deviceLimits(host.settings.baseline ? defaultLimits : device.limits, infoOf(device));
+  const pools = new Pools(device);
+  const shared: { heap?: GpuAllocation; gridBarrier?: GpuAllocation } = {};
+  return {
+    device,
+    host,
+    target,
+    limits,
+    pools,
+    memory: new GpuMemory(device, limits.maxAllocationBytes, target.maxStorageBuffers),
+    pipelines: new PipelineCache(device),
+    transfers: new Transfers(pools),
+    status: new StatusReader(pools, host),
+    background: new Background(),
+    shared(role) {
+      const [bytes, label] = role === "heap" ? [host.settings.heapBytes, "the heap"] : [16, "the grid barrier"];
+      shared[role] ??= host.allocate(bytes, label) as GpuAllocation;
+      if (role === "heap") shared[role].exposed = true;
+      return shared[role];
+    },
+  };
+}
+
+class WebGpuBackend implements Backend {
+  readonly limits: DeviceLimits;
+  readonly graphics: Graphics;
+  readonly #services: Services;
+  readonly #pictures: Pictures;
+  readonly #kernels = new WeakMap<KernelCode, GpuKernel>();
+  /** The end of the last submission. */
+  #idle: Promise<void> = Promise.resolve();
+
+  constructor(
+    services: Services,
+    private readonly ownsDevice: boolean,
+  ) {
+    const { device, background } = services;
+    const pictures = new Pictures(device);
+    this.limits = services.limits;
+    this.#services = services;
+    this.#pictures = pictures;
+    this.graphics = {
+      device,
+      bindingOf: (allocation) => (allocation as GpuAllocation).binding,
+      loadWgsl: (wgsl, file) => loadWgsl(device, wgsl, file),
+      translationOf: ({ plan }) => (plan as GpuPlan).translation,
+      whenOptimized: () => background.whenIdle(),
+      importTexture: (target, shape, source) => pictures.importTexture(target, shape, source),
+      present: (source, shape, canvas) => pictures.present(source, shape, canvas),
+      encodeInto: (encoder, job) => this.#record([job], encoder),
+    };
+  }
+
+  allocate(request: AllocationRequest): GpuAllocation {
+    return this.#services.memory.allocate(request);
+  }
+
+  prepare(launch: Launch): GpuPlan {
+    const { code } = launch;
+    let kernel = this.#kernels.get(code);
+    if (!kernel) {
+      kernel = code.kind === "ptx" ? new PtxKernel(this.#services, code) : new WgslKernel(this.#services, code);
+      this.#kernels.set(code, kernel);
+    }
+    return kernel.plan(launch);
+  }
+
+  submit(jobs: readonly Job[]): Promise<void> {
+    return this.#record(jobs)();
+  }
+
+  dispose(): void {
+    const { device, memory, pools, background } = this.#services;
+    background.stop();
+    for (const part of [memory, pools, this.#pictures]) part.dispose();
+    if (this.ownsDevice) device.destroy();
+  }
+
+  /** Encodes the jobs, and submits them unless the encoder is an application's. The result follows them to their end. */
+  #record(jobs: readonly Job[], encoder?: GPUCommandEncoder): () => Promise<void> {
+    const submission = new Submission(this.#services.pools, encoder);
+    const [, refusal] = capturing(submission.device, ["validation"], () => {
+      for (const job of jobs) this.#encodeJob(submission, job);
+      submission.close();
+    });
+    return () => {
+      this.#idle = this.#follow(submission, jobs, refusal, this.#idle);
+      return this.#idle;
+    };
+  }
+
+  async #follow(
+    submission: Submission,
+    jobs: readonly Job[],
+    refusal: Promise<GPUError | undefined>,
+    earlier: Promise<void>,
+  ): Promise<void> {
+    const failAll = (cause: { message: string }): void => {
+      const error = new DeviceError(`the device could not run a batch of commands: ${cause.message}`, { cause });
+      for (const job of jobs) job.fail(error);
+    };
+    const collected = submission.collect().catch((error: Error) => error);
+    const failure = (await refusal) ?? (await collected);
+    await Promise.all([collected, earlier]);
+    if (failure) failAll(failure);
+    await submission.conclude().catch(failAll);
+    // Failures pass from job to job in order, and must have done so before the next submission reports anything.
+    for (const job of jobs) job.hasFailed();
+  }
+
+  #encodeJob(submission: Submission, job: Job): void {
+    const { operation } = job;
+    try {
+      if (job.hasFailed()) {
+        if (operation.kind === "launch") (operation.plan as GpuPlan).abandon?.(job);
+        return;
+      }
+      const steps = operation.kind === "sequence" ? operation.steps : undefined;
+      submission.beginJob(job);
+      // Only passes can be timed, so other commands are put between two.
+      if (job.profiled && (steps ? steps[0] : operation)?.kind !== "launch") submission.pass();
+      if (operation.kind === "native") this.#encodeNative(submission, operation, job);
+      else if (operation.kind !== "sequence") this.#encode(submission, operation, job);
+      else for (const step of operation.steps) this.#encode(submission, step, job);
+      if (job.profiled && (steps ? steps.at(-1) : operation)?.kind !== "launch") submission.pass();
+    } catch (error) {
+      job.fail(error);
+    }
+  }
+
+  #encode(submission: Submission, operation: BasicOperation, job: Job): void {
+    const { transfers } = this.#services;
+    if (operation.kind === "launch") (operation.plan as GpuPlan).encode(submission, operation, job);
+    else if (operation.kind === "write") transfers.write(submission, operation);
+    else if (operation.kind === "read") transfers.read(submission, operation);
+    else if (operation.kind === "copy") transfers.copy(submission, operation);
+    else if (operation.kind === "fill") transfers.fill(submission, operation);
+    else this.#free(submission, operation.allocation as GpuAllocation);
+  }
+
+  #free(submission: Submission, allocation: GpuAllocation): void {
+    const { memory } = this.#services;
+    const dirty = memory.dirtyRange(allocation);
+    if (dirty) submission.clearLast(dirty);
+    submission.afterSubmit(() => memory.release(allocation));
+  }
+
+  /** One invalid command voids its encoder, so commands that the runtime has not checked get their own. */
+  #encodeNative(submission: Submission, operation: Native, job: Job): void {
+    const { device } = submission;
+    submission.submitSoFar();
+    const [, refusal] = capturing(device, ["validation"], () => {
+      const encoder = device.createCommandEncoder();
+      operation.encode(encoder);
+      submission.submitApart(encoder);
+    });
+    submission.afterRun(async () => {
+      const cause = await refusal;
+      if (cause) job.fail(new UsageError(`WebGPU refused the commands: ${cause.message}`, { cause }));
+    });
+  }
+}
+
+export async function createWebGpuBackend(host: BackendHost, device: GPUDevice, ownsDevice: boolean): Promise<Backend> {
+  const target = await targetOf(device, host.settings.baseline).catch((cause: Error) => {
+    if (ownsDevice) device.destroy();
+    throw new DeviceError(`the device does not run compute shaders, or is lost: ${cause.message}`, { cause });
+  });
+  void device.lost.then(({ reason, message }) => {
+    host.lose(new DeviceError(`the device was lost (${reason}): ${message || "no cause given"}; create a new context`));
+  });
+  return new WebGpuBackend(createServices(host, device, target), ownsDevice);
+}

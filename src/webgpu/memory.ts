@@ -1,0 +1,245 @@
+/** Places allocations in `GPUBuffer`s. Memory that is not in use always holds zeros. */
+import { alignUp } from "../ptx/types.ts";
+import type { Allocation, AllocationRequest } from "../runtime/backend.ts";
+import { OutOfMemoryError, UsageError } from "../runtime/errors.ts";
+import { capturing } from "./error-scopes.ts";
+import { BINDING_ALIGNMENT, STORAGE_USAGE } from "./flags.ts";
+import { FreeRanges } from "./free-ranges.ts";
+import { PointerTable } from "./pointer-table.ts";
+
+const MIB = 2 ** 20;
+const MIN_SLAB_BYTES = 4 * MIB;
+const MAX_SLAB_BYTES = 256 * MIB;
+/** From this size an array is better off alone, where it can be bound read-only whatever else a kernel writes. */
+const LARGE_BYTES = MIB;
+
+/** A `GPUBuffer` that holds allocations. */
+export interface Store {
+  /** What the pointer table calls it. */
+  readonly number: number;
+  readonly buffer: GPUBuffer;
+  readonly kind: "slab" | "own" | "adopted";
+  readonly free?: FreeRanges;
+  /** One for each allocation in it, and for each unfinished launch that binds it whole. */
+  pins: number;
+  exposedAllocations: number;
+  pending?: Promise<void>;
+  error?: Error;
+}
+
+let nextSerial = 0;
+
+export class GpuAllocation implements Allocation {
+  /** Unlike its id, never used again. */
+  readonly serial = nextSerial++;
+  readonly id: number;
+  readonly bytes: number;
+  readonly label: string;
+  readonly binding: Required<GPUBufferBinding>;
+  #exposed = false;
+
+  constructor(
+    private readonly memory: GpuMemory,
+    readonly store: Store,
+    readonly offset: number,
+    { id, bytes, label }: AllocationRequest,
+  ) {
+    this.id = id;
+    this.bytes = bytes;
+    this.label = label;
+    this.binding = { buffer: store.buffer, offset, size: boundBytes(bytes) };
+  }
+
+  get pending(): Promise<void> | undefined {
+    return this.store.pending;
+  }
+
+  get error(): Error | undefined {
+    return this.store.error;
+  }
+
+  get exposed(): boolean {
+    return this.#exposed;
+  }
+
+  set exposed(exposed: boolean) {
+    if (exposed !== this.#exposed) this.memory.countExposed(this.store, exposed ? 1 : -1);
+    this.#exposed = exposed;
+  }
+}
+
+const boundBytes = (bytes: number): number => alignUp(Math.max(bytes, 1), 16);
+
+export class GpuMemory {
+  readonly table: PointerTable;
+  /** The stores that stored pointers can lead to. */
+  readonly reachable = new Set<Store>();
+  /** Changes when `reachable` does. */
+  epoch = 0;
+  readonly #stores = new Map<GPUBuffer, Store>();
+  readonly #slabs = new Set<Store>();
+  readonly #ownQuota: number;
+  #maxSlabBytes: number;
+  #nextNumber = 1;
+
+  constructor(
+    private readonly device: GPUDevice,
+    maxBindingBytes: number,
+    maxStorageBuffers: number,
+  ) {
+    this.table = new PointerTable(device);
+    this.#maxSlabBytes = Math.min(MAX_SLAB_BYTES, maxBindingBytes);
+    // Only so many arrays stand alone that a kernel which reaches them all still has bindings left for the slabs.
+    this.#ownQuota = Math.max(2, (maxStorageBuffers - 4) >> 1);
+  }
+
+  allocate(request: AllocationRequest): GpuAllocation {
+    const [store, offset] = request.adopted ? [this.#adopt(request.adopted, request.label), 0] : this.#place(request);
+    const allocation = new GpuAllocation(this, store, offset, request);
+    this.pin(store);
+    this.table.set(request.id, store.number, offset, request.bytes);
+    if (request.initial?.length) this.#initialise(allocation, request.initial);
+    return allocation;
+  }
+
+  /** What must be zeroed before `release`. */
+  dirtyRange({ store, binding }: GpuAllocation): Required<GPUBufferBinding> | undefined {
+    return store.kind === "slab" && !store.error ? binding : undefined;
+  }
+
+  /** All commands that use the allocation have been submitted. */
+  release(allocation: GpuAllocation): void {
+    const { store } = allocation;
+    allocation.exposed = false;
+    this.table.set(allocation.id, 0, 0, 0);
+    store.free?.give(allocation.offset, alignUp(allocation.binding.size, BINDING_ALIGNMENT));
+    this.unpin(store);
+  }
+
+  /** Keeps a store's buffer until `unpin`, whatever is freed in it. */
+  pin(store: Store): void {
+    store.pins++;
+  }
+
+  unpin(store: Store): void {
+    if (--store.pins > 0) return;
+    // One empty slab is kept, so that allocating and freeing in a loop creates no buffers.
+    const spares = [...this.#slabs].filter((slab) => slab.pins === 0).sort((a, b) => b.buffer.size - a.buffer.size);
+    for (const slab of spares.slice(1)) this.#drop(slab);
+    if (!spares.includes(store)) this.#drop(store);
+  }
+
+  countExposed(store: Store, change: number): void {
+    store.exposedAllocations += change;
+    this.#updateReach(store);
+  }
+
+  dispose(): void {
+    for (const store of this.#stores.values()) this.#drop(store);
+    this.table.dispose();
+  }
+
+  #updateReach(store: Store): void {
+    const isReachable = store.exposedAllocations > 0 && !store.error;
+    if (isReachable === this.reachable.has(store)) return;
+    if (isReachable) this.reachable.add(store);
+    else this.reachable.delete(store);
+    this.epoch++;
+  }
+
+  #drop(store: Store): void {
+    this.#slabs.delete(store);
+    this.#stores.delete(store.buffer);
+    if (store.kind !== "adopted") store.buffer.destroy();
+  }
+
+  #place({ bytes, label, usage }: AllocationRequest): [Store, number] {
+    const size = alignUp(boundBytes(bytes), BINDING_ALIGNMENT);
+    const standsAlone =
+      usage !== undefined ||
+      size > this.#maxSlabBytes / 2 ||
+      (size >= LARGE_BYTES && this.#ownStores() < this.#ownQuota);
+    if (standsAlone) return [this.#create(boundBytes(bytes), label, usage), 0];
+    let largest = 0;
+    for (const slab of this.#slabs) {
+      const offset = slab.free?.take(size);
+      if (offset !== undefined) return [slab, offset];
+      largest = Math.max(largest, slab.buffer.size);
+    }
+    // Slabs grow fast, since each takes a binding in a kernel that follows pointers.
+    const slabBytes = Math.min(this.#maxSlabBytes, Math.max(MIN_SLAB_BYTES, 32 * size, 4 * largest));
+    const slab = this.#create(slabBytes, label, 0, new FreeRanges(slabBytes));
+    this.#slabs.add(slab);
+    slab.free?.take(size);
+    return [slab, 0];
+  }
+
+  #ownStores(): number {
+    return this.#stores.size - this.#slabs.size;
+  }
+
+  #create(size: number, label: string, usage = 0, free?: FreeRanges): Store {
+    const [buffer, failure] = capturing(this.device, ["out-of-memory", "validation"], () =>
+      this.device.createBuffer({ label: free ? "slab" : label, size, usage: usage | STORAGE_USAGE }),
+    );
+    return this.#register(buffer, free ? "slab" : "own", free, failure, (error) => {
+      if (error.constructor.name === "GPUValidationError")
+        return new UsageError(`${label} cannot be allocated: ${error.message}`);
+      if (free) this.#maxSlabBytes = Math.max(MIN_SLAB_BYTES, alignUp(size / 2, BINDING_ALIGNMENT));
+      return new OutOfMemoryError(
+        `the device is out of memory: it has no ${size} bytes for ${label}; dispose of other arrays`,
+      );
+    });
+  }
+
+  #adopt(buffer: GPUBuffer, label: string): Store {
+    const known = this.#stores.get(buffer);
+    if (known?.kind === "adopted") return known;
+    const refuse = (reason: string): UsageError => new UsageError(`${label} cannot be adopted: ${reason}`);
+    if (known) throw refuse("it is this context's own buffer; use the array that it came from");
+    if ((buffer.usage & STORAGE_USAGE) !== STORAGE_USAGE) throw refuse("it needs STORAGE, COPY_SRC and COPY_DST usage");
+    if (buffer.size === 0 || buffer.size % 16 !== 0)
+      throw refuse(`its size must be a multiple of 16, not ${buffer.size}`);
+    if (buffer.mapState !== "unmapped") throw refuse("it is mapped");
+    // A buffer that is destroyed, or of another device, would otherwise void a whole submission.
+    const [, failure] = capturing(this.device, ["validation"], () =>
+      this.device.queue.writeBuffer(buffer, 0, new Uint8Array(0)),
+    );
+    return this.#register(buffer, "adopted", undefined, failure, (error) => refuse(error.message));
+  }
+
+  #register(
+    buffer: GPUBuffer,
+    kind: Store["kind"],
+    free: FreeRanges | undefined,
+    failure: Promise<GPUError | undefined>,
+    explain: (error: GPUError) => Error,
+  ): Store {
+    const store: Store = { number: this.#nextNumber++, buffer, kind, free, pins: 0, exposedAllocations: 0 };
+    store.pending = failure.then((error) => {
+      store.pending = undefined;
+      if (!error) return;
+      store.error = explain(error);
+      this.#slabs.delete(store);
+      this.#updateReach(store);
+    });
+    this.#stores.set(buffer, store);
+    return store;
+  }
+
+  /** No earlier command that is still to be submitted touches fresh memory, so this need not wait its turn. */
+  #initialise({ store, offset }: GpuAllocation, data: Uint8Array): void {
+    const { queue } = this.device;
+    const whole = data.length - (data.length % 4);
+    const write = (): void => {
+      queue.writeBuffer(store.buffer, offset, data, 0, whole);
+      if (whole === data.length) return;
+      const lastWord = new Uint8Array(4);
+      lastWord.set(data.subarray(whole));
+      queue.writeBuffer(store.buffer, offset + whole, lastWord);
+    };
+    // If the buffer turns out not to exist, the store's own error tells of it.
+    if (store.pending) capturing(this.device, ["validation"], write);
+    else write();
+  }
+}

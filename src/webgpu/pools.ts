@@ -1,0 +1,49 @@
+import { BufferPool } from "./buffer-pool.ts";
+import { DeviceClock } from "./clock.ts";
+import { COMPUTE_STAGE, STORAGE_USAGE, Usage } from "./flags.ts";
+
+/** What submissions borrow. */
+export class Pools {
+  /** Arguments and small writes on their way in. */
+  readonly uploads: BufferPool;
+  readonly downloads: BufferPool;
+  /** Scratch, status and temporary copies. */
+  readonly storage: BufferPool;
+  readonly queries: BufferPool;
+  /** Absent where the device has no timestamps. */
+  readonly clock: DeviceClock | undefined;
+  /** One uniform buffer at a dynamic offset. */
+  readonly uniformLayout: GPUBindGroupLayout;
+  readonly #uniformGroups = new WeakMap<GPUBuffer, GPUBindGroup[]>();
+  /** The host side of the upload buffer that is being filled. */
+  idleMirror: Uint32Array | undefined;
+
+  constructor(readonly device: GPUDevice) {
+    this.uploads = new BufferPool(device, "uploads", STORAGE_USAGE | Usage.uniform);
+    this.downloads = new BufferPool(device, "downloads", Usage.mapRead | Usage.copyTarget);
+    this.storage = new BufferPool(device, "scratch", STORAGE_USAGE);
+    this.queries = new BufferPool(device, "timestamps", Usage.queryResolve | Usage.copySource);
+    this.clock = device.features.has("timestamp-query") ? new DeviceClock(device) : undefined;
+    this.uniformLayout = device.createBindGroupLayout({
+      entries: [{ binding: 0, visibility: COMPUTE_STAGE, buffer: { type: "uniform", hasDynamicOffset: true } }],
+    });
+  }
+
+  /** A group of `uniformLayout` over `vectors` times 16 bytes of an upload buffer. */
+  uniformGroup(buffer: GPUBuffer, vectors: number): GPUBindGroup {
+    let groups = this.#uniformGroups.get(buffer);
+    if (!groups) {
+      groups = [];
+      this.#uniformGroups.set(buffer, groups);
+    }
+    groups[vectors] ??= this.device.createBindGroup({
+      layout: this.uniformLayout,
+      entries: [{ binding: 0, resource: { buffer, size: 16 * vectors } }],
+    });
+    return groups[vectors];
+  }
+
+  dispose(): void {
+    for (const pool of [this.uploads, this.downloads, this.storage, this.queries, this.clock]) pool?.dispose();
+  }
+}

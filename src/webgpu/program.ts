@@ -1,0 +1,95 @@
+import type { Binding, Shader } from "../compiler/plan.ts";
+import { InternalError } from "../ptx/diagnostics.ts";
+import type { Dim3 } from "../ptx/types.ts";
+import type { Dispatch } from "./dispatches.ts";
+import { COMPUTE_STAGE } from "./flags.ts";
+import type { Store } from "./memory.ts";
+import type { Pipeline } from "./pipelines.ts";
+import type { Services } from "./services.ts";
+import type { Submission } from "./submission.ts";
+
+/** Where the words that describe a dispatch are kept, ahead of the slab numbers. */
+const Slot = { gridSize: 0, firstBlock: 3, foldStride: 6, rowStride: 7, firstSlot: 8, slabNumber: 9 } as const;
+
+function layoutEntry({ kind, writable }: Binding, binding: number): GPUBindGroupLayoutEntry {
+  const type = writable ? "storage" : "read-only-storage";
+  return { binding, visibility: COMPUTE_STAGE, buffer: { type, hasDynamicOffset: kind === "status" } };
+}
+
+/** A compiled shader, with its pipeline and the way to hand it its words. */
+export class Program {
+  readonly pipeline: Pipeline;
+  readonly usesSlabs: boolean;
+  readonly hasStatus: boolean;
+  /** It writes to the log, and so needs a status buffer of its own. */
+  readonly logs: boolean;
+  readonly #words: Uint32Array<ArrayBuffer>;
+  /** Pairs of an index into `#words` and the index of its source. */
+  readonly #fromParameters: number[] = [];
+  readonly #fromDispatch: number[] = [];
+  readonly #dispatchWords: Uint32Array;
+
+  /** `hiddenWords` holds the argument block's words past the parameters, by byte offset. */
+  constructor(
+    services: Services,
+    name: string,
+    readonly shader: Shader,
+    parameterWords: number,
+    hiddenWords: ReadonlyMap<number, number>,
+  ) {
+    const { bindings, words, wordSpace, faultSites } = shader;
+    this.usesSlabs = bindings.some(({ kind }) => kind === "slab" || kind === "table");
+    this.hasStatus = bindings.some(({ kind }) => kind === "status");
+    this.logs = faultSites.some(({ kind }) => kind === "log-overflow");
+    this.#dispatchWords = new Uint32Array(Slot.slabNumber + bindings.length);
+    this.#words = Uint32Array.from(words, (word, index) => {
+      if (word.kind === "heapBytes") return services.host.settings.heapBytes;
+      if (word.kind === "argument" && word.offset >= 4 * parameterWords) return hiddenWords.get(word.offset) ?? 0;
+      if (word.kind === "argument") this.#fromParameters.push(index, word.offset / 4);
+      else if (word.kind === "slabNumber") this.#fromDispatch.push(index, Slot.slabNumber + word.index);
+      else if (word.kind !== "zero") this.#fromDispatch.push(index, Slot[word.kind] + ("axis" in word ? word.axis : 0));
+      return 0;
+    });
+    const uniform: GPUBindGroupLayoutEntry = {
+      binding: 0,
+      visibility: COMPUTE_STAGE,
+      buffer: { type: "uniform", hasDynamicOffset: true },
+    };
+    this.pipeline = services.pipelines.get({
+      label: name,
+      wgsl: shader.wgsl,
+      entryPoint: "main",
+      groups: [bindings.map(layoutEntry), ...(words.length > 0 && wordSpace === "uniform" ? [[uniform]] : [])],
+      immediateSize: wordSpace === "immediate" ? 4 * words.length : 0,
+      explain: (message) => new InternalError(`the device refused the shader for ${name}: ${message}`),
+    });
+  }
+
+  /** Sets what all the dispatches of a launch have in common. */
+  beginLaunch(parameters: Uint32Array, grid: Dim3, slabs: readonly Store[]): void {
+    const pairs = this.#fromParameters;
+    for (let at = 0; at < pairs.length; at += 2) this.#words[pairs[at]] = parameters[pairs[at + 1]];
+    for (let axis = 0; axis < 3; axis++) this.#dispatchWords[Slot.gridSize + axis] = grid[axis];
+    for (let index = 0; index < slabs.length; index++)
+      this.#dispatchWords[Slot.slabNumber + index] = slabs[index].number;
+  }
+
+  dispatch(
+    submission: Submission,
+    pass: GPUComputePassEncoder,
+    { firstBlock, size, isFolded }: Dispatch,
+    firstSlot: number,
+  ): void {
+    const words = this.#words;
+    const values = this.#dispatchWords;
+    const pairs = this.#fromDispatch;
+    for (let axis = 0; axis < 3; axis++) values[Slot.firstBlock + axis] = firstBlock[axis];
+    values[Slot.foldStride] = isFolded ? size[0] : 0;
+    values[Slot.rowStride] = isFolded ? 0 : 1;
+    values[Slot.firstSlot] = firstSlot;
+    for (let at = 0; at < pairs.length; at += 2) words[pairs[at]] = values[pairs[at + 1]];
+    if (words.length > 0 && this.shader.wordSpace === "immediate") pass.setImmediates(0, words);
+    else if (words.length > 0) submission.setUniform(words);
+    pass.dispatchWorkgroups(size[0], size[1], size[2]);
+  }
+}

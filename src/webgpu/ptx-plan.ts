@@ -1,0 +1,269 @@
+import type { Binding } from "../compiler/plan.ts";
+import { type Status, UNFINISHED_WORD } from "../compiler/status.ts";
+import { alignUp, type Dim3 } from "../ptx/types.ts";
+import type { Job, Launch, Translation } from "../runtime/backend.ts";
+import { LaunchError } from "../runtime/errors.ts";
+import { blockRange, type Dispatch, volumeOf, wholeGrid } from "./dispatches.ts";
+import { MAX_WORKGROUPS } from "./flags.ts";
+import type { GpuAllocation, Store } from "./memory.ts";
+import type { Program } from "./program.ts";
+import type { Pattern, PtxKernel } from "./ptx-kernel.ts";
+import type { GpuPlan, Services } from "./services.ts";
+import { SlicePacer } from "./slice-pacer.ts";
+import type { Specializer } from "./specialization.ts";
+import type { Spot, Submission } from "./submission.ts";
+
+/** A grid whose blocks need more scratch than this runs in several dispatches. */
+const SCRATCH_BUDGET_BYTES = 2 ** 26;
+const BARRIER_BYTES = 16;
+/** How often a grid that synchronises is dispatched before the host looks whether it has finished. */
+const FIRST_ROUNDS = 4;
+const MAX_ROUNDS = 256;
+const ORIGIN: Dim3 = [0, 0, 0];
+const NO_SLABS: readonly Store[] = [];
+
+/** The programs for the buffers that were reachable at one time. */
+interface Reach {
+  readonly variant: Specializer;
+  readonly slabs: readonly Store[];
+  readonly epoch: number;
+  /** The group that each program last used, and the buffers in it that can change. */
+  readonly groups: Map<Program, { group: GPUBindGroup; table?: GPUBuffer; status?: GPUBuffer; scratch?: GPUBuffer }>;
+}
+
+/** The blocks of a resumable shader between dispatches. Their layout is the program's, so that is kept too. */
+interface Parked {
+  readonly program: Program;
+  readonly reach: Reach;
+  /** `stateBytes` for the blocks, then the grid barrier. */
+  readonly state: GPUBuffer;
+  readonly stateBytes: number;
+}
+
+/** A launch that takes several submissions. */
+interface Run {
+  nextBlock: number;
+  rounds: number;
+  parked?: Parked;
+}
+
+export class PtxPlan implements GpuPlan {
+  readonly iterative: boolean;
+  readonly volatile: boolean;
+  readonly #services: Services;
+  readonly #parameterWords: number;
+  /** The latest, and the latest that can run. */
+  #wanted: Reach;
+  #reach: Reach;
+  #isClear = false;
+  #runs: WeakMap<Job, Run> | undefined;
+  #pacer: SlicePacer | undefined;
+
+  constructor(
+    private readonly kernel: PtxKernel,
+    private readonly pattern: Pattern,
+    private readonly allocations: readonly GpuAllocation[],
+    private readonly stores: readonly Store[],
+    { parameters, control }: Launch,
+  ) {
+    this.#services = kernel.services;
+    this.#parameterWords = parameters.length;
+    this.#wanted = this.#findReach();
+    this.#reach = this.#wanted;
+    const { shader, usesSlabs, logs } = this.#reach.variant.general;
+    this.iterative = shader.resumable || control !== undefined;
+    this.volatile = usesSlabs || logs;
+  }
+
+  get translation(): Translation {
+    const { wgsl, ptxLines, generalForms } = this.#wanted.variant.general.shader;
+    return { wgsl, ptxLines, generalForms };
+  }
+
+  obstacle(): Promise<unknown> | undefined {
+    if (this.#isClear) return undefined;
+    const { memory, status } = this.#services;
+    if (this.#wanted.slabs !== NO_SLABS && this.#wanted.epoch !== memory.epoch) this.#wanted = this.#findReach();
+    const { variant, slabs } = this.#wanted;
+    for (const { pending, error } of slabs === NO_SLABS ? this.stores : slabs) {
+      if (error) throw error;
+      if (pending) return pending;
+    }
+    const obstacle = variant.general.pipeline.obstacle() ?? (variant.general.logs ? status.obstacle() : undefined);
+    if (obstacle) return obstacle;
+    this.#reach = this.#wanted;
+    this.#isClear = !this.volatile;
+    return undefined;
+  }
+
+  encode(submission: Submission, launch: Launch, job: Job): void {
+    if (this.#reach.variant.general.shader.resumable) this.#encodeRounds(submission, launch, job);
+    else if (launch.control) this.#encodeSlice(submission, launch, job);
+    else this.#encodeBlocks(submission, launch, job, 0, volumeOf(launch.grid));
+  }
+
+  abandon(job: Job): void {
+    const parked = this.#runs?.get(job)?.parked;
+    this.#runs?.delete(job);
+    if (!parked) return;
+    this.#services.pools.storage.give(parked.state);
+    for (const store of parked.reach.slabs) this.#services.memory.unpin(store);
+  }
+
+  #findReach(): Reach {
+    const { memory } = this.#services;
+    const stores = [...new Set([...this.stores, ...memory.reachable])];
+    const variant = this.kernel.variant(this.pattern, stores.length, this.#parameterWords);
+    for (const index of variant.general.shader.escapingAllocations) this.allocations[index].exposed = true;
+    return { variant, slabs: variant.general.usesSlabs ? stores : NO_SLABS, epoch: memory.epoch, groups: new Map() };
+  }
+
+  #encodeBlocks(submission: Submission, launch: Launch, job: Job, first: number, end: number): void {
+    const reach = this.#reach;
+    const { grid, parameters } = launch;
+    const program = reach.variant.choose(parameters, grid);
+    const perBlock = program.shader.scratchBytesPerBlock;
+    const limit = perBlock === 0 ? Infinity : Math.max(1, Math.floor(SCRATCH_BUDGET_BYTES / perBlock));
+    const scratch =
+      perBlock === 0 ? undefined : submission.scratch(this.#scratchBytes(perBlock, Math.min(limit, end - first)));
+    let dispatches: readonly Dispatch[];
+    if (end - first < volumeOf(grid) || end > limit) dispatches = blockRange(grid, first, end, limit);
+    else
+      dispatches = grid[0] > MAX_WORKGROUPS ? wholeGrid(grid) : [{ firstBlock: ORIGIN, size: grid, isFolded: false }];
+    if (!program.hasStatus) {
+      this.#dispatch(submission, launch, program, reach, dispatches, scratch, undefined);
+      return;
+    }
+    this.#services.status.watch(submission, program, this.kernel.code, job, (status) =>
+      this.#dispatch(submission, launch, program, reach, dispatches, scratch, status),
+    );
+  }
+
+  /** Runs as many blocks as fit the launch's time slice. */
+  #encodeSlice(submission: Submission, launch: Launch, job: Job): void {
+    const run = this.#runOf(job);
+    const total = volumeOf(launch.grid);
+    this.#pacer ??= new SlicePacer(this.#services.limits.computeUnits);
+    const pacer = this.#pacer;
+    const first = run.nextBlock;
+    run.nextBlock = Math.min(total, first + pacer.blocksFor(launch.control?.sliceMs));
+    if (run.nextBlock > first) this.#encodeBlocks(submission, launch, job, first, run.nextBlock);
+    else submission.pass();
+    this.#afterStep(submission, job, () => {
+      pacer.record(run.nextBlock - first, performance.now() - submission.openedAt);
+      job.unfinished = run.nextBlock < total;
+      if (run.nextBlock > first) launch.control?.onProgress?.(run.nextBlock, total);
+    });
+  }
+
+  /** Dispatches a grid that synchronises several times: each takes every block as far as the next grid-wide wait. */
+  #encodeRounds(submission: Submission, launch: Launch, job: Job): void {
+    const { grid } = launch;
+    const run = this.#runOf(job);
+    run.parked ??= this.#park(submission, launch);
+    const { program, reach, state, stateBytes } = run.parked;
+    const { rounds } = run;
+    const total = volumeOf(grid);
+    const dispatches = blockRange(grid, 0, total, Infinity);
+    // All launches share the barrier's address, so each keeps the barrier's content between its submissions.
+    const barrier = this.#services.shared("gridBarrier").binding;
+    const encode = (status: Spot): void => {
+      submission.encoder.copyBufferToBuffer(state, stateBytes, barrier.buffer, barrier.offset, BARRIER_BYTES);
+      for (let round = 0; round < rounds; round++) {
+        submission.encoder.clearBuffer(status.buffer, status.offset + 4 * UNFINISHED_WORD, 4);
+        this.#dispatch(submission, launch, program, reach, dispatches, state, status);
+      }
+      submission.encoder.copyBufferToBuffer(barrier.buffer, barrier.offset, state, stateBytes, BARRIER_BYTES);
+    };
+    this.#services.status.watch(submission, program, this.kernel.code, job, encode, ({ unfinishedBlocks }: Status) => {
+      job.unfinished = unfinishedBlocks > 0;
+      launch.control?.onProgress?.(total - unfinishedBlocks, total);
+    });
+    run.rounds = Math.min(MAX_ROUNDS, launch.control ? rounds : 4 * rounds);
+    this.#afterStep(submission, job, () => {});
+  }
+
+  #park(submission: Submission, { parameters, grid }: Launch): Parked {
+    const { pools, memory } = this.#services;
+    const reach = this.#reach;
+    const program = reach.variant.choose(parameters, grid);
+    const stateBytes = this.#scratchBytes(program.shader.scratchBytesPerBlock, volumeOf(grid));
+    const state = pools.storage.take(stateBytes + BARRIER_BYTES);
+    submission.encoder.clearBuffer(state, 0, stateBytes + BARRIER_BYTES);
+    for (const store of reach.slabs) memory.pin(store);
+    return { program, reach, state, stateBytes };
+  }
+
+  #runOf(job: Job): Run {
+    this.#runs ??= new WeakMap();
+    const run = this.#runs.get(job) ?? { nextBlock: 0, rounds: FIRST_ROUNDS };
+    this.#runs.set(job, run);
+    return run;
+  }
+
+  #afterStep(submission: Submission, job: Job, report: () => void): void {
+    submission.afterRun(() => {
+      try {
+        if (!job.hasFailed()) report();
+      } catch (error) {
+        job.fail(error);
+      }
+      if (job.hasFailed() || !job.unfinished) this.abandon(job);
+    });
+  }
+
+  #scratchBytes(perBlock: number, blocks: number): number {
+    const bytes = alignUp(Math.max(perBlock * blocks, 1), 16);
+    const limit = this.#services.limits.maxAllocationBytes;
+    if (bytes + BARRIER_BYTES <= limit) return bytes;
+    throw new LaunchError(
+      `${this.kernel.code.entry.name} needs ${perBlock} bytes of state for each of ${blocks} blocks at once, but ` +
+        `maxStorageBufferBindingSize is ${limit}; launch fewer or smaller blocks`,
+    );
+  }
+
+  #dispatch(
+    submission: Submission,
+    { parameters, grid }: Launch,
+    program: Program,
+    reach: Reach,
+    dispatches: readonly Dispatch[],
+    scratch: GPUBuffer | undefined,
+    status: Spot | undefined,
+  ): void {
+    const group = this.#group(program, reach, scratch, status?.buffer);
+    const pass = submission.passWith(program.pipeline.gpu, group, status?.offset);
+    program.beginLaunch(parameters, grid, program.usesSlabs ? reach.slabs : NO_SLABS);
+    let firstSlot = 0;
+    for (const dispatch of dispatches) {
+      program.dispatch(submission, pass, dispatch, firstSlot);
+      if (program.shader.resumable) firstSlot += volumeOf(dispatch.size);
+    }
+  }
+
+  #group(
+    program: Program,
+    { slabs, groups }: Reach,
+    scratch: GPUBuffer | undefined,
+    status: GPUBuffer | undefined,
+  ): GPUBindGroup {
+    const { device, memory, limits, status: reader } = this.#services;
+    const table = program.usesSlabs ? memory.table.upToDate() : undefined;
+    const last = groups.get(program);
+    if (last && last.table === table && last.status === status && last.scratch === scratch) return last.group;
+    const resourceOf = (binding: Binding): GPUBufferBinding => {
+      if (binding.kind === "allocation") return this.allocations[binding.allocation].binding;
+      if (binding.kind === "slab") return { buffer: slabs[binding.index].buffer };
+      const buffer = { table, status, scratch }[binding.kind] as GPUBuffer;
+      return {
+        buffer,
+        size:
+          binding.kind === "status" ? reader.bindingBytes(program) : Math.min(buffer.size, limits.maxAllocationBytes),
+      };
+    };
+    const entries = program.shader.bindings.map((each, binding) => ({ binding, resource: resourceOf(each) }));
+    const group = device.createBindGroup({ layout: program.pipeline.layouts[0], entries });
+    groups.set(program, { group, table, status, scratch });
+    return group;
+  }
+}

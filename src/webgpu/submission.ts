@@ -1,0 +1,268 @@
+import { alignUp } from "../ptx/types.ts";
+import type { Job } from "../runtime/backend.ts";
+import type { BufferPool } from "./buffer-pool.ts";
+import { BINDING_ALIGNMENT, MAP_READ } from "./flags.ts";
+import type { Pools } from "./pools.ts";
+import { Stopwatch } from "./stopwatch.ts";
+
+/** Arguments and small writes share buffers of this size, each filled by one `writeBuffer`. */
+export const UPLOAD_BYTES = 2 ** 18;
+const DOWNLOAD_BYTES = 2 ** 16;
+const STATUS_ARENA_BYTES = 2 ** 19;
+
+export interface Spot {
+  readonly buffer: GPUBuffer;
+  readonly offset: number;
+}
+
+/** A buffer that is handed out in pieces. */
+interface Arena {
+  readonly buffer: GPUBuffer;
+  used: number;
+}
+
+type Receiver = (bytes: Uint8Array) => void;
+
+/**
+ * The WebGPU commands of one batch, with what they borrow. `queue.writeBuffer` overtakes commands that are encoded but
+ * not submitted, so it writes only to buffers that no such command has used yet.
+ */
+export class Submission {
+  readonly device: GPUDevice;
+  readonly openedAt = performance.now();
+  /** Where the last `stage` put its data. */
+  stagedOffset = 0;
+  #encoder: GPUCommandEncoder | undefined;
+  #pass: GPUComputePassEncoder | undefined;
+  #pipeline: GPUComputePipeline | undefined;
+  #group: GPUBindGroup | undefined;
+  readonly #dynamicOffset = new Uint32Array(1);
+  #timedJob: Job | undefined;
+  #stopwatch: Stopwatch | undefined;
+  #upload: (Arena & { readonly mirror: Uint32Array }) | undefined;
+  #status: (Arena & { readonly receivers: [offset: number, bytes: number, receive: Receiver][] }) | undefined;
+  #scratch: GPUBuffer | undefined;
+  readonly #downloads: (Arena & { readonly receivers: [offset: number, bytes: number, receive: Receiver][] })[] = [];
+  readonly #clears: Required<GPUBufferBinding>[] = [];
+  readonly #afterSubmit: (() => void)[] = [];
+  readonly #afterRun: (() => unknown)[] = [];
+  #hasSubmitted = false;
+
+  /** With an application's encoder, submitting is left to the application. */
+  constructor(
+    readonly pools: Pools,
+    private readonly foreignEncoder?: GPUCommandEncoder,
+  ) {
+    this.device = pools.device;
+    this.#encoder = foreignEncoder;
+  }
+
+  /** For commands outside a pass. */
+  get encoder(): GPUCommandEncoder {
+    this.#endPass();
+    this.#encoder ??= this.device.createCommandEncoder();
+    return this.#encoder;
+  }
+
+  /** Dispatches share a pass until something else comes between them. */
+  pass(): GPUComputePassEncoder {
+    if (this.#pass) return this.#pass;
+    const { clock } = this.pools;
+    if (clock && this.#timedJob) this.#stopwatch ??= new Stopwatch(clock);
+    const timestampWrites = this.#timedJob && this.#stopwatch?.timePass(this.#timedJob);
+    this.#pass = this.encoder.beginComputePass(timestampWrites ? { timestampWrites } : {});
+    return this.#pass;
+  }
+
+  /** The pass, with the pipeline and group 0 set. */
+  passWith(
+    pipeline: GPUComputePipeline,
+    group: GPUBindGroup | undefined,
+    dynamicOffset?: number,
+  ): GPUComputePassEncoder {
+    const pass = this.pass();
+    if (pipeline !== this.#pipeline) pass.setPipeline(pipeline);
+    if (group && dynamicOffset !== undefined) this.#setGroup(pass, 0, group, dynamicOffset);
+    else if (group && group !== this.#group) pass.setBindGroup(0, group);
+    this.#pipeline = pipeline;
+    this.#group = group;
+    return pass;
+  }
+
+  /** Gives the pass `words` as group 1, of `Pools.uniformLayout`. */
+  setUniform(words: Uint32Array): void {
+    const buffer = this.stage(words);
+    this.#setGroup(this.pass(), 1, this.pools.uniformGroup(buffer, (words.length + 3) >> 2), this.stagedOffset);
+  }
+
+  /** The commands from here on are this job's. If it is profiled, they get timed passes of their own. */
+  beginJob(job: Job | undefined): void {
+    const timedJob = job?.profiled ? job : undefined;
+    if (timedJob !== this.#timedJob) this.#endPass();
+    this.#timedJob = timedJob;
+  }
+
+  /** Zeroes a range after all other commands, so that it splits no pass. */
+  clearLast(range: Required<GPUBufferBinding>): void {
+    this.#clears.push(range);
+  }
+
+  /** Sees to it that the next `bytes` to be staged go into one buffer. */
+  reserveUploads(bytes: number): void {
+    if (this.#upload && this.#upload.used + bytes > UPLOAD_BYTES) this.#sendUpload();
+  }
+
+  /** Puts up to `UPLOAD_BYTES` where commands can read them, at `stagedOffset` of the returned buffer. */
+  stage(data: Uint32Array | Uint8Array): GPUBuffer {
+    this.reserveUploads(data.byteLength);
+    if (!this.#upload) {
+      const mirror = this.pools.idleMirror ?? new Uint32Array(UPLOAD_BYTES / 4);
+      this.pools.idleMirror = undefined;
+      this.#upload = { buffer: this.borrow(this.pools.uploads, UPLOAD_BYTES), used: 0, mirror };
+    }
+    const upload = this.#upload;
+    if (data instanceof Uint32Array) upload.mirror.set(data, upload.used / 4);
+    else new Uint8Array(upload.mirror.buffer).set(data, upload.used);
+    this.stagedOffset = upload.used;
+    upload.used += alignUp(data.byteLength, BINDING_ALIGNMENT);
+    return upload.buffer;
+  }
+
+  /** Writes whole words, after all that is encoded so far. */
+  write(buffer: GPUBuffer, offset: number, data: Uint8Array): void {
+    if (this.#encoder && data.length <= UPLOAD_BYTES) {
+      const staged = this.stage(data);
+      this.encoder.copyBufferToBuffer(staged, this.stagedOffset, buffer, offset, data.length);
+    } else if (this.foreignEncoder) {
+      const staged = this.borrow(this.pools.uploads, data.length);
+      this.device.queue.writeBuffer(staged, 0, data);
+      this.encoder.copyBufferToBuffer(staged, 0, buffer, offset, data.length);
+    } else {
+      this.submitSoFar();
+      this.device.queue.writeBuffer(buffer, offset, data);
+      this.#hasSubmitted = true;
+    }
+  }
+
+  /** A buffer that is this submission's alone. */
+  borrow(pool: BufferPool, bytes: number): GPUBuffer {
+    const buffer = pool.take(bytes);
+    this.afterSubmit(() => pool.give(buffer));
+    return buffer;
+  }
+
+  /** Storage that one operation may use; the next gets the same. */
+  scratch(bytes: number): GPUBuffer {
+    if (!this.#scratch || this.#scratch.size < bytes) this.#scratch = this.borrow(this.pools.storage, bytes);
+    return this.#scratch;
+  }
+
+  /** Zeroed storage whose final content goes to `receive`. Slots are cleared and read together, outside the pass. */
+  statusSlot(bytes: number, receive: Receiver): Spot {
+    if (this.#status && this.#status.used + bytes > STATUS_ARENA_BYTES) this.#readStatus();
+    if (!this.#status) {
+      this.#status = { buffer: this.borrow(this.pools.storage, STATUS_ARENA_BYTES), used: 0, receivers: [] };
+      this.encoder.clearBuffer(this.#status.buffer);
+    }
+    const { buffer, used: offset, receivers } = this.#status;
+    receivers.push([offset, bytes, receive]);
+    this.#status.used += alignUp(bytes, BINDING_ALIGNMENT);
+    return { buffer, offset };
+  }
+
+  /** Gives `receive` these whole words as they are at this point. They are valid during its call only. */
+  readBack(source: GPUBuffer, offset: number, bytes: number, receive: Receiver): void {
+    let download = this.#downloads.at(-1);
+    if (!download || download.used + bytes > download.buffer.size) {
+      download = { buffer: this.pools.downloads.take(Math.max(bytes, DOWNLOAD_BYTES)), used: 0, receivers: [] };
+      this.#downloads.push(download);
+    }
+    this.encoder.copyBufferToBuffer(source, offset, download.buffer, download.used, bytes);
+    download.receivers.push([download.used, bytes, receive]);
+    download.used += bytes;
+  }
+
+  afterSubmit(action: () => void): void {
+    this.#afterSubmit.push(action);
+  }
+
+  /** Actions run one after another, when the commands have run and all that they read back has been received. */
+  afterRun(action: () => unknown): void {
+    this.#afterRun.push(action);
+  }
+
+  /** Submits what is encoded; more may follow. */
+  submitSoFar(): void {
+    this.#endPass();
+    if (this.#upload) this.#sendUpload();
+    if (!this.#encoder || this.foreignEncoder) return;
+    this.submitApart(this.#encoder);
+    this.#encoder = undefined;
+  }
+
+  submitApart(encoder: GPUCommandEncoder): void {
+    this.device.queue.submit([encoder.finish()]);
+    this.#hasSubmitted = true;
+  }
+
+  /** Encodes the last commands and submits. */
+  close(): void {
+    this.beginJob(undefined);
+    for (const { buffer, offset, size } of this.#clears) this.encoder.clearBuffer(buffer, offset, size);
+    if (this.#status) this.#readStatus();
+    this.#stopwatch?.finish(this);
+    this.submitSoFar();
+  }
+
+  /** To be called once all is submitted. Resolves when the device has run it and the results have been received. */
+  async collect(): Promise<void> {
+    for (const action of this.#afterSubmit) action();
+    const isIdle = !this.#hasSubmitted && !this.foreignEncoder;
+    const maps = this.#downloads.map(({ buffer, used }) => buffer.mapAsync(MAP_READ, 0, used));
+    const outcomes = await Promise.allSettled(isIdle ? maps : [...maps, this.device.queue.onSubmittedWorkDone()]);
+    const failure = outcomes.find((outcome) => outcome.status === "rejected");
+    for (const { buffer, used, receivers } of this.#downloads) {
+      const mapped = failure ? undefined : buffer.getMappedRange(0, used);
+      if (mapped) for (const [offset, bytes, receive] of receivers) receive(new Uint8Array(mapped, offset, bytes));
+      if (buffer.mapState === "mapped") buffer.unmap();
+      this.pools.downloads.give(buffer);
+    }
+    if (failure) throw failure.reason;
+  }
+
+  async conclude(): Promise<void> {
+    for (const action of this.#afterRun) {
+      const pending = action();
+      if (pending) await pending;
+    }
+  }
+
+  #setGroup(pass: GPUComputePassEncoder, index: number, group: GPUBindGroup, offset: number): void {
+    this.#dynamicOffset[0] = offset;
+    pass.setBindGroup(index, group, this.#dynamicOffset, 0, 1);
+  }
+
+  #endPass(): void {
+    this.#pass?.end();
+    this.#pass = undefined;
+    this.#pipeline = undefined;
+    this.#group = undefined;
+  }
+
+  #sendUpload(): void {
+    if (!this.#upload) return;
+    const { buffer, mirror, used } = this.#upload;
+    this.device.queue.writeBuffer(buffer, 0, mirror, 0, used / 4);
+    this.pools.idleMirror = mirror;
+    this.#upload = undefined;
+  }
+
+  #readStatus(): void {
+    if (!this.#status) return;
+    const { buffer, used, receivers } = this.#status;
+    this.#status = undefined;
+    this.readBack(buffer, 0, used, (all) => {
+      for (const [offset, bytes, receive] of receivers) receive(all.subarray(offset, offset + bytes));
+    });
+  }
+}

@@ -1,0 +1,175 @@
+/** Reads, writes, copies and fills. WebGPU copies whole words between different buffers; a kernel does the rest. */
+import transferWgsl from "../../shaders/transfer.wgsl?raw";
+import { alignUp } from "../ptx/types.ts";
+import type { Copy, Fill, Read, Write } from "../runtime/backend.ts";
+import { type ByteRange, packedBytes, repeatPattern, spannedBytes } from "../runtime/ranges.ts";
+import { dispatchItems } from "./dispatches.ts";
+import { BINDING_ALIGNMENT, COMPUTE_STAGE } from "./flags.ts";
+import type { GpuAllocation } from "./memory.ts";
+import type { Pools } from "./pools.ts";
+import { type Submission, UPLOAD_BYTES } from "./submission.ts";
+
+/** A range of a `GPUBuffer`; `offset` counts from the buffer's start. */
+export interface Box extends Omit<ByteRange, "allocation"> {
+  readonly buffer: GPUBuffer;
+}
+
+/** Up to this size a fill is cheaper as a write than as a dispatch. */
+const SMALL_FILL_BYTES = 4096;
+
+export function boxOf({ allocation, ...shape }: ByteRange): Box {
+  const { buffer, offset } = (allocation as GpuAllocation).binding;
+  return { ...shape, buffer, offset: offset + shape.offset };
+}
+
+export function row(buffer: GPUBuffer, offset: number, width: number): Box {
+  return { buffer, offset, width, height: 1, depth: 1, rowPitch: width, slicePitch: width };
+}
+
+const isRow = ({ height, depth }: Box): boolean => height === 1 && depth === 1;
+const isWords = (box: Box): boolean => isRow(box) && box.offset % 4 === 0 && box.width % 4 === 0;
+const roundDown = (value: number, step: number): number => value - (value % step);
+
+/** The whole words that hold a box. */
+function wordsAround(box: Box): Box {
+  const start = roundDown(box.offset, 4);
+  return row(box.buffer, start, alignUp(box.offset + spannedBytes(box), 4) - start);
+}
+
+/** The least binding that holds a box. */
+export function bindingAround(box: Box): Required<GPUBufferBinding> {
+  const offset = roundDown(box.offset, BINDING_ALIGNMENT);
+  return { buffer: box.buffer, offset, size: alignUp(box.offset + spannedBytes(box), 4) - offset };
+}
+
+/** The bytes of a row before its first whole word, and after its last. */
+function edgesOf({ offset, width }: Box): [head: number, tail: number] {
+  const head = Math.min(width, alignUp(offset, 4) - offset);
+  return [head, (width - head) % 4];
+}
+
+export class Transfers {
+  #kernel: { readonly pipeline: GPUComputePipeline; readonly layout: GPUBindGroupLayout } | undefined;
+
+  constructor(private readonly pools: Pools) {}
+
+  write(submission: Submission, { target: range, data }: Write): void {
+    this.#write(submission, boxOf(range), data);
+  }
+
+  read(submission: Submission, { source: range, data }: Read): void {
+    if (data.length === 0) return;
+    let source = boxOf(range);
+    if (!isRow(source)) {
+      const packed = row(submission.scratch(data.length), 0, data.length);
+      this.#dispatch(submission, packed, source, data.length);
+      source = packed;
+    }
+    const { buffer, offset, width } = wordsAround(source);
+    const skipped = source.offset - offset;
+    submission.readBack(buffer, offset, width, (bytes) => data.set(bytes.subarray(skipped, skipped + data.length)));
+  }
+
+  copy(submission: Submission, { target, source }: Copy): void {
+    this.copyBoxes(submission, boxOf(target), boxOf(source));
+  }
+
+  copyBoxes(submission: Submission, target: Box, source: Box): void {
+    const bytes = packedBytes(source);
+    if (bytes === 0) return;
+    if (source.buffer === target.buffer) {
+      // WebGPU refuses to copy within a buffer. Going through scratch also makes overlap safe.
+      const packed = row(submission.scratch(bytes), 0, bytes);
+      this.copyBoxes(submission, packed, source);
+      this.copyBoxes(submission, target, packed);
+    } else if (isWords(source) && isWords(target)) {
+      submission.encoder.copyBufferToBuffer(source.buffer, source.offset, target.buffer, target.offset, bytes);
+    } else {
+      this.#dispatch(submission, target, source, bytes);
+    }
+  }
+
+  fill(submission: Submission, { target: range, pattern }: Fill): void {
+    const target = boxOf(range);
+    const bytes = packedBytes(target);
+    if (isWords(target) && pattern.every((byte) => byte === 0)) {
+      submission.encoder.clearBuffer(target.buffer, target.offset, bytes);
+    } else if (bytes <= SMALL_FILL_BYTES) {
+      this.#write(submission, target, repeatPattern(pattern, bytes));
+    } else {
+      // Four repeats make whole words, which the kernel loads at once.
+      this.#dispatch(
+        submission,
+        target,
+        this.#staged(submission, repeatPattern(pattern, 4 * pattern.length)),
+        4 * pattern.length,
+      );
+    }
+  }
+
+  #write(submission: Submission, target: Box, data: Uint8Array): void {
+    if (data.length === 0) return;
+    if (isWords(target)) {
+      submission.write(target.buffer, target.offset, data);
+    } else if (data.length <= UPLOAD_BYTES) {
+      this.#dispatch(submission, target, this.#staged(submission, data), data.length);
+    } else if (isRow(target)) {
+      const [head, tail] = edgesOf(target);
+      for (const [from, to] of [
+        [head, data.length - tail],
+        [0, head],
+        [data.length - tail, data.length],
+      ]) {
+        this.#write(submission, row(target.buffer, target.offset + from, to - from), data.subarray(from, to));
+      }
+    } else {
+      const packed = row(submission.scratch(data.length), 0, data.length);
+      this.#write(submission, packed, data);
+      this.#dispatch(submission, target, packed, data.length);
+    }
+  }
+
+  #staged(submission: Submission, data: Uint8Array): Box {
+    const buffer = submission.stage(data);
+    return row(buffer, submission.stagedOffset, data.length);
+  }
+
+  #dispatch(submission: Submission, target: Box, source: Box, period: number): void {
+    const { pipeline, layout } = this.#kernel ?? this.#createKernel();
+    const bindings = [bindingAround(source), bindingAround(target)];
+    const group = this.pools.device.createBindGroup({
+      layout,
+      entries: bindings.map((resource, binding) => ({ binding, resource })),
+    });
+    const rowWords = (target.width + 6) >>> 2;
+    const words = rowWords * target.height * target.depth;
+    const describe = (box: Box): number[] => [
+      box.offset % BINDING_ALIGNMENT,
+      box.width,
+      box.height,
+      box.rowPitch,
+      box.slicePitch,
+      0,
+      0,
+      0,
+    ];
+    const pass = submission.passWith(pipeline, group);
+    submission.setUniform(Uint32Array.of(...describe(target), ...describe(source), period, rowWords, words));
+    dispatchItems(pass, words);
+  }
+
+  #createKernel(): { pipeline: GPUComputePipeline; layout: GPUBindGroupLayout } {
+    const { device, uniformLayout } = this.pools;
+    const types = ["read-only-storage", "storage"] as const;
+    const layout = device.createBindGroupLayout({
+      entries: types.map((type, binding) => ({ binding, visibility: COMPUTE_STAGE, buffer: { type } })),
+    });
+    const pipeline = device.createComputePipeline({
+      label: "transfer",
+      layout: device.createPipelineLayout({ bindGroupLayouts: [layout, uniformLayout] }),
+      compute: { module: device.createShaderModule({ code: transferWgsl }) },
+    });
+    this.#kernel = { pipeline, layout };
+    return this.#kernel;
+  }
+}
