@@ -72,3 +72,6 @@ using ::free;
 using ::malloc;
 using ::printf;
 }  // namespace std
+
+// clang's <new> defines the device's operator new over malloc.
+#include <new>

@@ -44,6 +44,7 @@ for (const compiler of ["nvcc", "clang"]) {
 describe.runIf(await canCompile("clang"))("clang with no toolkit", () => {
   test.each([
     "basic-black-scholes",
+    "library-device-malloc",
     "library-printf",
     "library-texture-linear",
     "memory-uchar4-blend",

@@ -25,6 +25,24 @@ WARPLOOM_DEVICE float sinpi(float x) { return sinpif(x); }
 WARPLOOM_DEVICE float cospi(float x) { return cospif(x); }
 WARPLOOM_DEVICE void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
 
+// clang's own __reduce_*_sync pass the mask and the value in the wrong order.
+#define WARPLOOM_REDUCE(operation, T, type)                                                                  \
+  WARPLOOM_DEVICE T warploom_reduce_##operation(unsigned mask, T value) {                                    \
+    asm volatile("redux.sync." #operation "." type " %0, %0, %1;" : "+r"(value) : "r"(mask));                \
+    return value;                                                                                            \
+  }
+WARPLOOM_REDUCE(add, int, "s32") WARPLOOM_REDUCE(add, unsigned, "u32")
+WARPLOOM_REDUCE(min, int, "s32") WARPLOOM_REDUCE(min, unsigned, "u32")
+WARPLOOM_REDUCE(max, int, "s32") WARPLOOM_REDUCE(max, unsigned, "u32")
+WARPLOOM_REDUCE(and, unsigned, "b32") WARPLOOM_REDUCE(or, unsigned, "b32") WARPLOOM_REDUCE(xor, unsigned, "b32")
+#undef WARPLOOM_REDUCE
+#define __reduce_add_sync warploom_reduce_add
+#define __reduce_min_sync warploom_reduce_min
+#define __reduce_max_sync warploom_reduce_max
+#define __reduce_and_sync warploom_reduce_and
+#define __reduce_or_sync warploom_reduce_or
+#define __reduce_xor_sync warploom_reduce_xor
+
 #define WARPLOOM_DP4A(Scalar, Vector, type)                                                                  \
   WARPLOOM_DEVICE Scalar __dp4a(Scalar a, Scalar b, Scalar c) {                                              \
     asm("dp4a." type "." type " %0, %1, %2, %0;" : "+r"(c) : "r"(a), "r"(b));                                \
