@@ -67,5 +67,5 @@ test("hides the zero that an infinity may be multiplied by", () => {
   const b = new Builder(graph);
   const product = b.binary("fmul", b.asFloat(graph.word({ kind: "argument", offset: 0 })), 0);
   keepRounding(graph);
-  expect(product.args.map(isHidden)).toEqual([false, true]);
+  expect(product.args[1].args[0]).toBe(graph.word({ kind: "zero" }));
 });
