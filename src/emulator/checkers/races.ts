@@ -111,6 +111,8 @@ export class RaceChecker implements Observer {
       if (records[at] === 0) continue;
       const past = pastAt(records, at);
       if (isAtomic(flags) && this.#isGuess(warp, past)) this.#guesses.add(past.op);
+      // A strong read comes after the strong write that it has seen, and from now on stands for it.
+      if (flags & READ && flags & past.flags & STRONG && past.flags & WRITE) records[at] = 0;
       if (this.#ordering.isPlainlyAfter(warp, lane, past)) continue;
       if (flags & SILENT) isRepeat = true;
       else if (changes || !(past.flags & SILENT)) this.#judge(access, past);

@@ -63,8 +63,11 @@ export class Definedness {
       return copies.get(op) === true;
     };
     return {
-      blockStarted: ({ shared, warps }) => {
+      blockStarted: ({ shared, warps, grid }) => {
         for (const region of [shared, ...warps.flatMap((warp) => warp.stacks)]) this.forget(region, 0);
+        for (const [{ initialiser, size }, start] of grid.program.shared.offsets) {
+          if (initialiser) this.#marksOf(shared)?.fill(1, start, start + size);
+        }
       },
       allocated: (region, base, start) => {
         this.forget(region, base);

@@ -141,11 +141,14 @@ export const reverseBits: Decode = (x) => {
 const fieldMask = (start: number, length: number): number =>
   start > 31 || length === 0 ? 0 : (-1 >>> (32 - Math.min(length, 32))) << start;
 
+/** The hardware takes only the low byte of a position or length in 32 bits, but the whole word in 64. */
+const fieldLimit = (count: bigint): number => Math.min(Number(count), 64);
+
 export const extractField: Decode = (x) => {
   const signed = isSigned(x.type);
   if (isLong(x)) {
     const extend = signed ? BigInt.asIntN : BigInt.asUintN;
-    return mapExact(x, (a, start, length) => extend(Number(length & 255n), a >> (start & 255n)), x.type, [
+    return mapExact(x, (a, start, length) => extend(fieldLimit(length), a >> BigInt(fieldLimit(start))), x.type, [
       x.type,
       "u32",
       "u32",
@@ -161,8 +164,10 @@ export const extractField: Decode = (x) => {
 export const insertField: Decode = (x) => {
   if (!isLong(x))
     return mapIntegers(x, (a, b, start, length) => b ^ ((b ^ (a << start)) & fieldMask(start & 255, length & 255)));
-  const insert = (a: bigint, b: bigint, start: bigint, length: bigint): bigint =>
-    b ^ ((b ^ (a << (start & 255n))) & (((1n << (length & 255n)) - 1n) << (start & 255n)));
+  const insert = (a: bigint, b: bigint, start: bigint, length: bigint): bigint => {
+    const shift = BigInt(fieldLimit(start));
+    return b ^ ((b ^ (a << shift)) & (BigInt.asUintN(fieldLimit(length), -1n) << shift));
+  };
   return mapExact(x, insert, x.type, [x.type, x.type, "u32", "u32"]);
 };
 

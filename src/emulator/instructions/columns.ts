@@ -33,6 +33,8 @@ export function copy(d: number, a: number): Step {
   };
 }
 
+export const copyValue = (d: number, a: number, words: number): Step => eachWord(words, (at) => copy(d + at, a + at));
+
 export const extendBits = (value: number, bits: number, signed: boolean): number =>
   signed ? (value << (32 - bits)) >> (32 - bits) : value & (-1 >>> (32 - bits));
 

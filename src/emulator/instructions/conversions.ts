@@ -1,12 +1,13 @@
 import { bitsOf, isFloat, isSigned, type ScalarType } from "../../ptx/types.ts";
+import { forEachLane } from "../machine/lanes.ts";
 import type { Step } from "../machine/program.ts";
 import { roundExact } from "../numbers/arithmetic.ts";
-import { F32, F64, roundTo, roundToInteger, TF32 } from "../numbers/formats.ts";
-import { clamp, joinWords, limitsOf, mapExact, writeInteger } from "./bigints.ts";
-import { copy, extend, mapWords, sequence } from "./columns.ts";
+import { F32, F64, type Format, roundTo, roundToInteger, TF32, withoutUnderflow } from "../numbers/formats.ts";
+import { clamp, joinWords, limitsOf, mapExact, readInteger, writeInteger } from "./bigints.ts";
+import { combineBits, copy, copyValue, extend, mapWords, sequence } from "./columns.ts";
 import type { Decode, Decoder } from "./decoder.ts";
 import { finisherOf, formatOf, results, roundingOf, shiftsOf, sources } from "./float-lanes.ts";
-import { HIGH } from "./layout.ts";
+import { HIGH, wordsOf } from "./layout.ts";
 
 function integerToInteger(x: Decoder, to: ScalarType, from: ScalarType): Step {
   if (x.has("sat")) {
@@ -15,7 +16,7 @@ function integerToInteger(x: Decoder, to: ScalarType, from: ScalarType): Step {
   }
   const [d, a] = [x.widenedTarget(0, to), x.integer(1, from)];
   if (bitsOf(to) < 64) return extend(d, a, bitsOf(to), isSigned(to));
-  if (bitsOf(from) === 64) return sequence([copy(d, a), copy(d + HIGH, a + HIGH)]);
+  if (bitsOf(from) === 64) return copyValue(d, a, 2);
   return sequence([copy(d, a), isSigned(from) ? extend(d + HIGH, d, 1, true, 31) : copy(d + HIGH, x.constant(0))]);
 }
 
@@ -67,30 +68,56 @@ function integerToFloat(x: Decoder, to: ScalarType, from: ScalarType): Step {
   };
 }
 
+/** A NaN's sign and the leading bits of its payload, in another format. */
+function carriedNan(bits: bigint, source: Format, target: Format, makesQuiet: boolean): bigint {
+  const sign = (bits >> BigInt(source.bits - 1)) & 1n;
+  const payload = BigInt.asUintN(source.fractionBits, bits) << BigInt(target.fractionBits - source.fractionBits);
+  const exponent = BigInt.asUintN(target.bits - 1, -1n << BigInt(target.fractionBits - (makesQuiet ? 1 : 0)));
+  return (sign << BigInt(target.bits - 1)) | exponent | payload;
+}
+
 function floatToFloat(x: Decoder, to: ScalarType, from: ScalarType): Step {
   const [target, source, rounding] = [formatOf(to), formatOf(from), roundingOf(x)];
-  const toInteger = x.modifiers.some((modifier) => /^r.i$/.test(modifier));
-  const finish = finisherOf(x, target, x.has("ftz") && target === F32);
-  const flushes = x.has("ftz") && source === F32;
-  const largest = x.has("satfinite") ? target.largest : Infinity;
   const d = floatTarget(x, to);
+  if (to === from && x.modifiers.length === 0) return copyValue(d, x.source(1), wordsOf(to));
+  const toInteger = x.modifiers.some((modifier) => /^r.i$/.test(modifier));
+  const flushesResult = x.has("ftz") && target === F32;
+  const flushesSource = x.has("ftz") && source === F32 && to !== "f16";
+  const finish = finisherOf(x, target, flushesResult);
+  const unflushed = flushesResult ? withoutUnderflow(F32) : target;
+  const largest = x.has("satfinite") ? target.largest : Infinity;
   // Of two operands, the first goes to the upper half.
   const parts = x.operands
     .slice(1)
     .reverse()
     .flatMap((operand) => shiftsOf(from).map((shift) => ({ column: x.source(operand, from), shift })));
   const shifts = target === TF32 ? [32 - TF32.bits] : shiftsOf(to);
-  if (target === TF32) x.after.push(mapWords(d, [d], (bits) => bits & (-1 << shifts[0])));
-  return (warp, mask) => {
-    for (const [part, { column, shift }] of parts.entries()) sources[part].load(warp, column, source, shift, flushes);
-    shifts.forEach((shift, part) => {
+  if (target === TF32) x.after.push(combineBits(d, d, x.constant(-1 << shifts[0]), -1, 0));
+  const step: Step = (warp, mask) => {
+    for (const [part, { column, shift }] of parts.entries())
+      sources[part].load(warp, column, source, shift, flushesSource);
+    for (const [part, shift] of shifts.entries()) {
       const { values } = sources[part];
       for (let l = 0; l < 32; l++) {
-        const rounded = toInteger ? roundToInteger(values[l], rounding) : roundTo(target, values[l], rounding);
-        const bounded = Math.min(Math.max(rounded, -largest), largest);
+        const value = toInteger ? roundToInteger(values[l], rounding) : roundTo(unflushed, values[l], rounding);
+        const bounded = Math.min(Math.max(value, -largest), largest);
         results.values[l] = finish ? finish(bounded) : bounded;
       }
       results.store(warp, mask, d, target, shift);
+    }
+  };
+  const isDouble = source === F64 || target === F64;
+  if (x.has("sat") || !(isDouble || (from === "bf16" && to === "f32"))) return step;
+  // These conversions keep a NaN's payload.
+  const [{ column }] = parts;
+  return (warp, mask) => {
+    const values = sources[0].load(warp, column, source);
+    let nans = 0;
+    for (let l = 0; l < 32; l++) if (Number.isNaN(values[l])) nans |= mask & (1 << l);
+    step(warp, mask & ~nans);
+    forEachLane(nans, (l) => {
+      const bits = readInteger(warp.words, column + l, from);
+      writeInteger(warp.words, d + l, target === F64, carriedNan(bits, source, target, isDouble));
     });
   };
 }

@@ -23,6 +23,7 @@ export class Decoder {
   readonly program: Program;
   readonly layout: RoutineLayout;
   readonly statement: Instruction | Call;
+  readonly opcode: string;
   readonly types: readonly ScalarType[];
   readonly type: ScalarType;
   readonly modifiers: readonly string[];
@@ -39,6 +40,7 @@ export class Decoder {
     this.program = program;
     this.layout = layout;
     this.statement = statement;
+    this.opcode = instruction?.opcode ?? "call";
     this.types = instruction?.types ?? [];
     this.type = this.types[0] ?? "b32";
     this.modifiers = instruction?.modifiers ?? [];

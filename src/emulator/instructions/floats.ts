@@ -9,10 +9,28 @@ import {
   squareRoot,
   sumRoundedToOdd,
 } from "../numbers/arithmetic.ts";
-import { F64, type Format, isNegative, type Rounding, roundTo } from "../numbers/formats.ts";
+import {
+  F64,
+  type Format,
+  flushed,
+  fromWords,
+  highWordOf,
+  type Rounding,
+  roundTo,
+  withoutUnderflow,
+} from "../numbers/formats.ts";
 import { copy, mapWords, sequence } from "./columns.ts";
 import type { Decode, Decoder } from "./decoder.ts";
-import { finisherOf, formatOf, results, roundingOf, SINGLE_NAN, shiftsOf, sources } from "./float-lanes.ts";
+import {
+  type FloatLanes,
+  finisherOf,
+  formatOf,
+  results,
+  roundingOf,
+  SINGLE_NAN,
+  shiftsOf,
+  sources,
+} from "./float-lanes.ts";
 import { HIGH } from "./layout.ts";
 
 type FloatFunction = (a: number, b: number, c: number) => number;
@@ -21,12 +39,10 @@ const QUIET = 0x8_0000;
 const DOUBLE_NAN_HIGH = 0xfff8_0000;
 
 /** A double NaN result is an operand's NaN, made quiet, or else the default one. Engines do not promise either. */
-function settleDoubleNans(operands: number): void {
+function settleDoubleNans(preferred: readonly FloatLanes[]): void {
   for (let l = 0; l < 32; l++) {
     if (!Number.isNaN(results.values[l])) continue;
-    const origin = [1, 2, 0]
-      .map((index) => sources[index])
-      .find((source) => sources.indexOf(source) < operands && Number.isNaN(source.values[l]));
+    const origin = preferred.find((source) => Number.isNaN(source.values[l]));
     results.words[2 * l] = origin ? origin.words[2 * l] : 0;
     results.words[2 * l + 1] = origin ? origin.words[2 * l + 1] | QUIET : DOUBLE_NAN_HIGH;
   }
@@ -40,13 +56,16 @@ function overFloats(x: Decoder, computeLanes: (mask: number) => void): Step {
   const flushes = x.has("ftz");
   const finish = finisherOf(x, format, flushes);
   const { values } = results;
+  const preferred = (x.opcode === "div" ? [0, 1] : [1, 2, 0])
+    .filter((at) => at < columns.length)
+    .map((at) => sources[at]);
   return sequence(
     shiftsOf(x.type).map((shift) => (warp, mask) => {
       for (let index = 0; index < columns.length; index++)
         sources[index].load(warp, columns[index], format, shift, flushes);
       computeLanes(mask);
       if (finish) for (let l = 0; l < 32; l++) values[l] = finish(values[l]);
-      if (format === F64) settleDoubleNans(columns.length);
+      if (format === F64) settleDoubleNans(preferred);
       results.store(warp, mask, d, format, shift);
     }),
   );
@@ -56,7 +75,8 @@ const [A, B, C] = sources.map((source) => source.values);
 const D = results.values;
 
 function mapFloats(x: Decoder, make: (format: Format, rounding: Rounding) => FloatFunction): Step {
-  const compute = make(formatOf(x.type), roundingOf(x));
+  const format = formatOf(x.type);
+  const compute = make(x.has("ftz") && format !== F64 ? withoutUnderflow(format) : format, roundingOf(x));
   return overFloats(x, (mask) => {
     for (let l = 0; l < 32; l++) D[l] = (mask >> l) & 1 ? compute(A[l], B[l], C[l]) : 0;
   });
@@ -90,19 +110,22 @@ function addSingles([d, a, b]: number[], sign: number): Step {
   };
 }
 
-function multiplySingles([d, a, b]: number[]): Step {
+/** Under `.ftz`, the size below which a product is flushed even though it would round to a normal number. */
+const tinyOf = (x: Decoder): number => (x.has("ftz") ? 2 ** -126 * (1 - 2 ** -25) : 0);
+
+function multiplySingles([d, a, b]: number[], tiny: number): Step {
   return ({ floats: f, words: r }, mask) => {
     for (let l = 0; l < 32; l++) {
       if (!((mask >> l) & 1)) continue;
       const product = f[a + l] * f[b + l];
       if (Number.isNaN(product)) r[d + l] = SINGLE_NAN;
-      else f[d + l] = product;
+      else f[d + l] = Math.abs(product) < tiny ? product * 0 : product;
     }
   };
 }
 
 /** Rounding the double sum again is wrong only if it lies midway between two floats, when mirroring it gives the other. */
-function fuseSingles([d, a, b, c]: number[]): Step {
+function fuseSingles([d, a, b, c]: number[], tiny: number): Step {
   return ({ floats: f, words: r }, mask) => {
     for (let l = 0; l < 32; l++) {
       if (!((mask >> l) & 1)) continue;
@@ -111,6 +134,7 @@ function fuseSingles([d, a, b, c]: number[]): Step {
       const rounded = Math.fround(sum);
       const mirrored = sum + (sum - rounded);
       if (Number.isNaN(sum)) r[d + l] = SINGLE_NAN;
+      else if (Math.abs(sum) < tiny) f[d + l] = sum * 0;
       else if (Math.fround(mirrored) !== mirrored || rounded === sum) f[d + l] = rounded;
       else f[d + l] = sumRoundedToOdd(product, f[c + l]);
     }
@@ -128,7 +152,7 @@ export const addFloats =
   };
 
 export const multiplyFloats: Decode = (x) => {
-  if (isPlain(x, "f32")) return multiplySingles(singleColumns(x));
+  if (isPlain(x, "f32")) return multiplySingles(singleColumns(x), tinyOf(x));
   if (!isPlain(x, "f64")) return mapFloats(x, (format, rounding) => (a, b) => multiply(format, a, b, rounding));
   return overFloats(x, () => {
     for (let l = 0; l < 32; l++) D[l] = A[l] * B[l];
@@ -136,7 +160,7 @@ export const multiplyFloats: Decode = (x) => {
 };
 
 export const fuseFloats: Decode = (x) => {
-  if (isPlain(x, "f32")) return fuseSingles(singleColumns(x));
+  if (isPlain(x, "f32")) return fuseSingles(singleColumns(x), tinyOf(x));
   if (!isPlain(x, "f64"))
     return mapFloats(x, (format, rounding) => (a, b, c) => fusedMultiplyAdd(format, a, b, c, rounding));
   return overFloats(x, (mask) => {
@@ -156,9 +180,14 @@ export const divideFloats: Decode = (x) =>
 export const approximate =
   (compute: (a: number) => number): Decode =>
   (x) => {
-    const step = mapFloats(x, (format) => (a) => roundTo(format, compute(a), "rn"));
-    // In double precision, `.ftz` computes the high word only.
-    return x.type === "f64" && x.has("ftz") ? sequence([step, copy(x.target(), x.constant(0))]) : step;
+    if (x.type !== "f64" || !x.has("ftz")) return mapFloats(x, (format) => (a) => roundTo(format, compute(a), "rn"));
+    // In double precision, `.ftz` reads and computes the high word only.
+    const [d, a] = [x.target(), x.source(1)];
+    const ofHighWord = (high: number): number => {
+      const value = flushed(F64, compute(flushed(F64, fromWords(0, high))));
+      return Number.isNaN(value) ? SINGLE_NAN : highWordOf(value);
+    };
+    return sequence([mapWords(d + HIGH, [a + HIGH], ofHighWord), copy(d, x.constant(0))]);
   };
 
 export const reciprocal: Decode = (x) =>
@@ -178,10 +207,17 @@ export const extremeFloat =
       ? choose
       : (a: number, b: number) => (Number.isNaN(a) ? b : Number.isNaN(b) ? a : choose(a, b));
     if (!x.has("xorsign")) return mapFloats(x, () => (a, b) => ofNumbers(a, b));
-    return mapFloats(
-      x,
-      () => (a, b) => ofNumbers(Math.abs(a), Math.abs(b)) * (isNegative(a) === isNegative(b) ? 1 : -1),
-    );
+    // The signs come from the bits, since a NaN's counts too.
+    const { bits } = formatOf(x.type);
+    const [d, shifts] = [x.target(), shiftsOf(x.type)];
+    const signs = x.prepared(1, (column) => mapWords(column, [x.source(1), x.source(2)], (a, b) => a ^ b));
+    const nan = -1 >>> (33 - bits);
+    const sign = (sizes: number, differing: number): number =>
+      shifts.reduce(
+        (word, shift) => (((word >> shift) & nan) === nan ? word : word | (differing & (1 << (shift + bits - 1)))),
+        sizes,
+      );
+    return sequence([mapFloats(x, () => (a, b) => ofNumbers(Math.abs(a), Math.abs(b))), mapWords(d, [d, signs], sign)]);
   };
 
 export const copySign: Decode = (x) => {

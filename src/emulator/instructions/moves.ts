@@ -2,11 +2,9 @@ import { LOCAL_WINDOW, PARAM_WINDOW, SHARED_WINDOW } from "../../ptx/addresses.t
 import { bitsOf, type ScalarType } from "../../ptx/types.ts";
 import { lanesWhere, mergeBits } from "../machine/lanes.ts";
 import type { Step } from "../machine/program.ts";
-import { copy, eachWord, extend, mapWords, sequence } from "./columns.ts";
+import { copy, copyValue, extend, mapWords, sequence } from "./columns.ts";
 import type { Decode, Decoder } from "./decoder.ts";
 import { HIGH, wordsOf } from "./layout.ts";
-
-const copyValue = (d: number, a: number, words: number): Step => eachWord(words, (at) => copy(d + at, a + at));
 
 /** Each element of a vector that is part of a scalar, with its column's distance from the scalar's and its shift. */
 function partsOf(

@@ -39,9 +39,9 @@ function readerOf(operand: Operand, signed: boolean): (word: number) => number {
   return (word) => (signed ? extendBits(word >> shift, bits, true) : extendBits(word >> shift, bits, false) >>> 0);
 }
 
-/** Whether the result and the two sources are signed. A comparison has no result type. */
+/** Whether the result and the two sources are signed. A comparison takes the first for its result. */
 const signsOf = (x: Decoder): boolean[] =>
-  x.types.length < 3 ? [false, ...x.types.map(isSigned)] : x.types.map(isSigned);
+  x.types.length < 3 ? [x.type, ...x.types].map(isSigned) : x.types.map(isSigned);
 
 const sourcesOf = (x: Decoder): number[] => x.operands.slice(1).map((operand) => x.source(operand));
 
@@ -57,6 +57,7 @@ export const scalarVideo =
     const field = (-1 >>> (32 - bits)) << shift;
     const [least, most] = boundsOf(x, bits, signed);
     const compute = operation(x);
+
     const second = x.choose({ add: (a: number, c: number) => (a | 0) + c, min: Math.min, max: Math.max });
     return mapWords(x.target(), sourcesOf(x), (a, b, c) => {
       const value = clamp(compute(left(a), right(b)), least, most);

@@ -13,7 +13,7 @@ import { HIGH, wordsOf } from "./layout.ts";
  */
 function collective(x: Decoder, offered: readonly number[], finish?: Step): Step {
   const members = x.has("sync") ? x.source(x.operands.length - 1, "b32") : -1;
-  const key = [x.statement.kind === "instruction" && x.statement.opcode, ...x.modifiers, ...x.types].join(".");
+  const key = [x.opcode, ...x.modifiers, ...x.types].join(".");
   const finishing = finish && x.finishing(finish);
   const [low = -1, high = -1] = offered;
   x.endsRun = true;

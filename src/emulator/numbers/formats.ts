@@ -20,11 +20,13 @@ export function fromWords(low: number, high: number): number {
   return double[0];
 }
 
-/** The exponent of a normal double; -1023 for zero and denormals. */
-export function exponentOf(value: number): number {
+export function highWordOf(value: number): number {
   double[0] = value;
-  return ((doubleWords[1] >>> 20) & 0x7ff) - 1023;
+  return doubleWords[1];
 }
+
+/** The exponent of a normal double; -1023 for zero and denormals. */
+export const exponentOf = (value: number): number => ((highWordOf(value) >>> 20) & 0x7ff) - 1023;
 
 export const isEven = (value: number): boolean => {
   double[0] = value;
@@ -95,6 +97,9 @@ export function roundTo(target: Format, value: number, rounding: Rounding): numb
   const rounded = roundToInteger(value / step, rounding) * step;
   return Math.abs(rounded) > target.largest ? overflowed(target, rounding, value < 0) : rounded;
 }
+
+/** `.ftz` judges a result by rounding it as if the exponent had no lower limit. */
+export const withoutUnderflow = (source: Format): Format => ({ ...source, minExponent: source.minExponent - 1 });
 
 export const flushed = (source: Format, value: number): number =>
   Math.abs(value) < source.leastNormal ? value * 0 : value;
