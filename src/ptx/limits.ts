@@ -5,12 +5,16 @@ const MiB = 1024 * KiB;
 export const limits = {
   /** Characters of text. */
   moduleSize: 32 * MiB,
-  /** Statements, labels and declared names together; a register of a range counts once it is used. */
+  /** Instructions and declarations, counted by their semicolons before parsing begins. */
+  statements: 400_000,
+  /** Different mnemonics. */
+  mnemonics: 5000,
+  /** Statements, labels, blocks and declared names together; a register of a range counts once it is used. */
   items: 1_000_000,
   /** Operands and vector elements, not counting the first of each list. */
   operands: 2_000_000,
   /** Blocks, parentheses or braces within each other. */
-  nesting: 100,
+  nesting: 32,
   /** Characters of one name, number or string. */
   tokenLength: 64 * KiB,
   /** Operands of a statement, elements of a vector, or parameters of a function. */

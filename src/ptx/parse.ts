@@ -60,8 +60,9 @@ export function parsePtx(source: string | Uint8Array, file = "module.ptx"): PtxM
     lexer.stop("not-ptx", message, lexer.span(), [remedy]);
   }
   const modules: PtxModule[] = [];
+  const mnemonics = new Map();
   const usage = emptyUsage();
-  while (!lexer.isKind("end")) modules.push(new ModuleParser(lexer, new Storage(usage)).parse());
+  while (!lexer.isKind("end")) modules.push(new ModuleParser(lexer, new Storage(usage), mnemonics).parse());
   if (lexer.errors.length > 0) throw new CompileError(lexer.errors);
   return mergeModules(withoutOtherBuilds(modules), isDump ? "keep-first" : "reject");
 }

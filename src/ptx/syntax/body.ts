@@ -1,7 +1,8 @@
 import type { FunctionBody, Instruction, Label, PtxFunction, Statement } from "../ast.ts";
 import type { SourceLocation, Span } from "../diagnostics.ts";
-import { matchMnemonic } from "../isa/forms.ts";
+import { type Mnemonic, matchMnemonic } from "../isa/forms.ts";
 import { type Refusal, refuseFeature, refuseMnemonic } from "../isa/refusals.ts";
+import { limits } from "../limits.ts";
 import { parseCall } from "./calls.ts";
 import { conformOperands } from "./conform.ts";
 import { parseCount } from "./constants.ts";
@@ -18,11 +19,18 @@ export function skipPragma(lexer: Lexer): void {
   lexer.expect(";");
 }
 
+/** What the functions of a module share while it is read. */
+export interface ModuleContext {
+  readonly storage: Storage;
+  readonly locations: Locations;
+  /** The verdict on each mnemonic met so far. */
+  readonly mnemonics: Map<string, Mnemonic | Refusal>;
+}
+
 /** Reads one function's body. */
 export class BodyParser {
   private readonly lexer: Lexer;
-  private readonly module: Storage;
-  private readonly locations: Locations;
+  private readonly context: ModuleContext;
   private readonly operands: OperandParser;
   private readonly storage = new Storage();
   private readonly labels: Label[] = [];
@@ -30,11 +38,10 @@ export class BodyParser {
   private source: SourceLocation | undefined;
 
   /** `scope` holds the function's parameters. */
-  constructor(lexer: Lexer, scope: Scope, module: Storage, locations: Locations) {
+  constructor(lexer: Lexer, scope: Scope, context: ModuleContext) {
     this.lexer = lexer;
-    this.module = module;
-    this.locations = locations;
-    this.operands = new OperandParser(lexer, scope, module);
+    this.context = context;
+    this.operands = new OperandParser(lexer, scope, context.storage);
   }
 
   parse(): FunctionBody {
@@ -45,8 +52,8 @@ export class BodyParser {
     return { registers: scope.registers, variables: this.storage.variables, labels, statements };
   }
 
-  refuse(refusal: Refusal, span: Span, guard?: Statement["guard"]): void {
-    const diagnostic = { ...refusal, file: this.lexer.file, span };
+  refuse({ code, message, notes }: Refusal, span: Span, guard?: Statement["guard"]): void {
+    const diagnostic = { code, message, notes, file: this.lexer.file, span };
     this.statements.push({ kind: "unsupported", diagnostic, guard, span, source: this.source });
   }
 
@@ -76,13 +83,13 @@ export class BodyParser {
     if (lexer.isKind("name") && lexer.isLabel()) this.labelled(scope);
     else if (lexer.isKind("name") || lexer.is("@")) this.statement();
     else if (lexer.is("{")) this.block();
-    else if (lexer.accept(".loc")) this.source = this.locations.parseLoc();
-    else if (lexer.accept(".file")) this.locations.parseFile();
+    else if (lexer.accept(".loc")) this.source = this.context.locations.parseLoc();
+    else if (lexer.accept(".file")) this.context.locations.parseFile();
     else if (lexer.accept(".pragma")) skipPragma(lexer);
     else if (!lexer.accept(";")) {
       const linkage = parseLinkage(lexer);
       if (!atDeclaration(lexer)) lexer.expected("an instruction or a declaration");
-      parseDeclaration(lexer, scope, linkage, this.module, this.storage);
+      parseDeclaration(lexer, scope, linkage, this.context.storage, this.storage);
     }
   }
 
@@ -160,17 +167,17 @@ export class BodyParser {
       const isExternal = call.callee.kind === "function" && call.callee.linkage === "extern";
       const refusal = isExternal && /^_*cuda/.test(call.callee.name) ? refuseFeature(call.callee.name) : undefined;
       if (refusal) this.refuse(refusal, span, guard);
-      else this.statements.push({ ...call, guard, span, source });
+      else this.statements.push(Object.assign(call, { guard, span, source }));
       return;
     }
-    const mnemonic = matchMnemonic(text);
-    if (!mnemonic) {
+    const mnemonic = this.context.mnemonics.get(text) ?? this.learn(text, first);
+    if ("message" in mnemonic) {
       this.skipToEnd(lexer.openBraces);
-      this.refuse(refuseMnemonic(text), this.end(first), guard);
+      this.refuse(mnemonic, this.end(first), guard);
       return;
     }
     const { opcode, types, modifiers, space } = mnemonic;
-    const raws = opcode === "bra" ? [this.label()] : lexer.is(";") ? [] : lexer.list(operands.operand);
+    const raws = opcode === "bra" ? [this.label()] : lexer.is(";") || lexer.is("}") ? [] : lexer.list(operands.operand);
     const span = this.end(first);
     const outcome = conformOperands(raws, mnemonic);
     if (operands.refusal) {
@@ -192,6 +199,14 @@ export class BodyParser {
       };
       this.statements.push(instruction);
     }
+  }
+
+  private learn(text: string, span: Span): Mnemonic | Refusal {
+    const { mnemonics } = this.context;
+    if (mnemonics.size === limits.mnemonics) this.lexer.exceed("the module", limits.mnemonics, "mnemonics", span);
+    const mnemonic = matchMnemonic(text) ?? refuseMnemonic(text);
+    mnemonics.set(text, mnemonic);
+    return mnemonic;
   }
 
   private label(): RawOperand {

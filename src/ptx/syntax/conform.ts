@@ -8,6 +8,8 @@ import type { RawOperand } from "./operands.ts";
 /** An operand that fits its rule, or the rest of a sentence that says why it does not. */
 type Outcome = Operand | string;
 
+const isComplaint = (outcome: Outcome): outcome is string => typeof outcome === "string";
+
 type ScalarRule = Pick<OperandRule, "type" | "isResult" | "isConstant" | "mayBeWider" | "maySelect">;
 
 export const plainRule = (type: ScalarType, isResult: boolean): ScalarRule => ({
@@ -19,7 +21,8 @@ export const plainRule = (type: ScalarType, isResult: boolean): ScalarRule => ({
 });
 
 function misfit({ name, type }: Register, rule: ScalarRule): string | undefined {
-  const [has, needs] = [bitsOf(type), bitsOf(rule.type)];
+  const has = bitsOf(type);
+  const needs = bitsOf(rule.type);
   if (has === needs || (has > needs && needs > 1 && rule.mayBeWider)) return undefined;
   return `must be .${rule.type}, but ${brief(name)} is .${type}`;
 }
@@ -45,7 +48,7 @@ export function conformScalar(raw: RawOperand, rule: ScalarRule): Outcome {
 
 function conformAll(raws: readonly RawOperand[], ruleAt: (index: number) => ScalarRule): Operand[] | string {
   const outcomes = raws.map((raw, index) => conformScalar(raw, ruleAt(index)));
-  return outcomes.find((outcome) => typeof outcome === "string") ?? (outcomes as Operand[]);
+  return outcomes.find(isComplaint) ?? (outcomes as Operand[]);
 }
 
 const elementsOf = (raw: RawOperand): readonly RawOperand[] => (raw.kind === "vector" ? raw.elements : [raw]);
@@ -124,7 +127,7 @@ export function conformOperands(raws: readonly RawOperand[], mnemonic: Mnemonic)
   for (const rules of mnemonic.signatures) {
     if (raws.length > rules.length || raws.length < requiredOperands(rules)) continue;
     const outcomes = raws.map((raw, index) => conformOperand(raw, rules[index], mnemonic));
-    const wrong = outcomes.findIndex((outcome) => typeof outcome === "string");
+    const wrong = outcomes.findIndex(isComplaint);
     if (wrong < 0) return outcomes as Operand[];
     complaint ??= `operand ${wrong + 1} ${outcomes[wrong]}`;
   }

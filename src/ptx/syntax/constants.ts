@@ -41,8 +41,8 @@ export function bitsAs(constant: Constant, type: ScalarType): bigint | undefined
     return kind === "float" && constant.value !== 0n ? undefined : BigInt.asUintN(bitsOf(type), constant.value);
   }
   if (type !== "f32" && type !== "f64" && type !== "b32" && type !== "b64") return undefined;
-  if (constant.kind === (bits === 32 ? "single" : "double")) return constant.value;
-  if (bits === 64) return double(numberOf(constant)).value;
+  // ptxas rounds a double to a single, but never widens: a `0f` literal keeps its bits even as an `.f64`.
+  if (bits === 64 || constant.kind === "single") return constant.value;
   scratch.setFloat32(0, numberOf(constant));
   return BigInt(scratch.getUint32(0));
 }

@@ -61,7 +61,8 @@ export class InitialiserParser {
     }
     const span = lexer.span();
     const constant = parseConstant(lexer);
-    let bits = bitsAs(constant, this.type);
+    // Clang 19 initialises a `_Float16` with a double, of which ptxas keeps the low bits.
+    let bits = this.type === "b16" ? BigInt.asUintN(16, constant.value) : bitsAs(constant, this.type);
     if (bits === undefined) lexer.fail("bad-initialiser", `this is not a .${this.type} value`, lexer.spanFrom(span));
     if (lexer.accept("(")) {
       const firstByte = [0, 1, 2, 3, 4, 5, 6, 7].find((byte) => constant.value === 0xffn << BigInt(8 * byte));

@@ -7,9 +7,21 @@ export type TokenKind = "name" | "directive" | "number" | "string" | "punctuatio
 /** Thrown to abandon a statement, once its diagnostic is recorded. Not an Error, whose stack trace is slow to make. */
 export const ABANDONED = Symbol("abandoned statement");
 
-const [TAB, NEWLINE, RETURN, SPACE, QUOTE, HASH, DOLLAR, PERCENT, STAR, DOT, SLASH, COLON, UNDERSCORE] = [
-  9, 10, 13, 32, 34, 35, 36, 37, 42, 46, 47, 58, 95,
-];
+const TAB = 9;
+const NEWLINE = 10;
+const RETURN = 13;
+const SPACE = 32;
+const QUOTE = 34;
+const HASH = 35;
+const DOLLAR = 36;
+const PERCENT = 37;
+const STAR = 42;
+const COMMA = 44;
+const DOT = 46;
+const SLASH = 47;
+const COLON = 58;
+const SEMICOLON = 59;
+const UNDERSCORE = 95;
 
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;
@@ -49,7 +61,7 @@ export class Lexer {
     this.text = text;
     this.file = file;
     this.start = this.position = 0;
-    if (text.length > limits.moduleSize) this.exceed("the module", limits.moduleSize, "characters", this.span(), SPLIT);
+    this.checkSize();
     this.advance();
   }
 
@@ -67,7 +79,8 @@ export class Lexer {
       end = start;
     } else if (isDigit(code) || (code === DOT && isDigit(text.charCodeAt(end)))) {
       this.kind = "number";
-      end = this.match(NUMBER, start);
+      while (isDigit(text.charCodeAt(end))) end++;
+      if (text.charCodeAt(end) === DOT || isWordPart(text.charCodeAt(end))) end = this.match(NUMBER, start);
     } else if (isWordPart(code) || ((code === PERCENT || code === DOT) && isWordPart(text.charCodeAt(end)))) {
       this.kind = code === DOT ? "directive" : "name";
       while (isWordPart(text.charCodeAt(end))) end++;
@@ -76,7 +89,7 @@ export class Lexer {
       this.kind = end > start + 1 ? "string" : "punctuation";
     } else {
       this.kind = "punctuation";
-      if (code !== 44 && code !== 59) end = this.match(OPERATOR, start);
+      if (code !== COMMA && code !== SEMICOLON) end = this.match(OPERATOR, start);
     }
     this.start = start;
     this.position = end;
@@ -208,11 +221,19 @@ export class Lexer {
   countItem(count = 1): void {
     this.items += count;
     if (this.items <= limits.items) return;
-    this.exceed("the module", limits.items, "statements and names", this.span(), SPLIT);
+    this.exceed("the module", limits.items, "statements, labels and names", this.span(), SPLIT);
   }
 
   checkDepth(depth: number): void {
     if (depth > limits.nesting) this.exceed("nesting", limits.nesting, "levels");
+  }
+
+  private checkSize(): void {
+    const { text } = this;
+    if (text.length > limits.moduleSize) this.exceed("the module", limits.moduleSize, "characters", this.span(), SPLIT);
+    for (let count = 1, at = text.indexOf(";"); at >= 0; count++, at = text.indexOf(";", at + 1)) {
+      if (count > limits.statements) this.exceed("the module", limits.statements, "statements", this.span(), SPLIT);
+    }
   }
 
   /** The end of a match at `start`; one character on when there is none. */

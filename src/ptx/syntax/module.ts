@@ -3,7 +3,7 @@ import type { Span } from "../diagnostics.ts";
 import { type Refusal, refuseFeature, USE_64_BITS } from "../isa/refusals.ts";
 import { sameSignature } from "../layout.ts";
 import type { Dim3 } from "../types.ts";
-import { BodyParser, skipPragma } from "./body.ts";
+import { BodyParser, type ModuleContext, skipPragma } from "./body.ts";
 import { parseCount } from "./constants.ts";
 import {
   atDeclaration,
@@ -34,11 +34,13 @@ export class ModuleParser {
   private readonly scope: Scope;
   private readonly locations: Locations;
   private readonly storage: Storage;
+  private readonly mnemonics: ModuleContext["mnemonics"];
   private readonly functions = new Map<string, Mutable<PtxFunction>>();
   private readonly aliases: { alias: Mutable<PtxFunction>; original: PtxFunction; span: Span }[] = [];
   private target = "";
 
-  constructor(lexer: Lexer, storage: Storage) {
+  constructor(lexer: Lexer, storage: Storage, mnemonics: ModuleContext["mnemonics"]) {
+    this.mnemonics = mnemonics;
     this.lexer = lexer;
     this.storage = storage;
     this.scope = new Scope(this.lexer);
@@ -147,7 +149,8 @@ export class ModuleParser {
     }
     if (declared.body) lexer.report("duplicate-name", `${brief(name)} is already defined`, span);
     Object.assign(declared, written);
-    const parser = new BodyParser(lexer, scope, this.storage, this.locations);
+    const { storage, locations, mnemonics } = this;
+    const parser = new BodyParser(lexer, scope, { storage, locations, mnemonics });
     for (const [refusal, where] of refusals) parser.refuse(refusal, where);
     declared.body = parser.parse();
   }

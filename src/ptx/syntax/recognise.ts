@@ -11,6 +11,7 @@ const strangers: readonly (readonly [pattern: RegExp, what: string, remedy: stri
     "UTF-16 text read as UTF-8",
     "pass the file's bytes, with their byte-order mark, or save it as UTF-8",
   ],
+  [/^.\[[\d;]*m/m, "terminal output with colour codes", "write the PTX straight to a file, with the compiler's -o"],
   [/^\s*<(?:!doctype|html)/i, "an HTML page", "check the URL: a server may answer with a page when a file is missing"],
   [
     /__global__|__device__|^#include/m,
