@@ -41,3 +41,16 @@ export const baselineTarget: Target = {
   floats: { nanComparisons: false, nanMinMax: false, accurateFunctions: false, halfConversions: false },
   componentStores: false,
 };
+
+/** What a desktop NVIDIA GPU offers, for showing a kernel's WGSL where there is no device to ask. */
+export const desktopTarget: Target = {
+  maxInvocations: 1024,
+  maxWorkgroupBytes: 49152,
+  maxStorageBuffers: 16,
+  immediateBytes: 64,
+  warpSubgroups: true,
+  subgroupIds: true,
+  fusedMultiplyAdd: true,
+  floats: { nanComparisons: true, nanMinMax: true, accurateFunctions: true, halfConversions: true },
+  componentStores: true,
+};

@@ -18,11 +18,17 @@ export function excerpt(library: string, names: readonly string[]): string {
   return HEAD + names.map(take).join("");
 }
 
-/** Links in the functions that the module lacks. The library is fetched only if there are any. */
+const missingFrom = (module: PtxModule): string[] =>
+  [...module.functions.values()].filter(({ name, body }) => !body && name.startsWith("__nv_")).map(({ name }) => name);
+
+/** Links in the functions that the module lacks, from the text of library.ptx. */
+export function linkMathLibrary(module: PtxModule, library: string): PtxModule {
+  const names = missingFrom(module);
+  return names.length === 0 ? module : linkModules(module, [parsePtx(excerpt(library, names), "mathlib.ptx")]);
+}
+
+/** The same, but the library is fetched, and only if it is needed. */
 export async function supplyMathLibrary(module: PtxModule): Promise<PtxModule> {
-  const missing = [...module.functions.values()].filter(({ name, body }) => !body && name.startsWith("__nv_"));
-  if (missing.length === 0) return module;
-  const { default: library } = await import("./library.ptx?raw");
-  const names = missing.map(({ name }) => name);
-  return linkModules(module, [parsePtx(excerpt(library, names), "mathlib.ptx")]);
+  if (missingFrom(module).length === 0) return module;
+  return linkMathLibrary(module, (await import("./library.ptx?raw")).default);
 }

@@ -24,7 +24,7 @@ export interface Access {
   readonly order?: "volatile" | "ordered";
   /** The data is `f32`, which only chooses the binding's element type. */
   readonly float?: boolean;
-  /** Where it may land. Once this is set, an access with a single region has a `u32` offset for its address. */
+  /** Where it may land. `resolveAddresses` sets it. */
   readonly regions?: readonly Region[];
 }
 
@@ -148,6 +148,8 @@ export interface Operations
     // Every thread casts a vote (bool), then the workgroup meets to learn whether any was true.
     | "vote"
     | "voteResult"
+    // A barrier that orders only the exchange.
+    | "exchangeBarrier"
   > {
   /** Bits: a bigint for `u64`, else a number. */
   const: number | bigint;
@@ -267,6 +269,7 @@ const acting: ReadonlySet<Op> = new Set<Op>([
   "writeElement",
   "vote",
   "voteResult",
+  "exchangeBarrier",
 ]);
 const positional: ReadonlySet<Op> = new Set<Op>([...acting, "load", "readElement", "read", "get", "phi"]);
 

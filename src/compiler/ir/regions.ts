@@ -1,7 +1,7 @@
 /** A stretch of memory that becomes one WGSL array. Passes share these objects, and fill in how each is used. */
 export interface Region {
-  /** `table` stands for every allocation at once, reached through the allocation table. */
-  readonly kind: "allocation" | "table" | "shared" | "counters" | "local" | "param";
+  /** `table` stands for every allocation at once, reached through the allocation table; `system` is our own. */
+  readonly kind: "allocation" | "table" | "shared" | "system" | "local" | "param";
   readonly name: string;
   /** For `allocation`: its number in the variant, and the offset of a pointer to it in the argument block. */
   readonly allocation: number;

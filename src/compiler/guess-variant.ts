@@ -1,0 +1,64 @@
+import type { PtxFunction, PtxModule } from "../ptx/ast.ts";
+import { layOutParameters } from "../ptx/layout.ts";
+import type { Dim3 } from "../ptx/types.ts";
+import { allocationRoot, findProvenance } from "./analysis/provenance.ts";
+import { layOutArguments } from "./arguments.ts";
+import { valuesWhere } from "./ir/rewrite.ts";
+import { Kernel } from "./kernel.ts";
+import { translate } from "./lower/translate.ts";
+import { promoteMemory } from "./passes/promote-memory.ts";
+import { promoteVariables } from "./passes/promote-variables.ts";
+import { isAccess } from "./passes/resolve-addresses.ts";
+import { simplify } from "./passes/simplify.ts";
+import type { Variant } from "./plan.ts";
+import { baselineTarget } from "./target.ts";
+
+const DEFAULT_THREADS = 256;
+
+/**
+ * A likely launch, for tools that have only the PTX: the arguments that the kernel uses as addresses are taken for
+ * separate arrays.
+ */
+export function guessVariant(
+  module: PtxModule,
+  entry: PtxFunction,
+  block: Dim3 | undefined,
+  dynamicSharedBytes: number,
+): Variant {
+  const { hidden } = layOutArguments(module, entry);
+  const variantWith = (offsets: readonly number[]): Variant => ({
+    block: block ?? entry.requiredBlock ?? [Math.min(entry.maxThreads ?? DEFAULT_THREADS, DEFAULT_THREADS), 1, 1],
+    dynamicSharedBytes,
+    cooperative: hidden.some(({ role }) => role === "gridBarrier"),
+    pointers: offsets.map((offset, index) => ({ offset, allocation: index, buffer: index })),
+    reachableBuffers: 1,
+  });
+
+  const { offsets } = layOutParameters(entry);
+  const candidates = entry.parameters.flatMap((parameter, index) =>
+    parameter.kind === "variable" && parameter.alignment >= 8 && parameter.type !== "f64"
+      ? Array.from({ length: Math.floor(parameter.size / 8) }, (_, word) => offsets[index] + 8 * word)
+      : [],
+  );
+  const kernel = new Kernel(
+    module,
+    entry,
+    baselineTarget,
+    variantWith(candidates),
+    {},
+    { bindings: false, workgroupMemory: false },
+  );
+  translate(kernel);
+  promoteVariables(kernel.graph);
+  simplify(kernel.graph);
+  promoteMemory(kernel);
+  const provenance = findProvenance(kernel);
+  const rootSets = valuesWhere(kernel.graph, isAccess)
+    .map(({ args: [address] }) => candidates.filter((_, index) => provenance(address) & allocationRoot(index)))
+    .sort((a, b) => a.length - b.length);
+  // What is added to a known pointer is an offset.
+  const pointers = new Set<number>();
+  for (const set of rootSets)
+    if (!set.some((offset) => pointers.has(offset))) for (const offset of set) pointers.add(offset);
+  return variantWith([...candidates.filter((offset) => pointers.has(offset)), ...hidden.map(({ offset }) => offset)]);
+}

@@ -1,0 +1,169 @@
+/** `warploom/compiler`: translates and examines PTX with no GPU and no DOM. */
+import { linkMathLibrary } from "../mathlib/index.ts";
+import mathLibrary from "../mathlib/library.ptx?raw";
+import type { PtxFunction, PtxModule } from "../ptx/ast.ts";
+import { findKernel } from "../ptx/demangle.ts";
+import { CompileError, type Diagnostic, WarploomError } from "../ptx/diagnostics.ts";
+import { layOutParameters } from "../ptx/layout.ts";
+import { parsePtx } from "../ptx/parse.ts";
+import { reachFrom } from "../ptx/reach.ts";
+import { bytesOf, type Dim3, type ScalarType, type StateSpace } from "../ptx/types.ts";
+import { compileKernel } from "./compile.ts";
+import { guessVariant } from "./guess-variant.ts";
+import type { CompileOptions, GeneralForm, Shader } from "./plan.ts";
+import { baselineTarget, desktopTarget } from "./target.ts";
+
+export { CompileError, type Diagnostic } from "../ptx/diagnostics.ts";
+export type { GeneralForm } from "./plan.ts";
+
+export interface PtxOptions extends Pick<CompileOptions, "exact" | "generalForms" | "onPass"> {
+  /** The name that diagnostics give the text. */
+  readonly file?: string;
+  /** One kernel, by its PTX or C++ name. All of them by default. */
+  readonly kernel?: string;
+  /** By default the kernel's `.reqntid`, or else a line of 256 threads. */
+  readonly block?: Dim3;
+  readonly dynamicSharedBytes?: number;
+  /** Assumes WebGPU's default limits and no optional feature, rather than a desktop GPU. */
+  readonly baseline?: boolean;
+}
+
+export interface CompiledKernel {
+  readonly kernel: string;
+  readonly wgsl: string;
+  /** The PTX line of each WGSL line, or 0. */
+  readonly ptxLines: readonly number[];
+  readonly generalForms: readonly GeneralForm[];
+}
+
+export interface ParameterReport {
+  readonly name: string;
+  readonly type: ScalarType;
+  readonly size: number;
+  readonly offset: number;
+  /** A by-value struct or array. */
+  readonly isArray: boolean;
+  /** Declared as a pointer, or used as an address. */
+  readonly isPointer: boolean;
+}
+
+export interface KernelReport {
+  readonly name: string;
+  readonly parameters: readonly ParameterReport[];
+  /** Static shared memory. */
+  readonly sharedBytes: number;
+  /** Each thread's declared local memory. */
+  readonly localBytes: number;
+  /** Why the kernel cannot run on WebGPU; empty if it can. */
+  readonly unsupported: readonly Diagnostic[];
+  readonly generalForms: readonly GeneralForm[];
+}
+
+export interface ModuleReport {
+  readonly version: string;
+  readonly target: string;
+  readonly variables: readonly { readonly name: string; readonly space: StateSpace; readonly size: number }[];
+  readonly kernels: readonly KernelReport[];
+}
+
+/** The WGSL that a launch would run, had each pointer argument an array of its own. */
+export function compilePtx(source: string | Uint8Array, options: PtxOptions = {}): CompiledKernel[] {
+  const module = linkMathLibrary(parsePtx(source, options.file), mathLibrary);
+  const diagnostics: Diagnostic[] = [];
+  const compiled = kernelsOf(module, options).flatMap((entry) => {
+    const { shader, unsupported } = attempt(module, entry, options);
+    diagnostics.push(
+      ...unsupported.filter(({ span }) => !diagnostics.some((known) => known.span.start === span.start)),
+    );
+    return shader
+      ? [{ kernel: entry.name, wgsl: shader.wgsl, ptxLines: shader.ptxLines, generalForms: shader.generalForms }]
+      : [];
+  });
+  if (diagnostics.length > 0) throw new CompileError(diagnostics);
+  return compiled;
+}
+
+/** What a module holds, and what each kernel needs. Throws only if the text is not valid PTX. */
+export function inspectPtx(source: string | Uint8Array, options: PtxOptions = {}): ModuleReport {
+  const module = linkMathLibrary(parsePtx(source, options.file), mathLibrary);
+  return {
+    version: module.version,
+    target: module.target,
+    variables: module.variables.map(({ name, space, size }) => ({ name, space, size })),
+    kernels: kernelsOf(module, options).map((entry) => inspectKernel(module, entry, options)),
+  };
+}
+
+function kernelsOf(module: PtxModule, { kernel }: PtxOptions): PtxFunction[] {
+  const all = [...module.functions.values()].filter(({ isKernel, body }) => isKernel && body);
+  const chosen = kernel === undefined ? undefined : findKernel(module, kernel);
+  if (kernel !== undefined && !chosen) {
+    throw new WarploomError(
+      `${module.file} has no kernel named ${kernel}; it has ${all.map(({ name }) => name).join(", ") || "none"}`,
+    );
+  }
+  return chosen ? [chosen] : all;
+}
+
+interface Attempt {
+  readonly shader?: Shader;
+  readonly pointerOffsets: readonly number[];
+  readonly unsupported: readonly Diagnostic[];
+}
+
+function attempt(module: PtxModule, entry: PtxFunction, options: PtxOptions): Attempt {
+  const { block, dynamicSharedBytes = 0, baseline, exact, generalForms, onPass } = options;
+  if (
+    block &&
+    !(block.every((size) => Number.isInteger(size) && size >= 1) && block[0] * block[1] * block[2] <= 1024)
+  ) {
+    throw new WarploomError(
+      `a block of ${block.join(" x ")} threads is not possible; give whole numbers whose product is 1 to 1024`,
+    );
+  }
+  try {
+    const variant = guessVariant(module, entry, block, dynamicSharedBytes);
+    const shader = compileKernel(module, entry, baseline ? baselineTarget : desktopTarget, variant, {
+      exact,
+      generalForms,
+      onPass,
+    });
+    return { shader, pointerOffsets: variant.pointers.map(({ offset }) => offset), unsupported: [] };
+  } catch (error) {
+    if (error instanceof CompileError) return { pointerOffsets: [], unsupported: error.diagnostics };
+    throw error;
+  }
+}
+
+function inspectKernel(module: PtxModule, entry: PtxFunction, options: PtxOptions): KernelReport {
+  const { shader, pointerOffsets, unsupported } = attempt(module, entry, options);
+  const { offsets } = layOutParameters(entry);
+  const reach = reachFrom(module, entry);
+  const variables = new Set([
+    ...[entry, ...reach.functions].flatMap((fn) => fn.body?.variables ?? []),
+    ...reach.variables,
+  ]);
+  const bytesIn = (wanted: StateSpace): number =>
+    [...variables].reduce((sum, { space, size }) => sum + (space === wanted ? size : 0), 0);
+  const parameters = entry.parameters.map((parameter, index) => {
+    const { name, type } = parameter;
+    const { size, isArray, isPointer } =
+      parameter.kind === "variable" ? parameter : { size: bytesOf(type), isArray: false, isPointer: false };
+    return {
+      name,
+      type,
+      size,
+      offset: offsets[index],
+      isArray,
+      isPointer: isPointer || (!isArray && pointerOffsets.includes(offsets[index])),
+    };
+  });
+  return {
+    name: entry.name,
+    parameters,
+    sharedBytes: bytesIn("shared"),
+    localBytes: bytesIn("local"),
+    unsupported,
+    generalForms: shader?.generalForms ?? [],
+  };
+}

@@ -1,0 +1,123 @@
+/** Turns a kernel, and all that it calls, into one graph over variables. */
+import type { Label, Statement } from "../../ptx/ast.ts";
+import { CompileError, type Diagnostic } from "../../ptx/diagnostics.ts";
+import { reachFrom } from "../../ptx/reach.ts";
+import type { Block } from "../ir/ir.ts";
+import type { Kernel } from "../kernel.ts";
+import { Calls } from "./calls.ts";
+import { lowerings, onlyComputes } from "./instructions.ts";
+import { Translation } from "./translation.ts";
+
+/** Statements, values and blocks, counted after inlining. Browsers take minutes over shaders far smaller. */
+const MAX_INLINED_SIZE = 600_000;
+
+export function translate(kernel: Kernel): void {
+  new Translator(kernel).run();
+}
+
+class Translator {
+  readonly #context: Translation;
+  readonly #calls: Calls;
+  readonly #problems = new Map<number, Diagnostic>();
+  /** The blocks of the current frame, by the index of their first statement. */
+  #labelled = new Map<number, Block>();
+  #statementCount = 0;
+
+  constructor(kernel: Kernel) {
+    this.#context = new Translation(kernel);
+    this.#calls = new Calls(this.#context);
+  }
+
+  run(): void {
+    const context = this.#context;
+    const { module, entry } = context.kernel;
+    for (const diagnostic of reachFrom(module, entry).unsupported)
+      this.#problems.set(diagnostic.span.start, diagnostic);
+    context.symbols.clearShared(context.b);
+    context.b.jump(context.frame.entry);
+    this.#calls.pending.push(context.frame);
+    for (const frame of this.#calls.pending) {
+      context.frame = frame;
+      this.#translateBody();
+    }
+    if (this.#problems.size > 0) {
+      throw new CompileError([...this.#problems.values()].sort((a, b) => a.span.start - b.span.start));
+    }
+    this.#calls.finish();
+  }
+
+  #translateBody(): void {
+    const { b, frame, kernel } = this.#context;
+    const { labels = [], statements = [] } = frame.fn.body ?? {};
+    this.#labelled = new Map(labels.map(({ name, target }) => [target, b.graph.addBlock(name)]));
+    b.block = frame.entry;
+    b.place = frame.callPlace ?? { span: frame.fn.span };
+    this.#calls.enter();
+    for (let index = 0; index <= statements.length; index++) {
+      const labelled = this.#labelled.get(index);
+      if (labelled) {
+        b.jump(labelled);
+        b.block = labelled;
+      }
+      if (index < statements.length) this.#translateGuarded(statements[index]);
+      if (++this.#statementCount + b.graph.valueCount + b.graph.blockCount > MAX_INLINED_SIZE) {
+        const message = `${kernel.entry.name} grows past ${MAX_INLINED_SIZE} operations once its calls are inlined`;
+        throw kernel.error("kernel-too-large", b.place, message, "split the kernel, unroll less, or use the emulator");
+      }
+    }
+    b.jump(frame.end);
+  }
+
+  #translateGuarded(statement: Statement): void {
+    const context = this.#context;
+    const { b } = context;
+    b.place = context.frame.callPlace ?? statement;
+    const guard = statement.guard && context.read({ kind: "register", ...statement.guard }, "pred");
+    const destination = this.#destination(statement);
+    if (destination && guard) {
+      const next = b.graph.addBlock();
+      b.branch(guard, destination, next);
+      b.block = next;
+    } else if (destination) {
+      context.leave(destination);
+    } else if (guard && !(statement.kind === "instruction" && onlyComputes(statement.opcode))) {
+      b.when(guard, () => this.#translate(statement));
+    } else {
+      context.guard = guard;
+      this.#translate(statement);
+      context.guard = undefined;
+    }
+  }
+
+  #blockAt(label: Label): Block {
+    return this.#labelled.get(label.target) as Block;
+  }
+
+  #destination(statement: Statement): Block | undefined {
+    if (statement.kind !== "instruction") return undefined;
+    const { opcode, operands } = statement;
+    if (operands[0]?.kind === "label") return this.#blockAt(operands[0].label);
+    return opcode === "ret" ? this.#context.frame.end : opcode === "exit" ? this.#context.exit : undefined;
+  }
+
+  #translate(statement: Statement): void {
+    const context = this.#context;
+    const { b } = context;
+    try {
+      if (statement.kind === "call") this.#calls.lower(statement);
+      if (statement.kind !== "instruction") return;
+      const { opcode, operands } = statement;
+      if (operands[1]?.kind === "labels") {
+        const targets = operands[1].labels.map((label, index) => [index, this.#blockAt(label)] as const);
+        b.switch(context.read(operands[0], "u32"), targets, targets[targets.length - 1][1]);
+        b.block = b.graph.addBlock();
+      } else if (opcode !== "bra" && opcode !== "brx" && opcode !== "ret" && opcode !== "exit") {
+        lowerings[opcode](context, statement);
+      }
+    } catch (error) {
+      if (!(error instanceof CompileError)) throw error;
+      const { start } = statement.span;
+      if (!this.#problems.has(start)) this.#problems.set(start, error.diagnostics[0]);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import type { Builder } from "../../ir/builder.ts";
+import { SIGNED_MAX } from "../../ir/facts.ts";
+import { bigintOf, numberOf, type Value } from "../../ir/ir.ts";
+
+/** Longer sums are usually a pointer stepped again and again, whose earlier terms are already added up. */
+const MAX_DEPTH = 6;
+
+/**
+ * Divides an aligned address by 2^`shift`, term by term: `base + 4 * i + 16` becomes `base / 4 + i + 4`. The index is
+ * then the one that the programmer wrote, and drivers can fold the constant into the instruction.
+ */
+export function elementIndex(b: Builder, address: Value, shift: number): Value {
+  const unit = 2 ** shift;
+  let constant = 0;
+  const scaled: Value[] = [];
+  const rest: Value[] = [];
+
+  const visit = (term: Value, depth: number): void => {
+    const [x, y] = term.args;
+    const bits = bigintOf(term);
+    if (bits !== undefined) {
+      constant = (constant + Number(BigInt.asIntN(32, bits))) | 0;
+    } else if (term.op === "window" || (term.op === "lo" && x.op === "add")) {
+      visit(x, depth);
+    } else if (depth < MAX_DEPTH && (term.op === "add" || isDisjointOr(term))) {
+      visit(x, depth + 1);
+      visit(y, depth + 1);
+    } else {
+      const factor = factorOf(term);
+      // The top bits of a 32-bit product may be junk that its overflow was meant to drop.
+      const isExact = factor !== undefined && (term.type === "u64" || x.max * Number(factor) <= SIGNED_MAX);
+      if (isExact && factor % BigInt(unit) === 0n) scaled.push(b.mul(b.lo(x), factor / BigInt(unit)));
+      else rest.push(b.lo(term));
+    }
+  };
+  visit(address, 0);
+
+  // What is left of the constant belongs with the terms whose sum it aligns.
+  const remainder = constant & (unit - 1);
+  const unscaled = b.add(
+    rest.reduce((sum, term) => b.add(sum, term), b.u32(0)),
+    remainder,
+  );
+  const index = scaled.reduce((sum, term) => b.add(sum, term), b.sar(unscaled, shift));
+  return b.add(index, (constant - remainder) / unit);
+}
+
+function factorOf({ op, type, args }: Value): bigint | undefined {
+  const bits = op === "mul" || op === "shl" ? bigintOf(args[1]) : undefined;
+  return bits !== undefined && op === "shl" ? 1n << (bits & (type === "u64" ? 63n : 31n)) : bits;
+}
+
+const isDisjointOr = ({ op, args }: Value): boolean =>
+  op === "or" && (numberOf(args[1]) ?? Infinity) < 2 ** args[0].lowZeros;

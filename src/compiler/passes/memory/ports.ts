@@ -1,0 +1,73 @@
+import { FIRST_ALLOCATION_ID } from "../../../ptx/addresses.ts";
+import type { Builder } from "../../ir/builder.ts";
+import type { Callee, Type, Value } from "../../ir/ir.ts";
+import type { Region } from "../../ir/regions.ts";
+import type { Kernel } from "../../kernel.ts";
+import { windowIds } from "../../lower/movement.ts";
+import { wgslTypes } from "../../wgsl/literals.ts";
+import { elementIndex } from "./indices.ts";
+
+/**
+ * Performs `operation`, one of the `REGION_` functions of shaders/atomics.wgsl, on the word at `address`. With one
+ * region it is a plain call. Otherwise it goes through a generated function that picks the region by the high word.
+ */
+export function callPort(
+  kernel: Kernel,
+  b: Builder,
+  regions: readonly Region[],
+  operation: string,
+  type: Type,
+  address: Value,
+  ...operands: Value[]
+): Value {
+  if (isDirect(regions))
+    return b.effect(`${regions[0].name}_${operation}`, type, elementIndex(b, address, 2), ...operands);
+  const site = regions.includes(kernel.table)
+    ? kernel.faultSite("illegal-address", b.place, "illegal address: the pointer is null, freed, or outside its array")
+    : 0;
+  const callee = dispatcher(kernel, regions, operation, type, operands);
+  return b.effect(callee, type, b.shr(b.lo(address), 2), b.hi(address), site, ...operands);
+}
+
+export const isDirect = (regions: readonly Region[]): boolean => regions.length === 1 && regions[0].kind !== "table";
+
+function dispatcher(
+  kernel: Kernel,
+  regions: readonly Region[],
+  operation: string,
+  type: Type,
+  operands: Value[],
+): Callee {
+  const name = `${regions.map((region) => region.name).join("_or_")}_${operation}`;
+  const parameters = operands.map((operand, index) => `, value${index}: ${wgslTypes[operand.type]}`).join("");
+  const forward = (target: string, at: string): string => {
+    const call = `${target}_${operation}(${at}${operands.map((_, index) => `, value${index}`).join("")});`;
+    return type === "void" ? `${call} return;` : `return ${call}`;
+  };
+  const lines = regions.flatMap((region, position) => {
+    if (region.kind === "table") {
+      const slabs = Array.from(
+        { length: kernel.variant.reachableBuffers },
+        (_, index) =>
+          `if (inside & (entry.x == slab${index}_number())) { ${forward(`slab${index}`, "entry.y / 4u + at")} }`,
+      );
+      return [
+        `let row = id - ${FIRST_ALLOCATION_ID}u;`,
+        "let entry = allocation_table[row];",
+        "let inside = (row < arrayLength(&allocation_table)) & (at * 4u < entry.z);",
+        ...slabs,
+        "report_fault(site);",
+        ...(type === "void" ? [] : [`return ${wgslTypes[type]}();`]),
+      ];
+    }
+    if (position === regions.length - 1) return [forward(region.name, "at")];
+    const id =
+      region.kind in windowIds ? `${windowIds[region.kind as keyof typeof windowIds]}u` : `${region.name}_id()`;
+    return [`if (id == ${id}) { ${forward(region.name, "at")} }`];
+  });
+  const result = type === "void" ? "" : ` -> ${wgslTypes[type]}`;
+  return {
+    name,
+    source: `fn ${name}(at: u32, id: u32, site: u32${parameters})${result} {\n  ${lines.join("\n  ")}\n}`,
+  };
+}

@@ -1,0 +1,107 @@
+/** Turns parameters and local memory at constant addresses into plain values. */
+import { alignUp } from "../../ptx/types.ts";
+import type { Builder } from "../ir/builder.ts";
+import { bigintOf, type LocalObject, numberOf, type Value } from "../ir/ir.ts";
+import { forEachValue, rewrite } from "../ir/rewrite.ts";
+import { narrowFromWord, Slots } from "../ir/slots.ts";
+import type { Kernel } from "../kernel.ts";
+import { argumentWord } from "../lower/symbols.ts";
+import { promoteVariables } from "./promote-variables.ts";
+import { simplify } from "./simplify.ts";
+
+/** A promoted variable may have held the address of another, so promotion repeats. */
+const MAX_ROUNDS = 4;
+
+interface Location {
+  readonly object: LocalObject | "parameters";
+  readonly offset: number;
+}
+
+export function promoteMemory(kernel: Kernel): void {
+  for (let round = 0; round < MAX_ROUNDS && promoteOnce(kernel); round++) simplify(kernel.graph);
+  layOutLocals(kernel);
+}
+
+function derive(value: Value, known: ReadonlyMap<Value, Location>): Location | undefined {
+  if (value.op === "localAddress") return { object: value.data, offset: 0 };
+  const [base, step] = value.args;
+  if (value.op === "window" && value.data === "param") {
+    const offset = numberOf(base);
+    return offset === undefined ? undefined : { object: "parameters", offset };
+  }
+  const location = base && known.get(base);
+  if (!location || value.op === "window" || value.op === "zext" || value.op === "lo") return location;
+  const bits = step && bigintOf(step);
+  if (bits === undefined) return undefined;
+  const amount = Number(BigInt.asIntN(value.type === "u64" ? 64 : 32, bits));
+  const { object, offset } = location;
+  if (value.op === "add") return { object, offset: offset + amount };
+  const staysAligned = object !== "parameters" && amount >= 0 && amount < object.alignment;
+  return value.op === "or" && staysAligned ? { object, offset: offset | amount } : undefined;
+}
+
+function promoteOnce(kernel: Kernel): boolean {
+  const { graph } = kernel;
+  const known = new Map<Value, Location>();
+  forEachValue(graph, (value) => {
+    const location = value.op === "phi" ? undefined : derive(value, known);
+    if (location) known.set(value, location);
+  });
+
+  const pinned = new Set<Location["object"]>();
+  const wideOffsets = new Map<Location["object"], Set<number>>();
+  forEachValue(graph, (user) => {
+    if (known.has(user)) return;
+    user.args.forEach((arg, position) => {
+      const { object, offset } = known.get(arg) ?? {};
+      if (typeof object !== "object" || offset === undefined) return;
+      const bytes = position === 0 && (user.op === "load" || user.op === "store") ? user.data.bytes : 0;
+      if (bytes === 0 || offset < 0 || offset + bytes > object.size || offset % bytes !== 0) pinned.add(object);
+      if (bytes >= 8)
+        wideOffsets.set(object, (wideOffsets.get(object) ?? new Set()).add(offset).add(offset + bytes - 8));
+    });
+  });
+
+  const slots = new Map<LocalObject, Slots>();
+  let readParameters = false;
+  rewrite(graph, (b, value) => {
+    if (value.op !== "load" && value.op !== "store") return undefined;
+    const { space, bytes } = value.data;
+    const [address, stored] = value.args;
+    const { object, offset } = known.get(address) ?? {
+      object: space === "param" && "parameters",
+      offset: numberOf(address),
+    };
+    if (!object || offset === undefined) return undefined;
+    if (typeof object === "string") {
+      if (stored || offset < 0 || offset + bytes > kernel.layout.bytes) return undefined;
+      readParameters = true;
+      return readArgument(b, offset, bytes);
+    }
+    if (pinned.has(object) || !kernel.fastForms) return undefined;
+    const storage = slots.get(object) ?? new Slots("local", (at) => wideOffsets.get(object)?.has(at) ?? false);
+    slots.set(object, storage);
+    if (!stored) return storage.load(b, offset, bytes);
+    storage.store(b, offset, bytes, stored);
+    return b.zero("void");
+  });
+  if (slots.size > 0) promoteVariables(graph);
+  return readParameters || slots.size > 0;
+}
+
+function readArgument(b: Builder, offset: number, bytes: number): Value {
+  const words = Array.from({ length: Math.ceil(bytes / 4) }, (_, index) => argumentWord(b, (offset & ~3) + 4 * index));
+  return narrowFromWord(b, b.join(words), b.u32(offset), bytes);
+}
+
+function layOutLocals({ graph, local }: Kernel): void {
+  if (!graph.blocks.some((block) => block.values.some((value) => value.op === "localAddress"))) return;
+  const offsets = new Map<LocalObject, number>();
+  rewrite(graph, (b, value) => {
+    if (value.op !== "localAddress") return undefined;
+    const offset = offsets.get(value.data) ?? alignUp(local.bytes, value.data.alignment);
+    offsets.set(value.data, offset);
+    local.bytes = Math.max(local.bytes, offset + value.data.size);
+    return b.u32(offset);
+  });
+}

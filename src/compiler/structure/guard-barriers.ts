@@ -1,0 +1,125 @@
+/**
+ * Lifts barriers out of control flow that WGSL does not take for uniform. All invocations then pass every barrier,
+ * and the code between barriers runs under a guard. A loop repeats for all while any thread is still in it.
+ */
+import type { Value, Variable } from "../ir/ir.ts";
+import type { Kernel } from "../kernel.ts";
+import { Flags, holdsBarrier, mayBreak, type Statement, when } from "./tree.ts";
+import { findNonUniform } from "./uniformity.ts";
+
+/** A thread is on where both flags hold: that of the branch it is in, and that of the loop it has not left. */
+interface Guard {
+  readonly arm?: Variable;
+  readonly loop?: Variable;
+}
+
+export function guardBarriers(kernel: Kernel, body: Statement[]): Statement[] {
+  return body.some(holdsBarrier) ? new Guarder(kernel, findNonUniform(body)).uniform(body) : body;
+}
+
+class Guarder {
+  readonly #kernel: Kernel;
+  readonly #flags: Flags;
+  readonly #nonUniform: ReadonlySet<Statement>;
+
+  constructor(kernel: Kernel, nonUniform: ReadonlySet<Statement>) {
+    this.#kernel = kernel;
+    this.#flags = new Flags(kernel.graph);
+    this.#nonUniform = nonUniform;
+  }
+
+  uniform(list: readonly Statement[]): Statement[] {
+    return list.flatMap((statement) => {
+      if (!("arms" in statement) || !holdsBarrier(statement)) return statement;
+      if (!this.#nonUniform.has(statement))
+        return { ...statement, arms: statement.arms.map((arm) => this.uniform(arm)) } as Statement;
+      if (statement.place) {
+        this.#kernel.note(
+          "guarded-barrier",
+          statement.place,
+          "WGSL cannot tell that the whole block takes this branch to a barrier",
+        );
+      }
+      return this.#flatten(statement, {});
+    });
+  }
+
+  #isOn({ arm, loop }: Guard): Value | undefined {
+    const tests = [arm, loop].flatMap((flag) => (flag ? [this.#flags.test(flag)] : []));
+    return tests.length === 2 ? this.#flags.both(tests[0], tests[1]) : tests[0];
+  }
+
+  #guarded(list: readonly Statement[], guard: Guard): Statement[] {
+    const result: Statement[] = [];
+    let run: Statement[] | undefined;
+    for (const statement of list) {
+      if (holdsBarrier(statement)) {
+        for (const lifted of this.#flatten(statement, guard)) result.push(lifted);
+        run = undefined;
+        continue;
+      }
+      if (!run) {
+        run = [];
+        result.push(when(this.#isOn(guard) as Value, run));
+      }
+      run.push(this.#withoutBreaks(statement, guard));
+      if (mayBreak(statement)) run = undefined;
+    }
+    return result;
+  }
+
+  #withoutBreaks(statement: Statement, { loop }: Guard): Statement {
+    if (!loop || !mayBreak(statement)) return statement;
+    if (statement.kind !== "if") return this.#flags.set(loop, false);
+    const [then, otherwise] = statement.arms.map((arm) => {
+      const cut = arm.findIndex(mayBreak) + 1 || arm.length;
+      return [
+        ...arm.slice(0, cut).map((inner) => this.#withoutBreaks(inner, { loop })),
+        ...this.#guarded(arm.slice(cut), { loop }),
+      ];
+    });
+    return { ...statement, arms: [then, otherwise] };
+  }
+
+  #flatten(statement: Statement, guard: Guard): Statement[] {
+    const flags = this.#flags;
+    const { graph } = this.#kernel;
+    if (!("arms" in statement)) return [statement];
+    if (statement.kind === "loop") {
+      const loop = flags.create("in_loop");
+      const anyLeft = graph.create("voteResult", "bool", [], undefined);
+      anyLeft.block = graph.entry;
+      const body: Statement[] = [
+        ...this.#guarded(statement.arms[0], { loop }),
+        { kind: "value", value: graph.create("vote", "void", [flags.test(loop)], undefined) },
+        { kind: "value", value: anyLeft },
+        when(flags.logic("not", anyLeft), [{ kind: "break" }]),
+      ];
+      return [flags.set(loop, this.#isOn(guard) ?? true), { ...statement, arms: [body] }];
+    }
+
+    const tests =
+      statement.kind === "if"
+        ? [statement.condition]
+        : statement.cases.map((numbers) =>
+            numbers
+              .map((number) => flags.logic("eq", statement.condition, graph.constant("u32", number)))
+              .reduce((any, test) => flags.logic("or", any, test)),
+          );
+    const rest = flags.create("in_else");
+    const arms = statement.arms.map((body, index) => ({
+      body,
+      arm: index < tests.length ? flags.create("in_branch") : rest,
+    }));
+    const choice = [
+      flags.set(rest, this.#isOn(guard) ?? true),
+      ...tests.flatMap((test, index) => [
+        flags.set(arms[index].arm, flags.both(flags.test(rest), test)),
+        flags.set(rest, flags.both(flags.test(rest), flags.logic("not", flags.test(arms[index].arm)))),
+      ]),
+    ];
+    // Threads that are about to exit count as having arrived, so what they store comes before the barrier.
+    arms.sort((a, b) => Number(a.body.some(holdsBarrier)) - Number(b.body.some(holdsBarrier)));
+    return [...choice, ...arms.flatMap(({ body, arm }) => this.#guarded(body, { arm, loop: guard.loop }))];
+  }
+}

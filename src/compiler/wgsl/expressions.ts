@@ -1,0 +1,196 @@
+import { InternalError } from "../../ptx/diagnostics.ts";
+import { opposites } from "../ir/fold.ts";
+import { type Callee, numberOf, type Op, type Value, type ValueOf, type Variable } from "../ir/ir.ts";
+import type { Environment } from "./environment.ts";
+import { f32Literal, u32Literal, wgslTypes } from "./literals.ts";
+import type { Locals } from "./locals.ts";
+import { Names } from "./names.ts";
+
+const operators: Partial<Record<Op, string>> = {
+  add: "+",
+  sub: "-",
+  mul: "*",
+  udiv: "/",
+  urem: "%",
+  and: "&",
+  or: "|",
+  xor: "^",
+  shl: "<<",
+  shr: ">>",
+  eq: "==",
+  ne: "!=",
+  ult: "<",
+  ule: "<=",
+  fadd: "+",
+  fsub: "-",
+  fmul: "*",
+  fdiv: "/",
+  feq: "==",
+  flt: "<",
+  fle: "<=",
+};
+const signedOperators: Partial<Record<Op, string>> = { sdiv: "/", srem: "%", slt: "<", sle: "<=" };
+const functions: Partial<Record<Op, string>> = {
+  umin: "min",
+  umax: "max",
+  mulhi: "mul_high",
+  fma: "fma",
+  fabs: "abs",
+  asFloat: "bitcast<f32>",
+  asBits: "bitcast<u32>",
+};
+
+/** Writes values as WGSL expressions. */
+export class Expressions {
+  /** Tells apart the locals of the threads that share an invocation. */
+  suffix = "";
+  readonly #names = new Names();
+  readonly #environment: Environment;
+  readonly #locals: Locals;
+
+  constructor(environment: Environment, locals: Locals) {
+    this.#environment = environment;
+    this.#locals = locals;
+  }
+
+  nameOf(item: Value | Variable): string {
+    return this.#names.of(item) + ("op" in item && item.op === "voteResult" ? "" : this.suffix);
+  }
+
+  /** The value where it is used. */
+  use(value: Value): string {
+    return this.#isWrittenOut(value) ? this.define(value) : this.nameOf(value);
+  }
+
+  /** The same, safe beside an operator. */
+  operand(value: Value): string {
+    const text = this.use(value);
+    if (!this.#isWrittenOut(value)) return text;
+    const isInfix = value.op in operators || value.op === "slt" || value.op === "sle";
+    return isInfix || text[0] === "-" ? `(${text})` : text;
+  }
+
+  negation(condition: Value): string {
+    const op = this.#isWrittenOut(condition) ? opposites[condition.op] : undefined;
+    if (!op) return `!${this.operand(condition)}`;
+    return this.define({
+      ...condition,
+      op,
+      args: op === "eq" || op === "ne" ? condition.args : condition.args.toReversed(),
+    } as Value);
+  }
+
+  #isWrittenOut(value: Value): boolean {
+    return !value.block || this.#locals.inlined.has(value);
+  }
+
+  /** WGSL evaluates an operation on constants while compiling, and fails where the result is not finite. */
+  #arguments({ args }: Value, print: (arg: Value) => string): string[] {
+    const hides = args.every((arg) => arg.op === "const")
+      ? args.findIndex(({ type }) => type === "u32" || type === "f32")
+      : -1;
+    return args.map((arg, index) => (index === hides ? this.#atRunTime(arg) : print(arg)));
+  }
+
+  #atRunTime(constant: Value): string {
+    const fn = constant.type === "f32" ? "f32_from_bits" : "run_time_u32";
+    return this.#call({ name: fn }, [u32Literal(numberOf(constant) ?? 0)]);
+  }
+
+  #call({ name, source }: Callee, args: readonly string[]): string {
+    this.#environment.linker.require(name, source);
+    return `${name}(${args.join(", ")})`;
+  }
+
+  /** The array element that a `readElement` or `writeElement` names. */
+  element({ args: [index, component], data }: ValueOf<"readElement" | "writeElement">): string {
+    const { region } = data;
+    const isOutside = region.bytes > 0 && (numberOf(index) ?? 0) * 4 * region.width >= region.bytes;
+    const cell = this.#environment.cell(
+      region,
+      isOutside || (numberOf(index) ?? 0) > 0x7ffffff ? this.#atRunTime(index) : this.use(index),
+    );
+    if (!data.component) return cell;
+    const known = numberOf(component);
+    return known === undefined ? `${cell}[${this.use(component)}]` : `${cell}.${"xyzw"[known]}`;
+  }
+
+  /** The operation that computes the value. */
+  define(value: Value): string {
+    const { op, args, type } = value;
+    const [x, y, z] = args;
+    const divisor = (): string => (numberOf(y) === 0 ? this.#atRunTime(y) : this.operand(y));
+    const signed = (arg: Value): string => {
+      const known = numberOf(arg);
+      return known === undefined ? `i32(${this.use(arg)})` : `i32(${known | 0})`;
+    };
+    if (op === "udiv" || op === "urem") return `${this.operand(x)} ${operators[op]} ${divisor()}`;
+    if (op === "xor" && type === "bool") return `${this.operand(x)} != ${this.operand(y)}`;
+    if (op === "add" && (numberOf(y) ?? 0) > 0xffff0000)
+      return `${this.operand(x)} - ${u32Literal(2 ** 32 - (numberOf(y) ?? 0))}`;
+    if (op in operators) return this.#arguments(value, (arg) => this.operand(arg)).join(` ${operators[op]} `);
+    if (op === "slt" || op === "sle") return `${signed(x)} ${signedOperators[op]} ${signed(y)}`;
+    if (op in signedOperators)
+      return `u32(${signed(x)} ${signedOperators[op]} ${numberOf(y) === 0 ? `i32(${divisor()})` : signed(y)})`;
+    const builtIn = functions[op];
+    if (builtIn)
+      return this.#call(
+        { name: builtIn },
+        this.#arguments(value, (arg) => this.use(arg)),
+      );
+
+    switch (value.op) {
+      case "const":
+        return this.#constant(value);
+      case "word":
+        return this.#environment.word(value.data);
+      case "threadIndex":
+        return `thread${this.suffix}`;
+      case "blockIndex":
+        return this.#environment.blockIndex(value.data);
+      case "sar":
+        return `u32(${signed(x)} >> ${this.operand(y)})`;
+      case "smin":
+      case "smax":
+        return `u32(${value.op.slice(1)}(${signed(x)}, ${signed(y)}))`;
+      case "not":
+        return `${type === "bool" ? "!" : "~"}${this.operand(x)}`;
+      case "fneg":
+        return `-${this.operand(x)}`;
+      case "select":
+        return `select(${this.use(z)}, ${this.use(y)}, ${this.use(x)})`;
+      case "pack":
+      case "vector":
+        return `${wgslTypes[type]}(${args.map((arg) => this.use(arg)).join(", ")})`;
+      case "lo":
+      case "hi":
+        return `${this.operand(x)}.${value.op === "lo" ? "x" : "y"}`;
+      case "extract":
+        return x.type === "u32x4" ? `${this.operand(x)}.${"xyzw"[value.data]}` : `${this.operand(x)}[${value.data}]`;
+      case "call":
+        return this.#call(
+          value.data,
+          this.#arguments(value, (arg) => this.use(arg)),
+        );
+      case "effect":
+        return this.#call(
+          value.data,
+          args.map((arg) => this.use(arg)),
+        );
+      case "read":
+        return this.nameOf(value.data);
+      case "readElement":
+        return this.#environment.load(value.data.region, this.element(value));
+      default:
+        throw new InternalError(`${op} was left for the WGSL writer`);
+    }
+  }
+
+  #constant(value: ValueOf<"const">): string {
+    const { type, data } = value;
+    if (typeof data === "bigint")
+      return `vec2u(${u32Literal(Number(data & 0xffffffffn))}, ${u32Literal(Number(data >> 32n))})`;
+    if (type === "f32") return f32Literal(data) ?? this.#atRunTime(value);
+    return type === "bool" ? `${data !== 0}` : type === "u32" ? u32Literal(data) : `${wgslTypes[type]}()`;
+  }
+}

@@ -1,0 +1,24 @@
+import { floatOf } from "../ir/builder.ts";
+import type { Type } from "../ir/ir.ts";
+
+export const wgslTypes: Readonly<Record<Type, string>> = {
+  void: "",
+  bool: "bool",
+  u32: "u32",
+  f32: "f32",
+  u64: "vec2u",
+  u32x4: "vec4u",
+  u32x8: "array<u32, 8>",
+};
+
+export const u32Literal = (word: number): string => (word < 0x10000 ? `${word}u` : `0x${word.toString(16)}u`);
+
+/** Undefined for what has no safe spelling: infinities, NaN, denormals and minus zero. */
+export function f32Literal(bits: number): string | undefined {
+  const exponent = (bits >>> 23) & 0xff;
+  if (bits !== 0 && (exponent === 0 || exponent >= 0xfe)) return undefined;
+  const number = floatOf(bits);
+  let digits = 1;
+  while (Math.fround(Number(number.toPrecision(digits))) !== number) digits++;
+  return `${Number(number.toPrecision(digits))}f`;
+}
