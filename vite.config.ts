@@ -1,16 +1,39 @@
-import { defineConfig, type UserConfig } from "vite";
+import { readFileSync } from "node:fs";
+import { defineConfig, type Plugin, type Rolldown, type UserConfig } from "vite";
+import manifest from "./package.json" with { type: "json" };
 import { entryPoints, projectRoot, sourceAliases } from "./scripts/entry-points.ts";
 import { compileRoute } from "./src/vite/compile-route.ts";
 import { warploom } from "./src/vite/index.ts";
 
+/** A minifier cannot reach into strings, so pages would download every comment in `shaders/`. */
+const shadersWithoutComments: Plugin = {
+  name: "shaders-without-comments",
+  enforce: "pre",
+  load(id) {
+    if (!id.endsWith(".wgsl?raw")) return undefined;
+    const wgsl = readFileSync(id.slice(0, -"?raw".length), "utf8").replace(/^ *\/\/.*\n| *\/\/.*/gm, "");
+    return `export default ${JSON.stringify(wgsl)};`;
+  },
+};
+
+/** Names a chunk after the part of `src/` that it comes from. */
+function chunkFileNames({ moduleIds }: Rolldown.PreRenderedChunk): string {
+  const parts = moduleIds.map((id) => /.*\bsrc\/(\w+)/.exec(id)?.[1]);
+  return `chunks/${parts.findLast(Boolean) ?? "shared"}-[hash].js`;
+}
+
 const library: UserConfig = {
+  // The emulator finds its worker's program relative to its own.
+  base: "./",
+  plugins: [shadersWithoutComments],
+  worker: { format: "es", rolldownOptions: { output: { minify: true } } },
   build: {
     target: "es2022",
     minify: false,
     lib: { entry: { ...entryPoints, cli: "src/cli/main.ts" }, formats: ["es"] },
     rolldownOptions: {
-      external: [/^node:/, /^zod/, "commander", "vite", "webgpu"],
-      output: { chunkFileNames: "chunks/[name]-[hash].js" },
+      external: [/^node:/, ...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })],
+      output: { chunkFileNames },
     },
   },
 };

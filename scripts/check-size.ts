@@ -1,4 +1,4 @@
-// Measures what `import "warploom"` costs a page, minified and gzipped, and holds it to its budget.
+// Measures what importing the built package costs a page, minified and gzipped, and holds it to its budget.
 import { gzipSync } from "node:zlib";
 import { build, type Rolldown } from "vite";
 
@@ -12,7 +12,7 @@ const { output } = (await build({
     target: "es2022",
     modulePreload: false,
     chunkSizeWarningLimit: Number.POSITIVE_INFINITY,
-    rolldownOptions: { input: "src/index.ts", preserveEntrySignatures: "strict" },
+    rolldownOptions: { input: "dist/index.js", preserveEntrySignatures: "strict" },
   },
 })) as Rolldown.RolldownOutput;
 const chunks = output.filter((file) => file.type === "chunk");
@@ -24,15 +24,16 @@ function loadedWith(roots: readonly Rolldown.OutputChunk[]): Set<Rolldown.Output
   return loaded;
 }
 
-function report(what: string, loaded: Iterable<Rolldown.OutputChunk>, budget?: number): void {
+function report(what: string, loaded: Iterable<{ code: string | Uint8Array }>, budget?: number): void {
   const bytes = [...loaded].reduce((sum, { code }) => sum + gzipSync(code, { level: 9 }).length, 0);
   console.log(`${(bytes / 1000).toFixed(1).padStart(6)} kB  ${what}${budget ? ` (budget ${budget / 1000} kB)` : ""}`);
   if (budget && bytes > budget) process.exitCode = 1;
 }
 
 const entry = chunks.filter(({ isEntry }) => isEntry);
-const emulator = chunks.filter(({ moduleIds }) => moduleIds.some((id) => id.includes("/src/emulator/")));
+const emulator = chunks.filter(({ moduleIds }) => moduleIds.some((id) => id.includes("/dist/chunks/emulator-")));
 const withEmulator = loadedWith([...entry, ...emulator]);
 report('import "warploom"', loadedWith(entry), budgets.alone);
 report("with the emulator", withEmulator, budgets.withEmulator);
 for (const chunk of chunks) if (!withEmulator.has(chunk)) report(`on demand: ${chunk.name}`, [chunk]);
+for (const file of output) if (file.type === "asset") report(`on demand: ${file.names[0]}`, [{ code: file.source }]);

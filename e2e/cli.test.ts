@@ -1,0 +1,186 @@
+import { spawnSync } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { afterAll, describe, expect, test } from "vitest";
+import { bundle } from "../scripts/bundle.mjs";
+import { encodeNpy } from "../src/launch/npy.ts";
+import { corpusRoot, findCorpusFiles } from "./support/corpus.ts";
+import { canCompile } from "./support/cuda.ts";
+
+const program = resolve(`.cache/cli-${process.pid}.mjs`);
+mkdirSync(".cache", { recursive: true });
+writeFileSync(program, await bundle(resolve("src/cli/main.ts"), "node"));
+const scratch = mkdtempSync(join(tmpdir(), "warploom-cli-é "));
+afterAll(() => {
+  rmSync(program);
+  rmSync(scratch, { recursive: true });
+});
+
+function warploom(args, env = {}) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [program, ...args], {
+    encoding: "utf8",
+    env: { ...process.env, ...env },
+  });
+  expect(stderr).not.toMatch(/^\s+at .*:\d+:\d+/m);
+  return { status, stdout, stderr };
+}
+
+const saxpy = {
+  ptx: "saxpy.ptx",
+  buffers: { x: { type: "f32", values: [1, 2, 3] }, y: { type: "f32", length: 3, fill: 10 } },
+  launches: [
+    { kernel: "saxpy", grid: [1], block: [32], args: [{ i32: 3 }, { f32: 2 }, { buffer: "x" }, { buffer: "y" }] },
+  ],
+  check: { y: {} },
+};
+const floats = (...values) => Buffer.from(Float32Array.from(values).buffer);
+const saxpyPtx = "examples/script-page/saxpy.ptx";
+const withLaunch = (changes) => ({ launches: [{ ...saxpy.launches[0], ...changes }] });
+const ptxWith = (instruction) => readFileSync(saxpyPtx, "utf8").replace("ret;", `${instruction}\nret;`);
+
+/** A folder with the saxpy case, changed as given. Returns a function that names files in it. */
+function caseWith(changes = {}, files = {}) {
+  const folder = mkdtempSync(join(scratch, "case-"));
+  cpSync("examples/script-page", folder, { recursive: true });
+  const all = { "case.json": JSON.stringify({ ...saxpy, ...changes }), ...files };
+  for (const [name, content] of Object.entries(all)) writeFileSync(join(folder, name), content);
+  return (name = "case.json") => join(folder, name);
+}
+
+describe("run", () => {
+  test.each(findCorpusFiles(["programs/basic-"]))("$name gives NVIDIA's result on WebGPU", ({ folder, ptx }) => {
+    const outcome = warploom(["run", join(folder, "case.json"), "--device", "webgpu", "--ptx", join(folder, ptx)]);
+    expect(outcome).toMatchObject({ status: 0, stdout: "", stderr: expect.stringContaining("the results match") });
+  });
+
+  test("prints only printf's text on standard output", () => {
+    const folder = join(corpusRoot, "programs/library-printf");
+    const { status, stdout } = warploom(["run", join(folder, "case.json"), "--device", "emulator"]);
+    expect(status).toBe(0);
+    const expected = JSON.parse(readFileSync(join(folder, "expected.json"), "utf8")).stdout;
+    expect(stdout.split("\n").sort()).toEqual(expected.split("\n").sort());
+  });
+
+  test("writes the checked buffers, and previews them when nothing is expected", () => {
+    const path = caseWith();
+    const { status, stderr } = warploom(["run", path(), "--baseline", "--general-forms", "--out", path("out/new")]);
+    expect(status).toBe(0);
+    expect(stderr).toContain("y: f32[3] 12 14 16");
+    expect(readFileSync(path("out/new/y.bin"))).toEqual(floats(12, 14, 16));
+    expect(existsSync(path("out/new/x.bin"))).toBe(false);
+  });
+
+  test("reads and writes .npy", () => {
+    const buffers = { ...saxpy.buffers, x: { type: "f32", file: "x.npy" } };
+    const path = caseWith({ buffers }, { "x.npy": encodeNpy("f32", floats(5, 6, 7)) });
+    expect(warploom(["run", path(), "--device", "emulator", "--out", path("."), "--npy"]).status).toBe(0);
+    expect(readFileSync(path("y.npy"))).toEqual(Buffer.from(encodeNpy("f32", floats(20, 22, 24))));
+  });
+
+  test("a wrong result is status 1", () => {
+    const expected = JSON.stringify({ buffers: { y: floats(12, 15, 16).toString("base64") } });
+    expect(warploom(["run", caseWith({}, { "expected.json": expected })()])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("y: 1 of 3 differ, first [1] = 14, expected 15"),
+    });
+  });
+
+  test.each(["webgpu", "emulator"])("a trap is status 1 on %s", (device) => {
+    const path = caseWith({}, { "saxpy.ptx": ptxWith("trap;") });
+    expect(warploom(["run", path(), "--device", device])).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/saxpy.ptx:\d+: .*trap/),
+    });
+  });
+
+  test("--sanitize finds a race that a plain run lets pass", () => {
+    const args = [{ i32: 64 }, { f32: 2 }, { buffer: "y", offset: 128 }, { buffer: "y" }];
+    const path = caseWith({ buffers: { y: { type: "f32", length: 96, iota: [1, 1] } }, ...withLaunch({ block: [64], args }) });
+    expect(warploom(["run", path(), "--device", "emulator"]).status).toBe(0);
+    expect(warploom(["run", path(), "--sanitize"])).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/race/i),
+    });
+  });
+
+  test.runIf(process.platform === "linux")("only auto falls back when there is no adapter", () => {
+    const noDriver = { VK_ICD_FILENAMES: join(scratch, "none"), VK_DRIVER_FILES: join(scratch, "none") };
+    const path = caseWith();
+    expect(warploom(["run", path()], noDriver)).toMatchObject({
+      status: 0,
+      stderr: expect.stringContaining("emulator"),
+    });
+    expect(warploom(["run", path(), "--device", "webgpu"], noDriver).status).toBe(2);
+  });
+});
+
+test.runIf(await canCompile())("a .cu file is compiled first", () => {
+  const path = caseWith({ ptx: "saxpy.cu" }, { "bad.cu": "\nnonsense" });
+  expect(warploom(["run", path()])).toMatchObject({ status: 0, stderr: expect.stringContaining("12 14 16") });
+  expect(warploom(["compile", path("bad.cu")])).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/bad.cu[:(]2/),
+  });
+});
+
+describe("bad input is status 2, with its cause", () => {
+  test.each([
+    [() => ["run"], "missing required argument"],
+    [() => ["run", caseWith()(), "--device", "cuda"], "auto, webgpu, emulator"],
+    [() => ["run", caseWith()(), "--device", "webgpu", "--sanitize"], "--sanitize runs on the emulator"],
+    [() => ["run", "absent.json"], "cannot read absent.json: no such file or directory"],
+    [() => ["run", saxpyPtx], "this command takes a launch file"],
+    [() => ["run", caseWith({ launches: 1 })()], "launches: must be a list"],
+    [() => ["run", caseWith(withLaunch({ kernel: "daxpy" }))()], "no kernel daxpy"],
+    [() => ["run", caseWith(withLaunch({ args: [] }))()], "takes 4 arguments"],
+    [() => ["run", caseWith({}, { "saxpy.ptx": ptxWith("add.u32;") })()], "saxpy.ptx:"],
+    [() => ["run", caseWith({ buffers: { ...saxpy.buffers, z: { type: "f64", length: 1e12, fill: 1 } } })()], "bytes"],
+    [
+      () => [
+        "run",
+        caseWith({ buffers: { "../y": saxpy.buffers.y }, launches: [], check: { "../y": {} } })(),
+        "--out",
+        scratch,
+      ],
+      "not a file name",
+    ],
+    [() => ["compile", saxpyPtx, "--block", "0"], "1 to 3 sizes"],
+    [() => ["compile", saxpyPtx, "--kernel", "daxpy"], "daxpy"],
+  ])("%#", (args, cause) => {
+    expect(warploom(args())).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(cause) });
+  });
+});
+
+test("compile prints WGSL for the block shape", () => {
+  const { status, stdout } = warploom(["compile", saxpyPtx, "--kernel", "saxpy", "--block", "96", "--baseline"]);
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/@workgroup_size\(96\b/);
+});
+
+test("inspect lists parameters, and what cannot run", () => {
+  const path = caseWith({}, { "saxpy.ptx": ptxWith("wgmma.fence.sync.aligned;") });
+  const { status, stdout } = warploom(["inspect", path("saxpy.ptx")]);
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/kernel saxpy\n.*saxpy_param_0: u32\n.*saxpy_param_1: f32\n[\s\S]*unsupported: .*wgmma/);
+  expect(JSON.parse(warploom(["inspect", saxpyPtx, "--json"]).stdout).kernels).toMatchObject([{ name: "saxpy" }]);
+});
+
+test("bench prints a JSON line for each case", () => {
+  const names = ["basic-vector-add", "basic-saxpy-grid-stride"];
+  const { status, stdout } = warploom([
+    "bench",
+    ...names.map((name) => `${corpusRoot}/programs/${name}/case.json`),
+    "--json",
+  ]);
+  expect(status).toBe(0);
+  const rows = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(rows).toEqual(names.map((name) => ({ case: name, ms: expect.toSatisfy((ms) => ms > 0) })));
+});
+
+test("devices lists WebGPU and the emulator", () => {
+  expect(warploom(["devices"]).stdout).toMatch(/^webgpu: [\s\S]*^emulator: /m);
+});
