@@ -1,5 +1,5 @@
 import { BatchSize, computeTuning, copyTuning } from "./batch-size.ts";
-import type { Command } from "./command.ts";
+import { type Command, Stage } from "./command.ts";
 
 export const isTransfer = ({ operation: { kind } }: Command): boolean =>
   kind === "write" || kind === "read" || kind === "copy" || kind === "fill";
@@ -10,24 +10,23 @@ function weightOf({ operation }: Command): number {
   return operation.kind === "sequence" ? operation.steps.length || 1 : 1;
 }
 
-class Batch {
-  open: Command[] = [];
-  /** Operations taken since the last submission, sealed ones too. */
-  weight = 0;
-
-  constructor(public size: BatchSize) {}
+interface Batch {
+  size: BatchSize;
+  /** Of the operations taken since the last submission. */
+  weight: number;
 }
 
 /**
- * The commands of the next submission. Transfers gather ahead of launches, so that independent launches share one
- * compute pass and uploads need no staging. A transfer that depends on an open launch seals both batches, and new
- * ones begin behind them in the same submission.
+ * The commands of the next submission, in phases: transfers in the even ones, all else in the odd ones. Each command
+ * joins the earliest phase that its causes allow, so independent launches share one compute pass whatever was enqueued
+ * between them, and most uploads come first, where they need no staging.
  */
 export class Batches {
-  readonly copy = new Batch(new BatchSize(copyTuning));
-  readonly compute = new Batch(new BatchSize(computeTuning));
-  #sealed: Command[] = [];
-  #computeNumber = 0;
+  readonly copy: Batch = { size: new BatchSize(copyTuning), weight: 0 };
+  readonly compute: Batch = { size: new BatchSize(computeTuning), weight: 0 };
+  #phases: Command[][] = [];
+  /** These follow everything, having no causes to go by. */
+  #frees: Command[] = [];
 
   get isEmpty(): boolean {
     return this.copy.weight + this.compute.weight === 0;
@@ -36,9 +35,11 @@ export class Batches {
   /** Returns whether a batch is now full. */
   add(command: Command): boolean {
     const batch = isTransfer(command) ? this.copy : this.compute;
-    if (batch === this.compute) command.computeBatch = this.#computeNumber;
-    else if (command.causes.some((cause) => this.#isOpenLaunch(cause, command))) this.#seal();
-    batch.open.push(command);
+    let phase = 0;
+    for (const cause of command.causes) if (cause.stage === Stage.Batched) phase = Math.max(phase, cause.phase);
+    command.phase = batch === this.copy ? phase + (phase % 2) : phase | 1;
+    while (this.#phases.length <= command.phase) this.#phases.push([]);
+    (command.operation.kind === "free" ? this.#frees : this.#phases[command.phase]).push(command);
     batch.weight += weightOf(command);
     if (batch.weight < batch.size.target) return false;
     batch.size.closedFull();
@@ -46,28 +47,15 @@ export class Batches {
   }
 
   closeEarly(): void {
-    if (this.copy.weight > 0) this.copy.size.closedEarly(this.copy.weight);
-    if (this.compute.weight > 0) this.compute.size.closedEarly(this.compute.weight);
+    for (const { size, weight } of [this.copy, this.compute]) if (weight > 0) size.closedEarly(weight);
   }
 
   take(): Command[] {
-    this.#seal();
-    const commands = this.#sealed;
-    this.#sealed = [];
+    const commands = ([] as Command[]).concat(...this.#phases, this.#frees);
+    this.#phases = [];
+    this.#frees = [];
     this.copy.weight = 0;
     this.compute.weight = 0;
     return commands;
-  }
-
-  #isOpenLaunch(cause: Command, command: Command): boolean {
-    return cause.computeBatch === this.#computeNumber && cause.scheduler === command.scheduler;
-  }
-
-  #seal(): void {
-    for (const command of this.copy.open) this.#sealed.push(command);
-    for (const command of this.compute.open) this.#sealed.push(command);
-    this.copy.open = [];
-    this.compute.open = [];
-    this.#computeNumber++;
   }
 }

@@ -38,8 +38,8 @@ export class Command implements Job, DeviceEvent {
   endsUnpredictably = false;
   /** It holds its allocations in `Lifetimes`. */
   holding = false;
-  /** The open compute batch that it joined, if any. */
-  computeBatch = -1;
+  /** Its place in `Batches`. */
+  phase = 0;
   submission = -1;
 
   lane: Lane | undefined;

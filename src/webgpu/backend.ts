@@ -133,13 +133,14 @@ class WebGpuBackend implements Backend {
     const failure = (await refusal) ?? (await collected);
     await Promise.all([collected, earlier]);
     if (failure) failAll(failure);
-    await submission.conclude().catch(failAll);
+    await submission.conclude(failAll);
     // Failures pass from job to job in order, and must have done so before the next submission reports anything.
     for (const job of jobs) job.hasFailed();
   }
 
   #encodeJob(submission: Submission, job: Job): void {
     const { operation } = job;
+    const { gates } = this.#services.pools;
     try {
       if (job.hasFailed()) {
         if (operation.kind === "launch") (operation.plan as GpuPlan).abandon?.(job);
@@ -147,6 +148,7 @@ class WebGpuBackend implements Backend {
       }
       const steps = operation.kind === "sequence" ? operation.steps : undefined;
       submission.beginJob(job);
+      gates.beginJob(job);
       // Only passes can be timed, so other commands are put between two.
       if (job.profiled && (steps ? steps[0] : operation)?.kind !== "launch") submission.pass();
       if (operation.kind === "native") this.#encodeNative(submission, operation, job);
@@ -156,6 +158,7 @@ class WebGpuBackend implements Backend {
     } catch (error) {
       job.fail(error);
     }
+    gates.endJob(submission, job);
   }
 
   #encode(submission: Submission, operation: BasicOperation, job: Job): void {

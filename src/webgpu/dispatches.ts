@@ -60,9 +60,9 @@ export function blockRange([length, rows]: Dim3, first: number, end: number, lim
   return dispatches;
 }
 
-/** Dispatches one of the runtime's own shaders, which take an item an invocation in rows of 256-wide workgroups. */
-export function dispatchItems(pass: GPUComputePassEncoder, items: number): void {
+/** The dispatch for one of the runtime's own shaders, which take an item an invocation in rows of 256-wide workgroups. */
+export function sizeForItems(items: number): Dim3 {
   const groups = Math.ceil(items / 256);
   const rows = Math.ceil(groups / MAX_WORKGROUPS);
-  pass.dispatchWorkgroups(Math.ceil(groups / rows), rows);
+  return [Math.ceil(groups / rows), rows, 1];
 }

@@ -4,7 +4,7 @@ import presentWgsl from "../../shaders/present.wgsl?raw";
 import type { ImageShape, Native } from "../runtime/backend.ts";
 import { UsageError } from "../runtime/errors.ts";
 import type { ByteRange } from "../runtime/ranges.ts";
-import { dispatchItems } from "./dispatches.ts";
+import { sizeForItems } from "./dispatches.ts";
 import { COMPUTE_STAGE, Usage } from "./flags.ts";
 import { bindingAround, boxOf } from "./transfers.ts";
 
@@ -63,7 +63,7 @@ export class Pictures {
         0,
         this.#group(this.#importer, words, texels, texture.createView({ dimension: "2d", arrayLayerCount: 1 })),
       );
-      dispatchItems(pass, texels.size / 4);
+      pass.dispatchWorkgroups(...sizeForItems(texels.size / 4));
       pass.end();
     };
     return {

@@ -1,15 +1,17 @@
 import { BufferPool } from "./buffer-pool.ts";
 import { DeviceClock } from "./clock.ts";
 import { COMPUTE_STAGE, STORAGE_USAGE, Usage } from "./flags.ts";
+import { Gates } from "./gates.ts";
 
-/** What submissions borrow. */
+/** What the submissions of a context share. */
 export class Pools {
   /** Arguments and small writes on their way in. */
   readonly uploads: BufferPool;
   readonly downloads: BufferPool;
-  /** Scratch, status and temporary copies. */
+  /** Scratch, status, gates and temporary copies. */
   readonly storage: BufferPool;
   readonly queries: BufferPool;
+  readonly gates = new Gates(this);
   /** Absent where the device has no timestamps. */
   readonly clock: DeviceClock | undefined;
   /** One uniform buffer at a dynamic offset. */
@@ -21,7 +23,7 @@ export class Pools {
   constructor(readonly device: GPUDevice) {
     this.uploads = new BufferPool(device, "uploads", STORAGE_USAGE | Usage.uniform);
     this.downloads = new BufferPool(device, "downloads", Usage.mapRead | Usage.copyTarget);
-    this.storage = new BufferPool(device, "scratch", STORAGE_USAGE);
+    this.storage = new BufferPool(device, "scratch", STORAGE_USAGE | Usage.indirect);
     this.queries = new BufferPool(device, "timestamps", Usage.queryResolve | Usage.copySource);
     this.clock = device.features.has("timestamp-query") ? new DeviceClock(device) : undefined;
     this.uniformLayout = device.createBindGroupLayout({

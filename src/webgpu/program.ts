@@ -74,12 +74,8 @@ export class Program {
       this.#dispatchWords[Slot.slabNumber + index] = slabs[index].number;
   }
 
-  dispatch(
-    submission: Submission,
-    pass: GPUComputePassEncoder,
-    { firstBlock, size, isFolded }: Dispatch,
-    firstSlot: number,
-  ): void {
+  /** Completes a dispatch that `Submission.beginDispatch` has begun. */
+  endDispatch(submission: Submission, { firstBlock, size, isFolded }: Dispatch, firstSlot: number): void {
     const words = this.#words;
     const values = this.#dispatchWords;
     const pairs = this.#fromDispatch;
@@ -88,8 +84,8 @@ export class Program {
     values[Slot.rowStride] = isFolded ? 0 : 1;
     values[Slot.firstSlot] = firstSlot;
     for (let at = 0; at < pairs.length; at += 2) words[pairs[at]] = values[pairs[at + 1]];
-    if (words.length > 0 && this.shader.wordSpace === "immediate") pass.setImmediates(0, words);
+    if (words.length > 0 && this.shader.wordSpace === "immediate") submission.pass().setImmediates(0, words);
     else if (words.length > 0) submission.setUniform(words);
-    pass.dispatchWorkgroups(size[0], size[1], size[2]);
+    submission.endDispatch(size);
   }
 }

@@ -232,11 +232,11 @@ export class PtxPlan implements GpuPlan {
     status: Spot | undefined,
   ): void {
     const group = this.#group(program, reach, scratch, status?.buffer);
-    const pass = submission.passWith(program.pipeline.gpu, group, status?.offset);
     program.beginLaunch(parameters, grid, program.usesSlabs ? reach.slabs : NO_SLABS);
     let firstSlot = 0;
     for (const dispatch of dispatches) {
-      program.dispatch(submission, pass, dispatch, firstSlot);
+      submission.beginDispatch(dispatch.size, program.pipeline.gpu, group, status?.offset);
+      program.endDispatch(submission, dispatch, firstSlot);
       if (program.shader.resumable) firstSlot += volumeOf(dispatch.size);
     }
   }

@@ -3,6 +3,7 @@ import { decodeStatus, STATUS_HEADER_BYTES, type Status, statusBytesUsed } from 
 import { alignUp } from "../ptx/types.ts";
 import type { BackendHost, Job, PtxCode } from "../runtime/backend.ts";
 import { KernelFault } from "../runtime/errors.ts";
+import type { Suspect } from "./gates.ts";
 import type { Pools } from "./pools.ts";
 import type { Program } from "./program.ts";
 import { type Spot, Submission } from "./submission.ts";
@@ -11,8 +12,6 @@ import { type Spot, Submission } from "./submission.ts";
 const EAGER_BYTES = 2 ** 14;
 /** Launches that log wait while this many logs are unread. */
 const MAX_OPEN_LOGS = 32;
-
-const wordsIn = (bytes: Uint8Array): Uint32Array => new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 
 export class StatusReader {
   #openLogs = 0;
@@ -49,40 +48,50 @@ export class StatusReader {
     dispatch: (status: Spot) => void,
     onClean?: (status: Status) => void,
   ): void {
-    const report = (status: Status): void => {
-      // The dependant of a failure may have run all the same; what it has to say is not to be trusted.
-      if (job.hasFailed()) return;
+    const { gates } = this.pools;
+    let suspect: Suspect | undefined;
+    const run = (spot: Spot): void => {
+      dispatch(spot);
+      suspect = gates.suspect(spot);
+    };
+    const report = (words: Uint32Array | undefined): void => {
       try {
+        if (!words || job.hasFailed()) return;
+        const status = decodeStatus(words, program.shader);
         if (status.output) this.host.print(status.output);
         if (status.fault) throw faultOf(code, status.fault);
         onClean?.(status);
       } catch (error) {
         job.fail(error);
+        gates.spreadFault();
+      } finally {
+        if (suspect) suspect.isRead = true;
       }
     };
     if (program.logs) {
-      this.#watchLog(submission, program, dispatch, report);
+      this.#watchLog(submission, program, run, report);
       return;
     }
-    let status: Status | undefined;
-    const receive = (bytes: Uint8Array): void => {
-      status = decodeStatus(wordsIn(bytes), program.shader);
-    };
-    dispatch(submission.statusSlot(STATUS_HEADER_BYTES, receive));
-    submission.afterRun(() => status && report(status));
+    let header: Uint32Array | undefined;
+    submission.afterRun(() => report(header));
+    run(
+      submission.statusSlot(STATUS_HEADER_BYTES, (words) => {
+        header = words;
+      }),
+    );
   }
 
   #watchLog(
     submission: Submission,
     program: Program,
     dispatch: (status: Spot) => void,
-    report: (status: Status) => void,
+    report: (words: Uint32Array | undefined) => void,
   ): void {
     const size = this.bindingBytes(program);
     const buffer = this.pools.storage.take(size);
     let words: Uint32Array | undefined;
     const receive = (bytes: Uint8Array): void => {
-      words = wordsIn(bytes.slice());
+      words = new Uint32Array(bytes.slice().buffer);
     };
     this.#openLogs++;
     submission.afterRun(async () => {
@@ -94,7 +103,7 @@ export class StatusReader {
           rest.close();
           await rest.collect();
         }
-        if (words) report(decodeStatus(words, program.shader));
+        report(words);
       } finally {
         this.#closeLog(buffer);
       }

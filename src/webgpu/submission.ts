@@ -1,4 +1,4 @@
-import { alignUp } from "../ptx/types.ts";
+import { alignUp, type Dim3 } from "../ptx/types.ts";
 import type { Job } from "../runtime/backend.ts";
 import type { BufferPool } from "./buffer-pool.ts";
 import { BINDING_ALIGNMENT, MAP_READ } from "./flags.ts";
@@ -8,7 +8,7 @@ import { Stopwatch } from "./stopwatch.ts";
 /** Arguments and small writes share buffers of this size, each filled by one `writeBuffer`. */
 export const UPLOAD_BYTES = 2 ** 18;
 const DOWNLOAD_BYTES = 2 ** 16;
-const STATUS_ARENA_BYTES = 2 ** 19;
+const ARENA_BYTES = 2 ** 16;
 
 export interface Spot {
   readonly buffer: GPUBuffer;
@@ -40,7 +40,13 @@ export class Submission {
   #timedJob: Job | undefined;
   #stopwatch: Stopwatch | undefined;
   #upload: (Arena & { readonly mirror: Uint32Array }) | undefined;
-  #status: (Arena & { readonly receivers: [offset: number, bytes: number, receive: Receiver][] }) | undefined;
+  #status:
+    | (Arena & { readonly receivers: [offset: number, bytes: number, receive: (words: Uint32Array) => void][] })
+    | undefined;
+  #gates: Arena | undefined;
+  /** Where the next dispatch finds its size, if it is gated. */
+  #gate: Spot | undefined;
+  readonly #kept: GPUBuffer[] = [];
   #scratch: GPUBuffer | undefined;
   readonly #downloads: (Arena & { readonly receivers: [offset: number, bytes: number, receive: Receiver][] })[] = [];
   readonly #clears: Required<GPUBufferBinding>[] = [];
@@ -74,7 +80,22 @@ export class Submission {
     return this.#pass;
   }
 
-  /** The pass, with the pipeline and group 0 set. */
+  /** Begins a dispatch: gives the pass, with the pipeline and group 0 set. */
+  beginDispatch(
+    size: Dim3,
+    pipeline: GPUComputePipeline,
+    group: GPUBindGroup | undefined,
+    dynamicOffset?: number,
+  ): GPUComputePassEncoder {
+    this.#gate = this.pools.gates.decide(this, size);
+    return this.passWith(pipeline, group, dynamicOffset);
+  }
+
+  endDispatch(size: Dim3): void {
+    if (this.#gate) this.pass().dispatchWorkgroupsIndirect(this.#gate.buffer, this.#gate.offset);
+    else this.pass().dispatchWorkgroups(size[0], size[1], size[2]);
+  }
+
   passWith(
     pipeline: GPUComputePipeline,
     group: GPUBindGroup | undefined,
@@ -158,16 +179,22 @@ export class Submission {
   }
 
   /** Zeroed storage whose final content goes to `receive`. Slots are cleared and read together, outside the pass. */
-  statusSlot(bytes: number, receive: Receiver): Spot {
-    if (this.#status && this.#status.used + bytes > STATUS_ARENA_BYTES) this.#readStatus();
+  statusSlot(bytes: number, receive: (words: Uint32Array) => void): Spot {
+    if (this.#status && this.#status.used + bytes > ARENA_BYTES) this.#readStatus();
     if (!this.#status) {
-      this.#status = { buffer: this.borrow(this.pools.storage, STATUS_ARENA_BYTES), used: 0, receivers: [] };
+      this.#status = { buffer: this.#keep(ARENA_BYTES), used: 0, receivers: [] };
       this.encoder.clearBuffer(this.#status.buffer);
     }
     const { buffer, used: offset, receivers } = this.#status;
     receivers.push([offset, bytes, receive]);
     this.#status.used += alignUp(bytes, BINDING_ALIGNMENT);
     return { buffer, offset };
+  }
+
+  gateSlot(): Spot {
+    if (!this.#gates || this.#gates.used === ARENA_BYTES) this.#gates = { buffer: this.#keep(ARENA_BYTES), used: 0 };
+    this.#gates.used += BINDING_ALIGNMENT;
+    return { buffer: this.#gates.buffer, offset: this.#gates.used - BINDING_ALIGNMENT };
   }
 
   /** Gives `receive` these whole words as they are at this point. They are valid during its call only. */
@@ -230,11 +257,18 @@ export class Submission {
     if (failure) throw failure.reason;
   }
 
-  async conclude(): Promise<void> {
+  /** Runs the `afterRun` actions, all of them even if one rejects. */
+  async conclude(onError: (error: Error) => void): Promise<void> {
     for (const action of this.#afterRun) {
       const pending = action();
-      if (pending) await pending;
+      if (pending instanceof Promise) await pending.catch(onError);
     }
+    for (const buffer of this.#kept) this.pools.storage.give(buffer);
+  }
+
+  /** Storage that later submissions may read, until this one has concluded. */
+  #keep(bytes: number): GPUBuffer {
+    return this.#kept[this.#kept.push(this.pools.storage.take(bytes)) - 1];
   }
 
   #setGroup(pass: GPUComputePassEncoder, index: number, group: GPUBindGroup, offset: number): void {
@@ -262,7 +296,8 @@ export class Submission {
     const { buffer, used, receivers } = this.#status;
     this.#status = undefined;
     this.readBack(buffer, 0, used, (all) => {
-      for (const [offset, bytes, receive] of receivers) receive(all.subarray(offset, offset + bytes));
+      const words = new Uint32Array(all.slice().buffer);
+      for (const [offset, bytes, receive] of receivers) receive(words.subarray(offset / 4, (offset + bytes) / 4));
     });
   }
 }

@@ -3,9 +3,10 @@ import transferWgsl from "../../shaders/transfer.wgsl?raw";
 import { alignUp } from "../ptx/types.ts";
 import type { Copy, Fill, Read, Write } from "../runtime/backend.ts";
 import { type ByteRange, packedBytes, repeatPattern, spannedBytes } from "../runtime/ranges.ts";
-import { dispatchItems } from "./dispatches.ts";
-import { BINDING_ALIGNMENT, COMPUTE_STAGE } from "./flags.ts";
+import { sizeForItems } from "./dispatches.ts";
+import { BINDING_ALIGNMENT } from "./flags.ts";
 import type { GpuAllocation } from "./memory.ts";
+import { createOwnKernel, type OwnKernel } from "./own-kernels.ts";
 import type { Pools } from "./pools.ts";
 import { type Submission, UPLOAD_BYTES } from "./submission.ts";
 
@@ -42,14 +43,8 @@ export function bindingAround(box: Box): Required<GPUBufferBinding> {
   return { buffer: box.buffer, offset, size: alignUp(box.offset + spannedBytes(box), 4) - offset };
 }
 
-/** The bytes of a row before its first whole word, and after its last. */
-function edgesOf({ offset, width }: Box): [head: number, tail: number] {
-  const head = Math.min(width, alignUp(offset, 4) - offset);
-  return [head, (width - head) % 4];
-}
-
 export class Transfers {
-  #kernel: { readonly pipeline: GPUComputePipeline; readonly layout: GPUBindGroupLayout } | undefined;
+  #kernel: OwnKernel | undefined;
 
   constructor(private readonly pools: Pools) {}
 
@@ -82,7 +77,7 @@ export class Transfers {
       const packed = row(submission.scratch(bytes), 0, bytes);
       this.copyBoxes(submission, packed, source);
       this.copyBoxes(submission, target, packed);
-    } else if (isWords(source) && isWords(target)) {
+    } else if (isWords(source) && this.#isPlain(target)) {
       submission.encoder.copyBufferToBuffer(source.buffer, source.offset, target.buffer, target.offset, bytes);
     } else {
       this.#dispatch(submission, target, source, bytes);
@@ -92,7 +87,7 @@ export class Transfers {
   fill(submission: Submission, { target: range, pattern }: Fill): void {
     const target = boxOf(range);
     const bytes = packedBytes(target);
-    if (isWords(target) && pattern.every((byte) => byte === 0)) {
+    if (this.#isPlain(target) && pattern.every((byte) => byte === 0)) {
       submission.encoder.clearBuffer(target.buffer, target.offset, bytes);
     } else if (bytes <= SMALL_FILL_BYTES) {
       this.#write(submission, target, repeatPattern(pattern, bytes));
@@ -109,24 +104,22 @@ export class Transfers {
 
   #write(submission: Submission, target: Box, data: Uint8Array): void {
     if (data.length === 0) return;
-    if (isWords(target)) {
+    if (this.#isPlain(target)) {
       submission.write(target.buffer, target.offset, data);
     } else if (data.length <= UPLOAD_BYTES) {
       this.#dispatch(submission, target, this.#staged(submission, data), data.length);
-    } else if (isRow(target)) {
-      const [head, tail] = edgesOf(target);
-      for (const [from, to] of [
-        [head, data.length - tail],
-        [0, head],
-        [data.length - tail, data.length],
-      ]) {
-        this.#write(submission, row(target.buffer, target.offset + from, to - from), data.subarray(from, to));
-      }
     } else {
       const packed = row(submission.scratch(data.length), 0, data.length);
-      this.#write(submission, packed, data);
+      const whole = roundDown(data.length, 4);
+      submission.write(packed.buffer, 0, data.subarray(0, whole));
+      this.#write(submission, row(packed.buffer, whole, data.length - whole), data.subarray(whole));
       this.#dispatch(submission, target, packed, data.length);
     }
+  }
+
+  /** Whether WebGPU's own commands can write the box. */
+  #isPlain(target: Box): boolean {
+    return isWords(target) && !this.pools.gates.isInDoubt;
   }
 
   #staged(submission: Submission, data: Uint8Array): Box {
@@ -135,7 +128,11 @@ export class Transfers {
   }
 
   #dispatch(submission: Submission, target: Box, source: Box, period: number): void {
-    const { pipeline, layout } = this.#kernel ?? this.#createKernel();
+    this.#kernel ??= createOwnKernel(this.pools, "transfer", transferWgsl, [
+      { type: "read-only-storage" },
+      { type: "storage" },
+    ]);
+    const { pipeline, layout } = this.#kernel;
     const bindings = [bindingAround(source), bindingAround(target)];
     const group = this.pools.device.createBindGroup({
       layout,
@@ -153,23 +150,9 @@ export class Transfers {
       0,
       0,
     ];
-    const pass = submission.passWith(pipeline, group);
+    const size = sizeForItems(words);
+    submission.beginDispatch(size, pipeline, group);
     submission.setUniform(Uint32Array.of(...describe(target), ...describe(source), period, rowWords, words));
-    dispatchItems(pass, words);
-  }
-
-  #createKernel(): { pipeline: GPUComputePipeline; layout: GPUBindGroupLayout } {
-    const { device, uniformLayout } = this.pools;
-    const types = ["read-only-storage", "storage"] as const;
-    const layout = device.createBindGroupLayout({
-      entries: types.map((type, binding) => ({ binding, visibility: COMPUTE_STAGE, buffer: { type } })),
-    });
-    const pipeline = device.createComputePipeline({
-      label: "transfer",
-      layout: device.createPipelineLayout({ bindGroupLayouts: [layout, uniformLayout] }),
-      compute: { module: device.createShaderModule({ code: transferWgsl }) },
-    });
-    this.#kernel = { pipeline, layout };
-    return this.#kernel;
+    submission.endDispatch(size);
   }
 }

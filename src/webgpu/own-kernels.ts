@@ -1,0 +1,26 @@
+import { COMPUTE_STAGE } from "./flags.ts";
+import type { Pools } from "./pools.ts";
+
+export interface OwnKernel {
+  readonly pipeline: GPUComputePipeline;
+  /** Of group 0. Group 1 is `Pools.uniformLayout`. */
+  readonly layout: GPUBindGroupLayout;
+}
+
+/** Builds one of the runtime's own shaders. They are small, so commands use them without waiting. */
+export function createOwnKernel(
+  { device, uniformLayout }: Pools,
+  label: string,
+  code: string,
+  buffers: readonly GPUBufferBindingLayout[],
+): OwnKernel {
+  const layout = device.createBindGroupLayout({
+    entries: buffers.map((buffer, binding) => ({ binding, visibility: COMPUTE_STAGE, buffer })),
+  });
+  const pipeline = device.createComputePipeline({
+    label,
+    layout: device.createPipelineLayout({ bindGroupLayouts: [layout, uniformLayout] }),
+    compute: { module: device.createShaderModule({ label, code }) },
+  });
+  return { pipeline, layout };
+}
