@@ -1,0 +1,172 @@
+/** Rewrites the lines that `stf.cuh` marks in a kernel's PTX. Every line keeps its number. */
+import { UsageError } from "../../index.ts";
+import { getOrAdd } from "../get-or-add.ts";
+import type { Reach } from "../mapping.ts";
+import { type Program, Status, Waiting } from "../work.ts";
+
+/** All that the rewritten text depends on. */
+export interface Settings {
+  readonly onGrid: boolean;
+  /** Of each level. */
+  readonly reaches: readonly Reach[];
+  readonly sharedStorage: readonly boolean[];
+}
+
+export interface Specialised {
+  readonly program: Program;
+  /** What each thread needs to wait for other devices. */
+  readonly frameBytes: number;
+}
+
+type Mark = "on_grid" | "depth" | "storage" | "sync" | "level" | "axes";
+
+const MARKED_LINE = /^(.*?)\/\/ stf::(\w+) (\d+)/gm;
+const COMMENT = /\/\/[^\n]*|\/\*[\s\S]*?\*\//g;
+/** Where `hierarchy_fields` has them. */
+const FIELD_OFFSETS = { status: 0, frames: 8, round: 16 };
+const SLOT_BYTES = 8;
+
+const escaped = (name: string): string => name.replace(/[$.]/g, "\\$&");
+
+/** The start and end of what lies between the braces of the function whose head is at `from`. Empty for a prototype. */
+function bodyFrom(ptx: string, from: number): [number, number] {
+  const marks = new RegExp(`${COMMENT.source}|"[^"\n]*"|[{};]`, "g");
+  marks.lastIndex = from;
+  let start = from;
+  let depth = 0;
+  for (let mark = marks.exec(ptx); mark; mark = marks.exec(ptx)) {
+    if (mark[0] === "{" && depth++ === 0) start = marks.lastIndex;
+    if (mark[0] === "}" && --depth === 0) return [start, mark.index];
+    if (mark[0] === ";" && depth === 0) break;
+  }
+  return [from, from];
+}
+
+const oneLine = (ptx: string): string => ptx.replace(/\s*\n\s*/g, " ");
+
+/** The first thread of each block adds to a counter so that the last arrival flips its top bit, and polls for that. */
+const deviceBarrier = (site: number): string =>
+  oneLine(`bar.sync 0;
+    mov.u32 %stf_a, %tid.x; setp.ne.u32 %stf_p, %stf_a, 0; @%stf_p bra $stf_passed${site};
+    mov.u32 %stf_a, %ctaid.x; mov.u32 %stf_b, %nctaid.x; sub.u32 %stf_b, 0x80000001, %stf_b;
+    setp.eq.u32 %stf_p, %stf_a, 0; selp.u32 %stf_b, %stf_b, 1, %stf_p;
+    atom.add.release.gpu.u32 %stf_a, [%stf_status+${4 * Status.barrier}], %stf_b;
+    $stf_poll${site}: ld.acquire.gpu.u32 %stf_b, [%stf_status+${4 * Status.barrier}];
+    xor.b32 %stf_b, %stf_b, %stf_a; setp.ge.s32 %stf_p, %stf_b, 0; @%stf_p bra $stf_poll${site};
+    $stf_passed${site}: bar.sync 0;`);
+
+interface Register {
+  readonly name: string;
+  readonly type: string;
+}
+
+/** The registers that more than one basic block mentions. No other can hold a value across a sync. */
+function longLivedRegisters(body: string): Register[] {
+  const code = body.replace(MARKED_LINE, (line, _, mark) => (mark === "sync" ? "bra;" : line)).replace(COMMENT, "");
+  const blocks = code.replace(/\.reg\b[^;]*;/g, "").split(/\bbra\b[^;]*;|^\s*[$\w]+:(?!:)/m);
+  const mentions = blocks.flatMap((block) => [...new Set(block.match(/%\w+/g))]);
+  const repeated = new Set(mentions.filter((name, index) => mentions.indexOf(name) < index));
+  return [...code.matchAll(/\.reg\s+\.(\w+)\s+(%\w+)(<\d+>)?\s*;/g)].flatMap(([, type, stem, isFamily]) =>
+    [...repeated]
+      .filter((name) => (isFamily ? new RegExp(`^${stem}\\d+$`).test(name) : name === stem))
+      .map((name) => ({ name, type })),
+  );
+}
+
+/** A thread waits for other devices by saving its registers and exiting. The next launch jumps to the label. */
+function systemBarrier(site: number, registers: readonly Register[]): string {
+  const slot = (index: number): string => `[%stf_frame+${SLOT_BYTES * (index + 1)}]`;
+  const saves = registers.map(({ name, type }, index) =>
+    type === "pred"
+      ? `selp.u32 %stf_a, 1, 0, ${name}; st.u32 ${slot(index)}, %stf_a;`
+      : `st.${type} ${slot(index)}, ${name};`,
+  );
+  const loads = registers.map(({ name, type }, index) =>
+    type === "pred"
+      ? `ld.u32 %stf_a, ${slot(index)}; setp.ne.u32 ${name}, %stf_a, 0;`
+      : `ld.${type} ${name}, ${slot(index)};`,
+  );
+  return oneLine(`${saves.join(" ")} st.u32 [%stf_frame], ${site};
+    st.volatile.u32 [%stf_status+${4 * Status.waiting}], ${Waiting.forSystem}; ret;
+    $stf_resume${site}: ${loads.join(" ")}`);
+}
+
+/** A frame's first word is the sync that its thread waits at, or 0 once the thread has finished. */
+const resumption = (hierarchy: string, sites: readonly number[], frameBytes: number): string =>
+  oneLine(`ld.param.u64 %stf_frame, [${hierarchy}+${FIELD_OFFSETS.frames}];
+    mov.u32 %stf_a, %ctaid.x; mov.u32 %stf_b, %ntid.x; mul.lo.u32 %stf_a, %stf_a, %stf_b;
+    mov.u32 %stf_b, %tid.x; add.u32 %stf_a, %stf_a, %stf_b; mad.wide.u32 %stf_frame, %stf_a, ${frameBytes}, %stf_frame;
+    ld.u32 %stf_a, [%stf_frame]; st.u32 [%stf_frame], 0;
+    ${sites.map((site) => `setp.eq.u32 %stf_p, %stf_a, ${site}; @%stf_p bra $stf_resume${site};`).join(" ")}
+    ld.param.u32 %stf_a, [${hierarchy}+${FIELD_OFFSETS.round}]; setp.ne.u32 %stf_p, %stf_a, 0; @%stf_p ret;`);
+
+export class EntryText {
+  readonly #before: string;
+  readonly #body: string;
+  readonly #after: string;
+  readonly #file: string;
+  readonly #entry: string;
+  readonly #firstParameter: string;
+  readonly #marks = new Map<string, Set<number>>();
+  readonly #specialised = new Map<string, Specialised>();
+
+  constructor(ptx: string, file: string, entry: string, firstParameter = "") {
+    const bodiesOf = (head: string): [number, number][] =>
+      [...ptx.matchAll(new RegExp(`^[^/\n]*${head}`, "gm"))].map(({ index }) => bodyFrom(ptx, index));
+    const [start, end] = bodiesOf(`\\.entry\\s+${escaped(entry)}\\s*\\(`).find(([from, to]) => from < to) ?? [0, 0];
+    this.#before = ptx.slice(0, start);
+    this.#body = ptx.slice(start, end);
+    this.#after = ptx.slice(end);
+    this.#file = file;
+    this.#entry = entry;
+    this.#firstParameter = firstParameter;
+    if (bodiesOf("\\.func\\b").some((range) => /\/\/ stf::(sync|storage|level|axes)/.test(ptx.slice(...range)))) {
+      throw new UsageError(
+        `${file}: a function that syncs, or uses storage, inner or for_each, was not inlined; mark it __forceinline__ and compile without -G`,
+      );
+    }
+    for (const [, , mark, operand] of this.#body.matchAll(MARKED_LINE)) {
+      getOrAdd(this.#marks, mark, () => new Set<number>()).add(Number(operand));
+    }
+  }
+
+  /** Whether it has a stack frame, which is lost when it exits. */
+  get hasLocalMemory(): boolean {
+    return /^\s*\.local\b/m.test(this.#body);
+  }
+
+  /** The levels, or numbers of axes, that the kernel uses in one way. */
+  operandsOf(mark: Mark): number[] {
+    return [...(this.#marks.get(mark) ?? [])];
+  }
+
+  specialise(settings: Settings): Specialised {
+    return getOrAdd(this.#specialised, JSON.stringify(settings), () => this.#rewrite(settings));
+  }
+
+  #rewrite({ onGrid, reaches, sharedStorage }: Settings): Specialised {
+    const answer = (text: string): string =>
+      text.replace(MARKED_LINE, (line, instruction: string, mark: string, level: number) => {
+        const value = { on_grid: onGrid, depth: reaches.length, storage: sharedStorage[level] }[mark];
+        return value === undefined ? line : instruction.replace(/\d+;\s*$/, `${Number(value)};`);
+      });
+    const spansDevices = this.operandsOf("sync").some((level) => reaches[level] === "system");
+    const registers = spansDevices ? longLivedRegisters(this.#body) : [];
+    const frameBytes = spansDevices ? SLOT_BYTES * (registers.length + 1) : 0;
+    const systemSites: number[] = [];
+    let sites = 0;
+    const body = answer(this.#body).replace(MARKED_LINE, (line, _, mark: string, level: number) => {
+      if (mark !== "sync" || reaches[level] === "workgroup") return line;
+      if (reaches[level] === "device") return deviceBarrier(++sites);
+      systemSites.push(++sites);
+      return systemBarrier(sites, registers);
+    });
+    const prologue = [
+      sites > 0 && ".reg .pred %stf_p; .reg .b32 %stf_a, %stf_b; .reg .b64 %stf_status, %stf_frame;",
+      sites > 0 && `ld.param.u64 %stf_status, [${this.#firstParameter}+${FIELD_OFFSETS.status}];`,
+      spansDevices && resumption(this.#firstParameter, systemSites, frameBytes),
+    ];
+    const text = answer(this.#before) + prologue.filter(Boolean).join(" ") + body + answer(this.#after);
+    return { program: { language: "ptx", text, entry: this.#entry, file: this.#file }, frameBytes };
+  }
+}

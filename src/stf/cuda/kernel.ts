@@ -1,0 +1,38 @@
+import { type Context, type KernelParameter, type PtxSource, UsageError } from "../../index.ts";
+import type { KernelNeeds } from "../mapping.ts";
+import { EntryText } from "./entry-text.ts";
+
+/** A CUDA kernel that was written against `<warploom/stf.cuh>`, as the body of a `launch` or a `parallelFor`. */
+export class CudaKernel implements KernelNeeds {
+  readonly name: string;
+  readonly maxBlockThreads: number;
+  readonly requiredBlock: readonly number[] | undefined;
+  readonly staticSharedBytes: number;
+  /** @internal */
+  readonly parameters: readonly KernelParameter[];
+  /** @internal */
+  readonly text: EntryText;
+
+  /** @internal */
+  constructor(name: string, kernel: KernelNeeds & Pick<CudaKernel, "parameters">, text: EntryText) {
+    this.name = name;
+    this.maxBlockThreads = kernel.maxBlockThreads;
+    this.requiredBlock = kernel.requiredBlock;
+    this.staticSharedBytes = kernel.staticSharedBytes;
+    this.parameters = kernel.parameters;
+    this.text = text;
+  }
+}
+
+export async function loadKernel(context: Context, source: string | PtxSource, name: string): Promise<CudaKernel> {
+  const { ptx, file = "module.ptx" } = typeof source === "string" ? { ptx: source } : { ...source };
+  if (typeof ptx !== "string" && !(ptx instanceof Uint8Array)) throw new UsageError("loadKernel takes one PTX source");
+  const module = await context.loadModule({ ptx, file });
+  try {
+    const kernel = module.kernel(name);
+    const text = typeof ptx === "string" ? ptx : new TextDecoder().decode(ptx);
+    return new CudaKernel(name, kernel, new EntryText(text, file, kernel.name, kernel.parameters[0]?.name));
+  } finally {
+    module.dispose();
+  }
+}

@@ -1,0 +1,119 @@
+import type { DeviceEvent } from "../index.ts";
+
+export type Status = "pending" | "complete" | "failed";
+
+/**
+ * What a step does. `enqueue` hands commands to a device, so it runs as soon as the steps before it have events for
+ * the device to wait for. `run` involves the host, so it runs once they have ended.
+ */
+export type Action =
+  { readonly enqueue: (waitFor: DeviceEvent[]) => DeviceEvent | Promise<unknown> } | { readonly run: () => unknown };
+
+export interface Order {
+  /** Steps whose results it uses, and so whose failure it shares. */
+  readonly needs: readonly Step[];
+  /** Steps that must merely end first. */
+  readonly follows: readonly Step[];
+}
+
+export const UNORDERED: Order = { needs: [], follows: [] };
+
+/**
+ * One task or transfer. Nothing reaches the runtime until all that it still waits for is in a device's queue, so no
+ * stream ever stands blocked behind the host.
+ */
+export class Step {
+  status: Status = "pending";
+  error: unknown;
+  order: Order;
+  #action: Action | undefined;
+  #event: DeviceEvent | undefined;
+  #blockers = 0;
+  #awaitingEvent: Step[] = [];
+  #awaitingEnd: Step[] = [];
+  #observers: (() => void)[] = [];
+
+  constructor(action: Action, order: Order = UNORDERED) {
+    this.#action = action;
+    this.order = order;
+  }
+
+  /** Lets it run when its turn comes, which may be at once. */
+  start(): this {
+    const takesEvents = this.#action !== undefined && "enqueue" in this.#action;
+    this.#blockers = 1;
+    for (const earlier of [...this.order.needs, ...this.order.follows]) {
+      if (earlier.status !== "pending" || (takesEvents && earlier.#event)) continue;
+      (takesEvents ? earlier.#awaitingEvent : earlier.#awaitingEnd).push(this);
+      this.#blockers++;
+    }
+    Step.#unblock([this]);
+    return this;
+  }
+
+  /** Starts it as a part of `whole`, which does its work. */
+  startWithin(whole: Step): void {
+    this.order = { needs: [whole], follows: [] };
+    this.#action = { enqueue: ([event]) => event ?? Promise.resolve() };
+    this.start();
+  }
+
+  /** Calls `observer` once it has completed or failed. */
+  onEnd(observer: () => void): void {
+    if (this.status === "pending") this.#observers.push(observer);
+    else observer();
+  }
+
+  /** Never rejects. */
+  ended(): Promise<void> {
+    return new Promise((resolve) => this.onEnd(resolve));
+  }
+
+  /** A work list, not recursion: thousands of steps can be waiting for one shader. */
+  static #unblock(steps: Step[]): void {
+    for (const step of steps) {
+      if (--step.#blockers > 0) continue;
+      step.#act();
+      for (const waiter of step.#takeWaiters()) steps.push(waiter);
+    }
+  }
+
+  #takeWaiters(): Step[] {
+    if (this.status !== "pending") return [...this.#awaitingEvent.splice(0), ...this.#awaitingEnd.splice(0)];
+    return this.#event ? this.#awaitingEvent.splice(0) : [];
+  }
+
+  #act(): void {
+    const action = this.#action as Action;
+    const { needs, follows } = this.order;
+    this.#action = undefined;
+    this.order = UNORDERED;
+    const settle = (status: Status, error?: unknown): void => {
+      this.#end(status, error);
+      Step.#unblock(this.#takeWaiters());
+    };
+    try {
+      const failed = needs.find(({ status }) => status === "failed");
+      if (failed) throw failed.error;
+      const running = [...new Set([...needs, ...follows])].filter(({ status }) => status === "pending");
+      const result = "run" in action ? action.run() : action.enqueue(running.map((step) => step.#event as DeviceEvent));
+      if (isEvent(result)) this.#event = result;
+      (this.#event ?? Promise.resolve(result)).then(
+        () => settle("complete"),
+        (error) => settle("failed", error),
+      );
+    } catch (error) {
+      this.#end("failed", error);
+    }
+  }
+
+  #end(status: Status, error: unknown): void {
+    this.status = status;
+    this.error = error;
+    this.#event = undefined;
+    for (const observer of this.#observers.splice(0)) observer();
+  }
+}
+
+const isEvent = (result: unknown): result is DeviceEvent =>
+  typeof result === "object" && result !== null && "then" in result && "status" in result;
