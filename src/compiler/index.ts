@@ -2,7 +2,7 @@
 import { linkMathLibrary } from "../mathlib/index.ts";
 import mathLibrary from "../mathlib/library.ptx?raw";
 import type { PtxFunction, PtxModule } from "../ptx/ast.ts";
-import { findKernel } from "../ptx/demangle.ts";
+import { cppSignature, demangle, findKernel } from "../ptx/demangle.ts";
 import { CompileError, type Diagnostic, WarploomError } from "../ptx/diagnostics.ts";
 import { layOutParameters } from "../ptx/layout.ts";
 import { parsePtx } from "../ptx/parse.ts";
@@ -45,10 +45,15 @@ export interface ParameterReport {
   readonly isArray: boolean;
   /** Declared as a pointer, or used as an address. */
   readonly isPointer: boolean;
+  /** Such as `float const*`, where the kernel's name is mangled. */
+  readonly cppType?: string;
 }
 
 export interface KernelReport {
   readonly name: string;
+  /** The name demangled, or as it is. */
+  readonly signature: string;
+  readonly requiredBlock?: Dim3;
   readonly parameters: readonly ParameterReport[];
   /** Static shared memory. */
   readonly sharedBytes: number;
@@ -156,10 +161,13 @@ function inspectKernel(module: PtxModule, entry: PtxFunction, options: PtxOption
       offset: offsets[index],
       isArray,
       isPointer: isPointer || (!isArray && pointerOffsets.includes(offsets[index])),
+      cppType: demangle(entry.name)?.parameters?.[index],
     };
   });
   return {
     name: entry.name,
+    signature: cppSignature(entry.name),
+    requiredBlock: entry.requiredBlock,
     parameters,
     sharedBytes: bytesIn("shared"),
     localBytes: bytesIn("local"),
