@@ -58,27 +58,33 @@ fn texture_normalize(value: i32, bits: u32) -> u32 {
 fn texture_axis(coordinate: u32, size: u32, sampling: u32, axis: u32) -> vec4u {
   var mode = (sampling >> (2u * axis)) & 3u;
   let magnitude = coordinate & 0x7fffffffu;
-  let finite = select(min(magnitude, 0x4e000000u) | (coordinate ^ magnitude), 0u, magnitude > 0x7f800000u);
-  var x = bitcast<f32>(finite);
+  let is_zero = magnitude < 0x800000u || magnitude > 0x7f800000u;
+  let x = bitcast<f32>(select(min(magnitude, 0x4e000000u) | (coordinate ^ magnitude), 0u, is_zero));
+  let n = i32(size);
+  var whole = i32(floor(x));
+  var in_512ths = u32((x - floor(x)) * 512.0);
   if ((sampling & IMAGE_NORMALIZED_COORDINATES) != 0u) {
-    x = select(clamp(x, -2.0, 2.0), x - 2.0 * trunc(x * 0.5), mode >= IMAGE_WRAP) * f32(size);
+    // The hardware keeps 21 bits after the point, and multiplies exactly.
+    let near = select(clamp(x, -2.0, 2.0), x - 2.0 * trunc(x * 0.5), mode >= IMAGE_WRAP);
+    let scaled = i32(floor(near * 2097152.0));
+    whole = (scaled >> 21u) * n + i32(mul_high(u32(scaled) << 11u, size));
+    in_512ths = ((u32(scaled) << 11u) * size) >> 23u;
   } else if (mode >= IMAGE_WRAP) {
     mode = 0u;
   }
-  let whole = floor(x);
-  let fraction = select(0, i32((x - whole) * 256.0 + 0.5) - 128, (sampling & IMAGE_LINEAR) != 0u);
-  let n = i32(size);
-  var indices = vec2i(0, 1) + i32(whole) + (fraction >> 8u);
+  var fraction = select(0, i32(in_512ths + 1u) / 2 - 128, (sampling & IMAGE_LINEAR) != 0u);
+  var indices = vec2i(0, 1) + whole + (fraction >> 8u);
   if (mode >= IMAGE_WRAP) {
     indices = (indices + 4 * n) % select(n, 2 * n, mode == IMAGE_MIRROR);
     indices = min(indices, 2 * n - 1 - indices);
   } else if (mode != IMAGE_BORDER) {
     indices = clamp(indices, vec2i(0), vec2i(n - 1));
+    fraction = select(fraction, 0, indices.x == indices.y);
   }
   return vec4u(vec2u(indices), u32(fraction & 255), 0u);
 }
 
-// In 256ths.
+// In 256ths, rounded at each axis as the hardware does.
 fn texture_weight(corner: u32, x: u32, y: u32, z: u32) -> u32 {
   let slice = select(256u - z, z, (corner & 4u) != 0u);
   let right = (slice * x + 128u) >> 8u;

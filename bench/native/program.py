@@ -2,6 +2,7 @@
 import ctypes
 import os
 import statistics
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -29,12 +30,21 @@ def open_device() -> str:
     return call(cu.cuDeviceGetName(64, gpu)).split(b"\0")[0].decode()
 
 
+def loadable(ptx: Path) -> bytes:
+    """The driver does not supply `__nv_*` externals, so nvcc builds that module's source again, with libdevice."""
+    if ptx.name != "clang-externals.ptx":
+        return ptx.read_bytes()
+    with tempfile.NamedTemporaryFile(suffix=".ptx") as built:
+        subprocess.run(["nvcc", "-ptx", "-w", "-arch=sm_80", ptx.parent / "kernel.cu", "-o", built.name], check=True)
+        return Path(built.name).read_bytes()
+
+
 class Program:
     """One launch file, loaded and ready to launch."""
 
     def __init__(self, case: dict, folder: Path, ptx: Path):
         self.case, self.folder = case, folder
-        self.module = call(cu.cuModuleLoadData(ptx.read_bytes() + b"\0"))
+        self.module = call(cu.cuModuleLoadData(loadable(ptx) + b"\0"))
         specs = case.get("buffers", {})
         self.content = {name: array_bytes(spec, folder) for name, spec in specs.items()}
         self.address = {name: int(call(cu.cuMemAlloc(max(len(raw), 1)))) for name, raw in self.content.items()}
@@ -51,7 +61,7 @@ class Program:
         kind, channels = self.case["buffers"][spec["buffer"]]["type"], spec.get("channels", 1)
         shape = cu.CUDA_ARRAY3D_DESCRIPTOR()
         shape.Width, shape.Height, shape.Depth = spec["width"], spec.get("height", 0), spec.get("depth", 0)
-        shape.NumChannels, shape.Flags = channels, flags
+        shape.NumChannels, shape.Flags = channels, flags | (cu.CUDA_ARRAY3D_LAYERED if spec.get("layered") else 0)
         shape.Format = getattr(cu.CUarray_format, "CU_AD_FORMAT_" + FORMATS[kind])
         array, address = call(cu.cuArray3DCreate(shape)), self.address[spec["buffer"]]
         row, rows = spec["width"] * channels * width(kind), spec.get("height", 1)

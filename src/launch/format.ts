@@ -27,6 +27,8 @@ export interface ImageSpec {
   readonly width: number;
   readonly height?: number;
   readonly depth?: number;
+  /** `depth` counts layers. Only CUDA needs telling. */
+  readonly layered?: boolean;
   readonly channels?: 1 | 2 | 4;
 }
 

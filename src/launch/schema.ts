@@ -30,6 +30,7 @@ export function createSchemas(): {
     width: extent,
     height: extent.optional(),
     depth: extent.optional(),
+    layered: z.boolean().optional().describe("The depth counts layers."),
     channels: z.literal([1, 2, 4]).optional(),
   });
 

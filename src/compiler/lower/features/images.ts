@@ -66,9 +66,11 @@ class Image {
 
   /** For each axis: the indices of the two nearest texels, and the second one's weight in 256ths. */
   footprint(context: Lowering, sampling: Value): Value[] {
-    return this.coordinates.map((operand, axis) =>
-      this.b.call("texture_axis", "u32x4", context.read(operand, "b32"), this.size(axis), sampling, axis),
-    );
+    const { b } = this;
+    const point = this.coordinates.map((operand) => context.read(operand, "b32"));
+    // The hardware samples a lone line as a plane at y = 0, so a border along y takes half the weight.
+    if (point.length === 1 && !this.layer) point.push(b.u32(0));
+    return point.map((at, axis) => b.call("texture_axis", "u32x4", at, this.size(axis), sampling, axis));
   }
 
   /** Bit `axis` of `corner` chooses the second texel along that axis. */

@@ -139,7 +139,11 @@ export const lowerAssertFail: LowerExternal = (context, args, call) => {
     id: "assert",
     bytes: new TextEncoder().encode(assertionText("%s", "%u", "%s", "%s")),
   });
-  b.effect("set_fault_detail", "void", logMessage(b, format, [texts[0], args[2], texts[1], texts[2]]));
-  context.fault("assert", "an assertion failed, and the log had no room for its text; raise logBytes");
+  const record = logMessage(b, format, [texts[0], args[2], texts[1], texts[2]]);
+  b.when(b.eq(record, 0), () =>
+    context.fault("log-overflow", "an assertion failed, and the log had no room for its text; raise logBytes"),
+  );
+  b.effect("set_fault_detail", "void", record);
+  context.fault("assert", "an assertion failed");
   return undefined;
 };
