@@ -1,4 +1,5 @@
 /** Joins the runtime to its two backends. */
+import { emulatorLimits } from "./emulator/limits.ts";
 import type { EmulatorOptions } from "./emulator/options.ts";
 import { MAX_ALLOCATION_BYTES } from "./ptx/addresses.ts";
 import type { BackendFactory, BackendSettings } from "./runtime/backend.ts";
@@ -45,12 +46,7 @@ const emulator: Device = {
   name: "PTX emulator",
   vendor: "warploom",
   isSoftware: true,
-  limits: {
-    nativeBlockThreads: 1024,
-    nativeSharedBytes: 227 * 1024,
-    computeUnits: 4,
-    maxAllocationBytes: MAX_ALLOCATION_BYTES,
-  },
+  limits: emulatorLimits,
   features: /* @__PURE__ */ new Set(),
 };
 

@@ -1,6 +1,6 @@
 /** Modules, arguments, launches and faults: the same program on every device. */
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { CompileError, KernelFault, LaunchError, UsageError } from "warploom";
+import { CompileError, type GraphLaunch, KernelFault, LaunchError, UsageError } from "warploom";
 import { type Bench, devices, gate, one, openBench } from "./devices.ts";
 
 describe.each(Object.entries(devices))("on %s", (_, options) => {
@@ -233,7 +233,7 @@ describe.each(Object.entries(devices))("on %s", (_, options) => {
         context.allocate(Float32Array, 1),
         context.allocate(Float32Array, 1),
       ];
-      let node;
+      let node: GraphLaunch;
       using graph = context.record((recorder) => {
         recorder.write(x, Float32Array.of(1));
         node = recorder.launch(kernels.saxpy, { grid: 1, block: 32 }, [1, 2, x, y]);

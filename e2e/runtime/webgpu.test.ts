@@ -1,6 +1,15 @@
 /** What only a WebGPU device has: WGSL modules, an application's own objects, loss, and background compilation. */
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { CompileError, createContext, DeviceError, KernelFault, LaunchError, platform, UsageError } from "warploom";
+import {
+  CompileError,
+  createContext,
+  DeviceError,
+  type GraphLaunch,
+  KernelFault,
+  LaunchError,
+  platform,
+  UsageError,
+} from "warploom";
 import { installWebGpu } from "warploom/node";
 import { type Bench, gate, one, openBench } from "./devices.ts";
 
@@ -116,7 +125,7 @@ describe("beside an application", () => {
   test("a graph goes into its encoder, and reports faults afterwards", async () => {
     const buffer = appBuffer(16);
     const array = context.adopt(buffer, Uint32Array);
-    let trap;
+    let trap: GraphLaunch;
     using graph = context.record((recorder) => {
       recorder.fill(array, 1);
       recorder.launch(kernels.mix, { grid: 1, block: 4 }, [array, array, 4, 0]);

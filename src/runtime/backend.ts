@@ -157,6 +157,7 @@ export interface LaunchPlan {
 
 /** An operation on its way through a backend. Times are on the clock of `performance.now()`. */
 export interface Job {
+  /** Only until `submit` returns. */
   readonly operation: Operation;
   /** Asks for `started` and `ended`. */
   readonly profiled: boolean;

@@ -3,6 +3,7 @@ import { UsageError } from "./errors.ts";
 export interface TypedArray extends ArrayBufferView {
   readonly BYTES_PER_ELEMENT: number;
   readonly length: number;
+  readonly [Symbol.toStringTag]: string;
 }
 
 /** `Float32Array`, `Uint8Array` and their like. */

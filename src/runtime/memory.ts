@@ -7,8 +7,9 @@ import { type ArrayType, checkArrayType, checkInteger, type TypedArray } from ".
 import { type ByteRange, linearRange, packedBytes, spannedBytes } from "./ranges.ts";
 import { References, Resource } from "./resource.ts";
 
-/** What can be written to memory of type `T`: the same type, or raw bytes. */
-export type HostData<T extends TypedArray> = T | Uint8Array | ArrayBuffer;
+/** What can be written to memory of type `T`: the same type over any kind of buffer, or raw bytes. */
+export type HostData<T extends TypedArray> =
+  (TypedArray & Pick<T, typeof Symbol.toStringTag>) | Uint8Array | ArrayBuffer;
 
 /** One element, or a pattern of 1 to 128 bytes. */
 export type FillValue = number | bigint | ArrayBufferView;

@@ -194,6 +194,10 @@ export class Scheduler {
     } catch (error) {
       failAll(error);
     }
+    // Thousands of commands may be in flight, and the garbage collector would copy all that they hold.
+    for (const command of commands) {
+      if (!command.endsUnpredictably && command.operation.kind !== "native") command.operation = NOTHING;
+    }
   }
 
   #completed(commands: readonly Command[]): void {
@@ -229,7 +233,7 @@ export class Scheduler {
     this.#lifetimes.letGo(command);
     if (command.profiled && command.ended === 0) {
       command.ended = performance.now();
-      command.started = command.operation === NOTHING ? command.ended : command.submitted;
+      command.started = command.submitted || command.ended;
     }
     command.settle();
     if (command.waiters) this.#wakeWaiters(command);

@@ -1,5 +1,5 @@
 import { InternalError } from "../ptx/diagnostics.ts";
-import type { BasicOperation, Job } from "./backend.ts";
+import type { BasicOperation, Job, Operation } from "./backend.ts";
 
 /**
  * `Backend.submit` for a device that runs one operation at a time. It unrolls sequences, skips the dependants of
@@ -14,15 +14,16 @@ export class SerialRunner {
   }
 
   submit(jobs: readonly Job[]): Promise<void> {
-    for (const { operation } of jobs) if (operation.kind === "write") operation.data = operation.data.slice();
+    const operations = jobs.map(({ operation }) =>
+      operation.kind === "write" ? { ...operation, data: operation.data.slice() } : operation,
+    );
     this.#idle = this.#idle.then(async () => {
-      for (const job of jobs) if (!job.hasFailed()) await this.#run(job);
+      for (const [index, job] of jobs.entries()) if (!job.hasFailed()) await this.#run(job, operations[index]);
     });
     return this.#idle;
   }
 
-  async #run(job: Job): Promise<void> {
-    const { operation } = job;
+  async #run(job: Job, operation: Operation): Promise<void> {
     job.started = performance.now();
     try {
       if (operation.kind === "native") throw new InternalError("WebGPU commands reached a device without WebGPU");

@@ -1,3 +1,4 @@
+import { LOCK_BYTES } from "../compiler/plan.ts";
 import { BufferPool } from "./buffer-pool.ts";
 import { DeviceClock } from "./clock.ts";
 import { COMPUTE_STAGE, STORAGE_USAGE, Usage } from "./flags.ts";
@@ -19,6 +20,7 @@ export class Pools {
   readonly #uniformGroups = new WeakMap<GPUBuffer, GPUBindGroup[]>();
   /** The host side of the upload buffer that is being filled. */
   idleMirror: Uint32Array | undefined;
+  #locks: GPUBuffer | undefined;
 
   constructor(readonly device: GPUDevice) {
     this.uploads = new BufferPool(device, "uploads", STORAGE_USAGE | Usage.uniform);
@@ -45,7 +47,13 @@ export class Pools {
     return groups[vectors];
   }
 
+  get locks(): GPUBuffer {
+    this.#locks ??= this.device.createBuffer({ label: "locks", size: LOCK_BYTES, usage: STORAGE_USAGE });
+    return this.#locks;
+  }
+
   dispose(): void {
+    this.#locks?.destroy();
     for (const pool of [this.uploads, this.downloads, this.storage, this.queries, this.clock]) pool?.dispose();
   }
 }

@@ -254,6 +254,7 @@ export class PtxPlan implements GpuPlan {
     const resourceOf = (binding: Binding): GPUBufferBinding => {
       if (binding.kind === "allocation") return this.allocations[binding.allocation].binding;
       if (binding.kind === "slab") return { buffer: slabs[binding.index].buffer };
+      if (binding.kind === "locks") return { buffer: this.#services.pools.locks };
       const buffer = { table, status, scratch }[binding.kind] as GPUBuffer;
       return {
         buffer,
