@@ -32,10 +32,11 @@ export class History {
   /** A failed writer stays until its elements are overwritten, so that whatever reads them fails too. */
   #writers: Visit[] = [];
   #readers: Visit[] = [];
-  #pruneAt = 16;
+  readonly #holders = new Set<Step>();
 
+  /** The unfinished steps that were given the memory, even if they touch none of it. */
   get steps(): Step[] {
-    return [...this.#writers, ...this.#readers].map(({ step }) => step);
+    return [...this.#holders];
   }
 
   orderOf({ reads, writes }: Footprint): Order {
@@ -46,18 +47,20 @@ export class History {
   }
 
   record(step: Step, { reads, writes }: Footprint): void {
+    const remaining = (visits: Visit[]): Visit[] =>
+      visits
+        .map((visit) => ({ step: visit.step, elements: difference(visit.elements, writes) }))
+        .filter((visit) => visit.elements.length > 0 && visit.step.status !== "complete");
     if (writes.length > 0) {
-      const remaining = (visits: Visit[]): Visit[] =>
-        visits
-          .map((visit) => ({ step: visit.step, elements: difference(visit.elements, writes) }))
-          .filter((visit) => visit.elements.length > 0 && visit.step.status !== "complete");
       this.#writers = [...remaining(this.#writers), { step, elements: writes }];
       this.#readers = remaining(this.#readers);
     }
-    if (reads.length > 0 && this.#readers.push({ step, elements: reads }) > this.#pruneAt) {
+    if (this.#readers.length > 2 * this.#holders.size) {
       this.#readers = this.#readers.filter((visit) => visit.step.status === "pending");
-      this.#pruneAt = 16 + 2 * this.#readers.length;
     }
+    if (reads.length > 0) this.#readers.push({ step, elements: reads });
+    this.#holders.add(step);
+    step.onEnd(() => this.#holders.delete(step));
   }
 }
 

@@ -1,5 +1,6 @@
 /** A task's device work as plain data, so that it can be enqueued later or recorded into a graph. */
 import type { DeviceEvent, DeviceMemory, Kernel, KernelArgument, LaunchShape, Queue } from "../index.ts";
+import { failAfter } from "./step.ts";
 
 type FillValue = Parameters<Queue["fill"]>[1];
 type PresentArguments = Parameters<Queue["present"]>;
@@ -59,6 +60,10 @@ export function enqueue(
   waitFor: DeviceEvent[] = [],
 ): DeviceEvent | Promise<unknown> {
   let last: DeviceEvent | undefined;
-  for (const command of commands) last = enqueueOne(queue, command, { waitFor: last ? [last] : waitFor, label });
+  try {
+    for (const command of commands) last = enqueueOne(queue, command, { waitFor: last ? [last] : waitFor, label });
+  } catch (error) {
+    return failAfter(last ? [last] : waitFor, error);
+  }
   return last ?? Promise.all(waitFor);
 }

@@ -74,45 +74,45 @@ export class Step {
     for (const step of steps) {
       if (--step.#blockers > 0) continue;
       step.#act();
-      for (const waiter of step.#takeWaiters()) steps.push(waiter);
+      if (step.#event) for (const waiter of step.#awaitingEvent.splice(0)) steps.push(waiter);
     }
-  }
-
-  #takeWaiters(): Step[] {
-    if (this.status !== "pending") return [...this.#awaitingEvent.splice(0), ...this.#awaitingEnd.splice(0)];
-    return this.#event ? this.#awaitingEvent.splice(0) : [];
   }
 
   #act(): void {
     const action = this.#action as Action;
     const { needs, follows } = this.order;
+    const running = [...new Set([...needs, ...follows])].filter(({ status }) => status === "pending");
+    const events = running.map((step) => step.#event as DeviceEvent);
     this.#action = undefined;
     this.order = UNORDERED;
-    const settle = (status: Status, error?: unknown): void => {
-      this.#end(status, error);
-      Step.#unblock(this.#takeWaiters());
-    };
+    let result: unknown;
     try {
       const failed = needs.find(({ status }) => status === "failed");
       if (failed) throw failed.error;
-      const running = [...new Set([...needs, ...follows])].filter(({ status }) => status === "pending");
-      const result = "run" in action ? action.run() : action.enqueue(running.map((step) => step.#event as DeviceEvent));
-      if (isEvent(result)) this.#event = result;
-      (this.#event ?? Promise.resolve(result)).then(
-        () => settle("complete"),
-        (error) => settle("failed", error),
-      );
+      result = "run" in action ? action.run() : action.enqueue(events);
     } catch (error) {
-      this.#end("failed", error);
+      result = failAfter(events, error);
     }
+    if (isEvent(result)) this.#event = result;
+    (this.#event ?? Promise.resolve(result)).then(
+      () => this.#end("complete"),
+      (error) => this.#end("failed", error),
+    );
   }
 
-  #end(status: Status, error: unknown): void {
+  #end(status: Status, error?: unknown): void {
     this.status = status;
     this.error = error;
     this.#event = undefined;
     for (const observer of this.#observers.splice(0)) observer();
+    Step.#unblock([...this.#awaitingEvent.splice(0), ...this.#awaitingEnd.splice(0)]);
   }
+}
+
+/** What follows a failed step counts on all that came before it having ended too. */
+export async function failAfter(events: readonly DeviceEvent[], error: unknown): Promise<never> {
+  await Promise.allSettled(events);
+  throw error;
 }
 
 const isEvent = (result: unknown): result is DeviceEvent =>

@@ -66,7 +66,9 @@ function longLivedRegisters(body: string): Register[] {
   const blocks = code.replace(/\.reg\b[^;]*;/g, "").split(/\bbra\b[^;]*;|^\s*[$\w]+:(?!:)/m);
   const mentions = blocks.flatMap((block) => [...new Set(block.match(/%\w+/g))]);
   const repeated = new Set(mentions.filter((name, index) => mentions.indexOf(name) < index));
-  return [...code.matchAll(/\.reg\s+\.(\w+)\s+(%\w+)(<\d+>)?\s*;/g)].flatMap(([, type, stem, isFamily]) =>
+  // Compilers declare a function's registers at its top; those of a nested scope do not outlive it.
+  const outermost = code.slice(0, `${code}{`.indexOf("{"));
+  return [...outermost.matchAll(/\.reg\s+\.(\w+)\s+(%\w+)(<\d+>)?\s*;/g)].flatMap(([, type, stem, isFamily]) =>
     [...repeated]
       .filter((name) => (isFamily ? new RegExp(`^${stem}\\d+$`).test(name) : name === stem))
       .map((name) => ({ name, type })),
