@@ -83,6 +83,17 @@ export async function runCommandLine(args: readonly string[]): Promise<number> {
     .option("--json", 'print one line a case: {"case": FOLDER, "ms": TIME}')
     .action(bench);
 
+  program
+    .command("debug")
+    .description("step through a launch file on the emulator")
+    .argument("<case>", "a launch file")
+    .option("--ptx <file>", "a .ptx or .cu file to use instead of the one that the case names")
+    .option("--sanitize", "also stop at the checkers' reports")
+    .action(async (path, flags) => {
+      const { debug } = await import("./debug.ts");
+      if (!(await debug(path, flags))) status = exitStatus.failed;
+    });
+
   program.command("devices").description("list the devices").action(listDevices);
 
   try {

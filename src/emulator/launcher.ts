@@ -84,6 +84,7 @@ export class Launcher {
       parameters,
       gridSyncId: cooperative ? GRID_SYNC_ID : 0,
       stackBytes: this.#host.settings.stackBytes ?? DEFAULT_STACK_BYTES,
+      logBytes: this.#host.settings.logBytes,
       serial: ++this.#launches,
     };
     const memory = this.#memory;

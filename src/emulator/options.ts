@@ -50,6 +50,7 @@ export type ReportKind =
   | "out-of-bounds"
   | "misaligned"
   | "freed"
+  | "bad-free"
   | "uninitialised"
   | "race"
   | "divergent-barrier"
@@ -59,6 +60,7 @@ export type ReportKind =
   | "assert"
   | "stack-overflow"
   | "heap-overflow"
+  | "log-overflow"
   | "instruction-budget"
   | "bad-operand";
 

@@ -26,7 +26,18 @@ export class EmulatorFault extends KernelFault {
   constructor(findings: readonly Finding[]) {
     const [{ report, span }] = findings;
     const { kind, message, kernel, block, thread, place } = report;
-    super({ kind, message, kernel, block, thread, file: place.ptxFile, span, source: place.source });
+    // A GPU does not tell one bad address from another.
+    const isAddress = ["out-of-bounds", "misaligned", "freed", "bad-free"].includes(kind);
+    super({
+      kind: isAddress ? "illegal-address" : kind,
+      message,
+      kernel,
+      block,
+      thread,
+      file: place.ptxFile,
+      span,
+      source: place.source,
+    });
     this.reports = findings.map((finding) => finding.report);
     this.message = this.reports.map(formatReport).join("\n");
   }

@@ -33,20 +33,22 @@ function leadsTo(from: Op, to: Op): boolean {
 /** Finds barriers under divergence, and member masks that do not describe the lanes that use them. */
 export class SynchronisationChecker implements Observer {
   readonly #reporter: Reporter;
-  /** For each thread of a block, its latest access to shared memory since the block last met. */
-  readonly #latestAccesses = new Map<Block, (Op | undefined)[]>();
+  /** For each thread of a block, its latest access to memory since the block last met. */
+  readonly #latestAccesses = new Map<Block, { readonly any: Op[]; readonly shared: Op[] }>();
 
   constructor(reporter: Reporter) {
     this.#reporter = reporter;
   }
 
   blockStarted(block: Block): void {
-    this.#latestAccesses.set(block, []);
+    this.#latestAccesses.set(block, { any: [], shared: [] });
   }
 
   accessed(warp: Warp, lane: number, { space }: Region): void {
-    const latest = space === "shared" && this.#latestAccesses.get(warp.block);
-    if (latest) latest[WARP_SIZE * warp.index + lane] = warp.op;
+    const latest = this.#latestAccesses.get(warp.block);
+    if (!latest || space === "local") return;
+    latest.any[WARP_SIZE * warp.index + lane] = warp.op;
+    if (space === "shared") latest.shared[WARP_SIZE * warp.index + lane] = warp.op;
   }
 
   lanesOffered(warp: Warp, lanes: number): void {
@@ -89,19 +91,20 @@ export class SynchronisationChecker implements Observer {
     if (other) this.#report(first, other, "divergent barrier: other threads of the block wait at a different one");
   }
 
-  /** Threads may leave before a barrier. They may not go round it to the code that it protects. */
+  /**
+   * Threads may leave before a barrier, but not go round it to the code that follows. A compiler may merge an early
+   * return's last store with the kernel's own, so a whole warp that leaves is suspect only if it uses shared memory.
+   */
   #findBypass(block: Block, arrival: Arrival): void {
+    const { any = [], shared = [] } = this.#latestAccesses.get(block) ?? {};
     const judged = new Set<Op>();
-    this.#latestAccesses.get(block)?.forEach((op, thread) => {
+    any.forEach((latest, thread) => {
       const [warp, lane] = [block.warps[thread >> 5], thread & 31];
+      const op = warp.alive === 0 ? shared[thread] : latest;
       if (!op || (warp.alive >> lane) & 1 || judged.has(op)) return;
       judged.add(op);
       if (!leadsTo(arrival.op, op) || leadsTo(op, arrival.op)) return;
-      this.#report(
-        arrival,
-        { warp, lane, op },
-        "divergent barrier: other threads of the block went round it, and used shared memory",
-      );
+      this.#report(arrival, { warp, lane, op }, "divergent barrier: other threads of the block went round it");
     });
   }
 

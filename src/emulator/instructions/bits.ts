@@ -154,6 +154,9 @@ export const extractField: Decode = (x) => {
       "u32",
     ]);
   }
+  // NVIDIA's assembler takes the sign to be set when a constant field lies wholly above the word.
+  if (signed && ((x.immediate(2) ?? 0) & 255) > 31 && (x.immediate(3) ?? 0) & 255)
+    return copy(x.target(), x.constant(-1));
   return mapIntegers(x, (a, b, c) => {
     const [start, length] = [b & 255, Math.min(c & 255, 32)];
     const shifted = signed ? a >> Math.min(start, 31) : start > 31 ? 0 : a >>> start;

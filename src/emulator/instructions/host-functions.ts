@@ -35,8 +35,13 @@ const vprintf: HostFunction = (warp, lane, args, result) => {
     float64: (offset) => at(offset, 8).getFloat64(0, true),
     string: (address) => stringAt(warp, lane, address),
   });
-  warp.grid.environment.print(text, warp.block.index);
-  result[0] = printfArguments(format).length;
+  const { grid } = warp;
+  const count = printfArguments(format).length;
+  grid.logBytes += 4 * (2 + count);
+  if (grid.logBytes > grid.launch.logBytes)
+    fault(warp, lane, "log-overflow", "printf found no room in the log; print less, or raise logBytes");
+  grid.environment.print(text, warp.block.index);
+  result[0] = count;
 };
 
 const malloc: HostFunction = (warp, lane, args, result) => {
@@ -68,7 +73,7 @@ const free: HostFunction = (warp, lane, [pointer]) => {
     memory: { space: "global", address, allocation: freed ?? region?.label ?? "no allocation" },
   } as const;
   if (freed) fault(warp, lane, "freed", `free is given ${freed}, which has already been freed`, details);
-  fault(warp, lane, "bad-operand", `free is given ${hex(address)}, which malloc did not return`, details);
+  fault(warp, lane, "bad-free", `free is given ${hex(address)}, which malloc did not return`, details);
 };
 
 const assertFail: HostFunction = (warp, lane, [message, file, line, name]) => {

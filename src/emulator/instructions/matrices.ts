@@ -3,12 +3,11 @@ import { forEachLane } from "../machine/lanes.ts";
 import { READ, WRITE } from "../machine/observer.ts";
 import type { Step } from "../machine/program.ts";
 import type { Warp } from "../machine/warp.ts";
-import { fusedMultiplyAdd } from "../numbers/arithmetic.ts";
-import { exponentOf, F16, F32, F64, type Format, powerOfTwo, roundTo, TF32 } from "../numbers/formats.ts";
-import { clamp } from "./bigints.ts";
+import { TF32 } from "../numbers/formats.ts";
 import { extendBits } from "./columns.ts";
 import type { Decode, Decoder } from "./decoder.ts";
-import { formatOf, results, roundingOf, sources } from "./float-lanes.ts";
+import { dotOf } from "./dot-products.ts";
+import { formatOf, results, sources } from "./float-lanes.ts";
 import { elementTypesOf, type Fragment, fragmentOf, type Role, shapeOf } from "./fragments.ts";
 import { HIGH } from "./layout.ts";
 import { readPart, readPayload, writePayload } from "./memory.ts";
@@ -40,46 +39,6 @@ function scatter(warp: Warp, mask: number, { type, elements, positions }: Fragme
     if (format) results.store(warp, mask, column, format, shift);
     else for (let l = 0; l < 32; l++) if ((mask >> l) & 1) warp.words[column + l] = results.values[l];
   });
-}
-
-/** `addend` plus the products of two equally long runs of elements. */
-type Dot = (left: Float64Array, right: Float64Array, addend: number) => number;
-
-/** The bits that tensor cores keep of each term, below the largest term's exponent. */
-const ALIGNED_BITS = 25;
-
-/** As Hopper's tensor cores add: terms are cut to a common exponent, summed exactly, and rounded once. */
-function alignedDot(factor: Format, sum: Format): Dot {
-  const scale = (format: Format, value: number): number => Math.max(exponentOf(value), format.minExponent);
-  return (left, right, addend) => {
-    let plain = addend;
-    let top = addend === 0 ? -1000 : scale(sum, addend);
-    for (let k = 0; k < left.length; k++) {
-      plain += left[k] * right[k];
-      if (left[k] * right[k] !== 0) top = Math.max(top, scale(factor, left[k]) + scale(factor, right[k]));
-    }
-    if (!Number.isFinite(plain)) return plain;
-    const perUnit = powerOfTwo(ALIGNED_BITS - Math.max(top, -133));
-    let units = Math.trunc(addend * perUnit);
-    for (let k = 0; k < left.length; k++) units += Math.trunc(left[k] * right[k] * perUnit);
-    const total = units / perUnit;
-    if (sum === F16) return roundTo(F16, total, "rn") + 0;
-    return Math.abs(total) >= 2 ** 128 ? total * Infinity : roundTo(F32, total, "rz") + 0;
-  };
-}
-
-function dotOf(x: Decoder, factor: string, sum: string): Dot {
-  if (factor === "f64") {
-    const rounding = roundingOf(x);
-    return (left, right, addend) =>
-      left.reduce((total, a, k) => fusedMultiplyAdd(F64, a, right[k], total, rounding), addend);
-  }
-  if (sum !== "s32") return alignedDot(factor[0] === "e" ? F16 : formatOf(factor), formatOf(sum));
-  const [differs, saturates] = [x.has("xor"), x.has("satfinite")];
-  return (left, right, addend) => {
-    const total = left.reduce((partial, a, k) => partial + (differs ? a ^ right[k] : a * right[k]), addend);
-    return saturates ? clamp(total, -0x8000_0000, 0x7fff_ffff) : total | 0;
-  };
 }
 
 export const multiplyMatrices: Decode = (x) => {

@@ -10,11 +10,12 @@ import * as control from "./control.ts";
 import { convert } from "./conversions.ts";
 import type { Decode } from "./decoder.ts";
 import * as floats from "./floats.ts";
-import { accessSurface, queryImage, sampleTexture } from "./images.ts";
+import { accessSurface, queryImage } from "./images.ts";
 import * as integers from "./integers.ts";
 import { multiplyMatrices, transferRows, transposeMatrix, warpMatrix } from "./matrices.ts";
 import { copyAsync, fence, load, sleep, store } from "./memory.ts";
 import { convertAddress, move, testSpace } from "./moves.ts";
+import { sampleTexture } from "./textures.ts";
 import { scalarVideo, simdVideo, videoOperations as video, videoMultiplyAdd } from "./video.ts";
 import * as warps from "./warps.ts";
 

@@ -19,6 +19,7 @@ export interface LaunchShape {
   readonly gridSyncId: number;
   /** What recursion and `alloca` may add to a thread's stack. */
   readonly stackBytes: number;
+  readonly logBytes: number;
   /** Counts the context's launches. */
   readonly serial: number;
 }
@@ -61,6 +62,8 @@ export class Grid {
   /** Counts thread-instructions. */
   instructions = 0;
   blocksDone = 0;
+  /** What `printf` would have used of a GPU's log, so that a kernel meets much the same limit on either device. */
+  logBytes = 0;
   isPaused = false;
   /** The warp that ran last. */
   current: Warp | undefined;

@@ -1,0 +1,91 @@
+/** Times the built package's emulator on a tiled matrix product, against plain JavaScript and with more workers. */
+import { readFileSync } from "node:fs";
+import { cpus } from "node:os";
+import { pathToFileURL } from "node:url";
+import { Command } from "commander";
+import type { EmulatorOptions } from "warploom/emulator";
+
+// Workers need the worker's own file, which only a build has.
+const { createContext }: typeof import("warploom") = await import(pathToFileURL("dist/index.js").href);
+const { Profiler }: typeof import("warploom/emulator") = await import(pathToFileURL("dist/emulator.js").href);
+
+const TILE = 16;
+const ptx = readFileSync("e2e/corpus/programs/basic-matmul-tiled/nvcc.ptx", "utf8");
+
+const flags = new Command("npm run bench:emulator --")
+  .option("--size <n>", "the side of the matrices, a multiple of 16", Number, 512)
+  .option("--runs <n>", "timed runs, of which the median counts", Number, 5)
+  .option("--workers <counts...>", "the numbers of workers to try", ["1", "2"])
+  .parse()
+  .opts<{ size: number; runs: number; workers: string[] }>();
+
+/** Multiples of 1/64, so that every order of summing gives the same bits. */
+const matrixOf = (n: number, seed: number): Float32Array =>
+  Float32Array.from({ length: n * n }, (_, at) => ((Math.imul(at + seed, 0x9e3779b1) >>> 26) - 32) / 64);
+
+function multiplyInJavaScript(a: Float32Array, b: Float32Array, n: number): Float32Array {
+  const c = new Float32Array(n * n);
+  for (let row = 0; row < n; row++) {
+    for (let k = 0; k < n; k++) {
+      const factor = a[row * n + k];
+      for (let column = 0; column < n; column++) c[row * n + column] += factor * b[k * n + column];
+    }
+  }
+  return c;
+}
+
+interface Timing {
+  readonly ms: number;
+  readonly product: Float32Array;
+}
+
+/** The first run warms the engine and starts the workers. */
+async function time(runs: number, run: () => Promise<Float32Array> | Float32Array): Promise<Timing> {
+  let product = await run();
+  const times = [];
+  for (let count = 0; count < runs; count++) {
+    const start = performance.now();
+    product = await run();
+    times.push(performance.now() - start);
+  }
+  return { ms: times.sort((x, y) => x - y)[runs >> 1], product };
+}
+
+async function emulate(n: number, runs: number, emulator: EmulatorOptions): Promise<Timing> {
+  using context = await createContext({ device: "emulator", emulator });
+  const [kernel] = Object.values((await context.loadModule(ptx)).kernels);
+  const [a, b] = [1, 2].map((seed) => context.upload(matrixOf(n, seed)));
+  const c = context.allocate(Float32Array, n * n);
+  return await time(runs, () => {
+    context.queue.launch(kernel, { grid: [n / TILE, n / TILE], block: [TILE, TILE] }, [a, b, c, n, n, n]);
+    return c.read();
+  });
+}
+
+/** A thread's count is linear in the number of tiles, so two small profiles give it exactly. */
+async function threadInstructions(n: number): Promise<number> {
+  const perThread = async (tiles: number): Promise<number> => {
+    const profiler = new Profiler();
+    await emulate(tiles * TILE, 0, { tracers: [profiler] });
+    return profiler.total.threadInstructions / (tiles * TILE) ** 2;
+  };
+  const [one, two] = [await perThread(1), await perThread(2)];
+  return n * n * (one + (two - one) * (n / TILE - 1));
+}
+
+const { size, runs } = flags;
+const instructions = await threadInstructions(size);
+const [a, b] = [matrixOf(size, 1), matrixOf(size, 2)];
+const plain = await time(runs, () => multiplyInJavaScript(a, b, size));
+console.log(`${cpus()[0].model}, Node ${process.versions.node}`);
+console.log(`${size} x ${size}, ${(instructions / 1e6).toFixed(0)} million thread-instructions`);
+console.log(`plain JavaScript: ${plain.ms.toFixed(0)} ms`);
+let alone: number | undefined;
+for (const workers of flags.workers.map(Number)) {
+  const { ms, product } = await emulate(size, runs, { workers });
+  if (!product.every((value, at) => value === plain.product[at])) throw new Error("the emulator's product is wrong");
+  alone ??= ms;
+  const rate = `${(instructions / ms / 1000).toFixed(0)} million a second`;
+  const ratios = `${(ms / plain.ms).toFixed(1)} times JavaScript's time, ${(alone / ms).toFixed(2)} times the first speed`;
+  console.log(`workers ${workers}: ${ms.toFixed(0)} ms, ${rate}, ${ratios}`);
+}

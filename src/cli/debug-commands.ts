@@ -1,0 +1,272 @@
+import type { Breakpoint, MemoryLocation, RegisterValue, StepUnit } from "../emulator/index.ts";
+import { formatPlace, formatThread } from "../emulator/reports.ts";
+import { decodeElements, formatElement, widthOf } from "../launch/elements.ts";
+import { UsageError } from "../runtime/errors.ts";
+import type { DebugSession } from "./debug-session.ts";
+import { parseCoordinates, parseElements, parseLocation, parsePcOrLabel, takeFilter } from "./debug-syntax.ts";
+
+interface Command {
+  readonly short?: string;
+  readonly usage?: string;
+  readonly about: string;
+  run(session: DebugSession, words: string[]): Promise<void> | void;
+}
+
+function printTable(rows: readonly (readonly (string | number)[])[]): void {
+  const widthAt = (column: number): number =>
+    rows.reduce((widest, row) => Math.max(widest, `${row[column] ?? ""}`.length), 0);
+  const widths = rows[0]?.map((_, column) => widthAt(column)) ?? [];
+  for (const row of rows)
+    console.log(
+      row
+        .map((cell, column) => `${cell}`.padEnd(widths[column]))
+        .join("  ")
+        .trimEnd(),
+    );
+}
+
+const hex = (value: bigint | number): string => `0x${value.toString(16)}`;
+
+/** Plain bits are shown as the integer and as the float that they might be. */
+function showRegister({ type, bits, value }: RegisterValue): string {
+  if (type !== "b32" && type !== "b64") return type === "f32" ? formatElement("f32", value as number) : `${value}`;
+  const bytes = new Uint8Array(BigUint64Array.of(bits).buffer);
+  const readings = type === "b32" ? (["i32", "f32"] as const) : (["i64", "f64"] as const);
+  return `${hex(bits)} (${readings.map((as) => `${as} ${formatElement(as, decodeElements(as, bytes)[0])}`).join(", ")})`;
+}
+
+function findRegister(registers: readonly RegisterValue[], name: string): RegisterValue {
+  const register = registers.find((each) => each.name === name || each.name === `%${name}`);
+  if (!register) throw new UsageError(`this function uses no register ${name}`);
+  return register;
+}
+
+function describeBreakpoint({ id, at, filter: { block, thread } }: Breakpoint): string {
+  let where = "";
+  if ("space" in at) where = `${at.on} of ${at.size} bytes at ${at.space}:${hex(at.address)}`;
+  else if ("ptxLine" in at) where = `PTX line ${at.ptxLine}`;
+  else if ("line" in at) where = `line ${at.line}${at.file ? ` of ${at.file}` : ""}`;
+  else if ("pc" in at) where = `pc ${at.pc} of ${at.function}`;
+  const threads = `${block ? `, block ${block}` : ""}${thread ? `, thread ${thread}` : ""}`;
+  return `${"space" in at ? "watchpoint" : "breakpoint"} ${id}: ${where}${threads}`;
+}
+
+const stepping = (unit: StepUnit, short: string | undefined, about: string): Command => ({
+  short,
+  about,
+  run: (session) => session.follow(session.debugger.step(unit, session.thread)),
+});
+
+const watching = (on: MemoryLocation["on"]): Command => ({
+  usage: "MEMORY [thread X,Y,Z] [block X,Y,Z]",
+  about: `stop after a ${on} of it`,
+  run(session, words) {
+    const filter = takeFilter(words);
+    const { space, address, type, count } = parseElements(session, words, Infinity);
+    if (space === "const" || space === "param") throw new UsageError(`kernels do not write ${space} memory`);
+    console.log(
+      describeBreakpoint(session.debugger.watch({ space, address, size: count * widthOf(type), on }, filter)),
+    );
+  },
+});
+
+const ELEMENTS_IN_ROW = 8;
+const NEARBY_LINES = 5;
+
+const commands: Readonly<Record<string, Command>> = {
+  break: {
+    short: "b",
+    usage: "LOCATION [thread X,Y,Z] [block X,Y,Z]",
+    about: "stop before it",
+    run(session, words) {
+      const filter = takeFilter(words);
+      console.log(describeBreakpoint(session.debugger.breakAt(parseLocation(session, words[0]), filter)));
+    },
+  },
+  watch: watching("write"),
+  rwatch: watching("read"),
+  breakpoints: {
+    about: "list breakpoints and watchpoints",
+    run: (session) => console.log(session.debugger.breakpoints.map(describeBreakpoint).join("\n") || "none"),
+  },
+  delete: {
+    short: "d",
+    usage: "[NUMBER]",
+    about: "remove one of them, or all",
+    run({ debugger: tool }, [id]) {
+      const chosen = tool.breakpoints.filter((each) => id === undefined || `${each.id}` === id);
+      if (id !== undefined && chosen.length === 0) throw new UsageError(`there is no breakpoint ${id}`);
+      for (const breakpoint of chosen) tool.remove(breakpoint);
+    },
+  },
+  continue: {
+    short: "c",
+    about: "run to the next stop",
+    run: (session) => session.stop && session.follow(session.debugger.continue()),
+  },
+  step: stepping("line", "s", "run the thread to another source line, into calls"),
+  next: stepping("over", "n", "the same, over calls"),
+  stepi: stepping("instruction", "si", "run one instruction of the thread"),
+  finish: stepping("out", undefined, "run the thread out of its function"),
+  jump: {
+    usage: "PC|LABEL",
+    about: "move the lanes that stopped",
+    run: (session, [to = ""]) => session.follow(session.debugger.jump(parsePcOrLabel(to))),
+  },
+  thread: {
+    short: "t",
+    usage: "X,Y,Z",
+    about: "choose another thread of the block",
+    run(session, [id]) {
+      if (id !== undefined) session.thread = session.stop.threadAt(parseCoordinates(id));
+      const { thread } = session;
+      console.log(`${formatThread(thread.id)}: lane ${thread.lane} of warp ${thread.warp}, ${thread.state}`);
+      if (thread.place) session.showPlace(thread.place);
+    },
+  },
+  warp: {
+    short: "w",
+    usage: "[REGISTER...]",
+    about: "show where each lane of its warp is, and those registers",
+    run({ stop, thread, frame }, names) {
+      const shown = names.map((name) => findRegister(frame.registers, name).name);
+      const rows = stop.lanes(thread.warp).map((each) => {
+        const registers = each.place?.function === frame.place.function ? each.registers() : [];
+        const values = registers.length > 0 ? shown.map((name) => showRegister(findRegister(registers, name))) : [];
+        return [each.lane, each.id.thread.join(), each.state, each.place?.pc ?? "", ...values];
+      });
+      printTable([["lane", "thread", "state", "pc", ...shown], ...rows]);
+    },
+  },
+  backtrace: {
+    short: "bt",
+    about: "list the thread's calls",
+    run: ({ thread }) =>
+      printTable(
+        thread
+          .backtrace()
+          .map(({ place }, index) => [`#${index}`, place.function, `pc ${place.pc}`, formatPlace(place)]),
+      ),
+  },
+  frame: {
+    short: "f",
+    usage: "NUMBER",
+    about: "choose one of them",
+    run(session, [index = "0"]) {
+      if (!session.thread.backtrace()[Number(index)]) throw new UsageError(`there is no frame ${index}`);
+      session.frameIndex = Number(index);
+      session.showPlace(session.frame.place);
+    },
+  },
+  registers: {
+    short: "r",
+    about: "show all registers of the frame",
+    run: ({ frame }) =>
+      printTable(frame.registers.map((register) => [register.name, register.type, showRegister(register)])),
+  },
+  variables: {
+    short: "v",
+    about: "list buffers and variables",
+    run({ target, thread, frame }) {
+      const buffers = [...target.prepared.arrays].map(([name, { address, byteLength }]) => ({
+        name,
+        space: "global",
+        address,
+        size: byteLength,
+      }));
+      const all = [...buffers, ...thread.variables(), ...frame.variables];
+      printTable(all.map(({ name, space, address, size }) => [name, `${space}:${hex(address)}`, `${size} bytes`]));
+    },
+  },
+  print: {
+    short: "p",
+    usage: "%REGISTER|MEMORY",
+    about: "show it",
+    run(session, words) {
+      if (words[0]?.[0] === "%")
+        return console.log(`${words[0]} = ${showRegister(findRegister(session.frame.registers, words[0]))}`);
+      const { space, address, type, count, nameOf } = parseElements(session, words, 4 * ELEMENTS_IN_ROW);
+      const values = [...decodeElements(type, session.thread.read(space, address, count * widthOf(type)))];
+      for (let first = 0; first < count; first += ELEMENTS_IN_ROW) {
+        console.log(
+          `${nameOf(first)} = ${values
+            .slice(first, first + ELEMENTS_IN_ROW)
+            .map((value) => formatElement(type, value))
+            .join(" ")}`,
+        );
+      }
+    },
+  },
+  list: {
+    short: "l",
+    about: "show the source around the thread",
+    run(session) {
+      const { place } = session.frame;
+      const lines = session.sourceLines(place);
+      if (!lines || !place.source)
+        throw new UsageError("no source is known here; compile with -lineinfo, or use disassemble");
+      const { line } = place.source;
+      const rows = lines.map((text, index) => [index + 1 === line ? "=>" : "", index + 1, text]);
+      printTable(rows.slice(Math.max(line - 1 - NEARBY_LINES, 0), line + NEARBY_LINES));
+    },
+  },
+  disassemble: {
+    usage: "[FUNCTION]",
+    about: "list a function's instructions with their PCs and source lines",
+    run({ stop, frame }, [name = frame.place.function]) {
+      const code = stop.code(name);
+      const rows = code.instructions.flatMap((place) => [
+        ...[...code.labels].filter(([, pc]) => pc === place.pc).map(([label]) => ["", "", "", `${label}:`]),
+        [place === frame.place ? "=>" : "", place.pc, formatPlace(place), `  ${place.text}`],
+      ]);
+      printTable(rows);
+    },
+  },
+  where: {
+    usage: "[PC|LABEL]",
+    about: "show its source location and its basic block",
+    run(session, [at]) {
+      const { place } = session.frame;
+      const code = session.stop.code(place.function);
+      const pc = code.pcOf(at === undefined ? place.pc : parsePcOrLabel(at));
+      const { label, first, last } = code.basicBlock(pc);
+      session.showPlace(code.instructions[pc]);
+      console.log(`  in basic block ${label}, pc ${first} to ${last}`);
+    },
+  },
+  profile: {
+    about: "show the counts so far, by line",
+    run({ target: { profiler } }) {
+      const bySource = profiler.lines("source");
+      const rows = (bySource.length > 0 ? bySource : profiler.lines("ptx")).map((row) => [
+        formatPlace(row.place),
+        row.threadInstructions,
+        row.divergentBranches,
+        row.bankConflicts,
+        row.sectors > 0 ? `${Math.round((100 * row.idealSectors) / row.sectors)}%` : "",
+      ]);
+      printTable([["line", "instructions", "divergent", "bank conflicts", "coalescing"], ...rows]);
+    },
+  },
+  help: {
+    short: "h",
+    about: "show this",
+    run() {
+      const rows = Object.entries(commands).map(([name, { short, usage = "", about }]) => [
+        `${name}${short ? `, ${short}` : ""}`,
+        usage,
+        about,
+      ]);
+      printTable([...rows, ["quit, q", "", "leave"]]);
+      console.log("\nLOCATION is LINE, FILE:LINE, ptx:LINE, *PC, LABEL, FUNCTION or FUNCTION:*PC.");
+      console.log("MEMORY is NAME, NAME[INDEX] or SPACE:ADDRESS, then an optional type (f32) and count.");
+    },
+  },
+};
+
+export async function carryOut(session: DebugSession, line: string): Promise<void> {
+  const [name, ...words] = line.split(/\s+/);
+  const command = Object.entries(commands).find(([long, { short }]) => name === long || name === short)?.[1];
+  if (!command) throw new UsageError(`there is no command ${name}; help lists them`);
+  await command.run(session, words);
+}

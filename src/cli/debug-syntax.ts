@@ -1,0 +1,103 @@
+/** Reads the arguments of the debugger's commands. */
+import type { CodeLocation, ThreadFilter, VariableInfo } from "../emulator/index.ts";
+import { scalarTypes, widthOf } from "../launch/elements.ts";
+import { type ElementType, own } from "../launch/format.ts";
+import type { StateSpace } from "../ptx/types.ts";
+import { UsageError } from "../runtime/errors.ts";
+import type { DebugSession } from "./debug-session.ts";
+
+export function parseCoordinates(text = ""): number[] {
+  if (!/^\d+(,\d+){0,2}$/.test(text)) throw new UsageError(`expected coordinates such as 5 or 3,1, not "${text}"`);
+  return text.split(",").map(Number);
+}
+
+/** Takes `thread X,Y,Z` and `block X,Y,Z` out of the words. */
+export function takeFilter(words: string[]): ThreadFilter {
+  const take = (name: string): number[] | undefined => {
+    const at = words.indexOf(name, 1);
+    return at < 0 ? undefined : parseCoordinates(words.splice(at, 2)[1]);
+  };
+  return { thread: take("thread"), block: take("block") };
+}
+
+export const parsePcOrLabel = (text: string): number | string =>
+  /^\*?\d+$/.test(text) ? Number(text.replace("*", "")) : text;
+
+/** `LINE`, `FILE:LINE`, `ptx:LINE`, `*PC`, `LABEL`, `FUNCTION`, `FUNCTION:*PC` or `FUNCTION:LABEL`. */
+export function parseLocation({ stop, thread }: DebugSession, text = ""): CodeLocation {
+  const [, scope, name] = /^(?:(.+):)?([^:]+)$/.exec(text) ?? [];
+  if (!name) throw new UsageError("give a line, FILE:LINE, ptx:LINE, *PC, a label or a function");
+  if (/^\d+$/.test(name)) {
+    const hasLines = stop.code().instructions.some(({ source }) => source);
+    const isPtx = scope === undefined ? !hasLines : /(^|\.)ptx$/.test(scope);
+    return isPtx ? { ptxLine: Number(name) } : { line: Number(name), file: scope };
+  }
+  const code = stop.code(scope ?? thread.place?.function);
+  if (scope !== undefined || name[0] === "*" || code.labels.has(name)) {
+    return { function: code.name, pc: code.pcOf(parsePcOrLabel(name)) };
+  }
+  return { function: stop.code(name).name, pc: 0 };
+}
+
+export interface Elements {
+  readonly space: StateSpace;
+  readonly address: bigint;
+  readonly type: ElementType;
+  readonly count: number;
+  /** What to call the element at an index from the address. */
+  nameOf(index: number): string;
+}
+
+function findVariable(
+  { target, thread, frameIndex }: DebugSession,
+  name: string,
+): VariableInfo & { type?: ElementType } {
+  const array = target.prepared.arrays.get(name);
+  if (array)
+    return {
+      name,
+      space: "global",
+      address: array.address,
+      size: array.byteLength,
+      type: own(target.file.buffers, name)?.type,
+    };
+  const variables = [...(thread.backtrace()[frameIndex]?.variables ?? []), ...thread.variables()];
+  // A mangled name ends in the length and the name that the source gave it.
+  const found =
+    variables.find((each) => each.name === name) ??
+    variables.find((each) => each.name.endsWith(`${name.length}${name}`));
+  if (!found) throw new UsageError(`there is no buffer or variable ${name}; the command variables lists them`);
+  return found;
+}
+
+/** `NAME`, `NAME[INDEX]` or `SPACE:ADDRESS`, then in any order an element type and a count. */
+export function parseElements(
+  session: DebugSession,
+  [place = "", ...rest]: readonly string[],
+  defaultCount: number,
+): Elements {
+  const count = rest.find((word) => /^\d+$/.test(word));
+  const given = scalarTypes.find((type) => rest.includes(type));
+  const stranger = rest.find((word) => word !== count && word !== given);
+  if (stranger) throw new UsageError(`expected a count or one of ${scalarTypes.join(" ")}, not "${stranger}"`);
+  const raw = /^(global|shared|local|const|param):(0x[\da-f]+|\d+)$/i.exec(place);
+  if (raw) {
+    const [space, address, type] = [raw[1] as StateSpace, BigInt(raw[2]), given ?? "u32"];
+    const nameOf = (index: number): string => `${space}:0x${(address + BigInt(index * widthOf(type))).toString(16)}`;
+    return { space, address, type, count: Number(count ?? 1), nameOf };
+  }
+  const [, name, index] = /^([^[\]]+)(?:\[(\d+)\])?$/.exec(place) ?? [];
+  if (!name) throw new UsageError("give NAME, NAME[INDEX] or SPACE:ADDRESS");
+  const variable = findVariable(session, name);
+  const type = given ?? variable.type ?? (variable.size % 4 === 0 ? "u32" : "u8");
+  const first = Number(index ?? 0);
+  const left = Math.floor(variable.size / widthOf(type)) - first;
+  if (left < Number(count ?? 1)) throw new UsageError(`${name} has only ${left + first} elements of ${type}`);
+  return {
+    space: variable.space,
+    address: variable.address + BigInt(first * widthOf(type)),
+    type,
+    count: Number(count ?? (index === undefined ? Math.min(left, defaultCount) : 1)),
+    nameOf: (offset) => `${name}[${first + offset}]`,
+  };
+}
