@@ -42,6 +42,7 @@ const playground: UserConfig = {
   root: `${projectRoot}demo`,
   base: "./",
   resolve: { alias: sourceAliases },
+  oxc: { jsx: { importSource: "preact" } },
   plugins: [warploom({ declarations: false }), compileRoute()],
   worker: { format: "es", plugins: () => [warploom({ declarations: false })] },
   build: { target: "es2022", outDir: `${projectRoot}site`, emptyOutDir: true },

@@ -13,7 +13,8 @@ __global__ void gravitate(const float4* bodies, float4* velocities,
   float3 pull = {0, 0, 0};
 
   for (int first = 0; first < sources; first += TILE) {
-    if (threadIdx.x < TILE) tile[threadIdx.x] = bodies[first + threadIdx.x];
+    if (threadIdx.x < TILE)
+      tile[threadIdx.x] = bodies[first + threadIdx.x];
     __syncthreads();
 #pragma unroll 4
     for (int j = 0; j < TILE; j++) {
@@ -23,7 +24,8 @@ __global__ void gravitate(const float4* bodies, float4* velocities,
     }
     __syncthreads();
   }
-  velocities[i] = withW(xyz(velocities[i]) + pull * dt, velocities[i].w);
+  velocities[i] =
+      withW(xyz(velocities[i]) + pull * dt, velocities[i].w);
 }
 
 // Film has three layers: for old, young and glowing stars.
@@ -39,10 +41,12 @@ __device__ void deposit(unsigned* film, int width, int height,
   atomicAdd(corner + 4 * width + 4, light * right * down);
 }
 
-// Moves each star, and lets it shine on a sharp film and a coarse one.
-__global__ void shine(float4* bodies, const float4* velocities, float dt,
-                      unsigned* sharp, unsigned* glow, int width, int height,
-                      int coarse, float yaw, float pitch, float zoom) {
+// Moves each star, and lets it shine on a sharp film and a coarse
+// one.
+__global__ void shine(float4* bodies, const float4* velocities,
+                      float dt, unsigned* sharp, unsigned* glow,
+                      int width, int height, int coarse, float yaw,
+                      float pitch, float zoom) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   float3 p = xyz(bodies[i]) + xyz(velocities[i]) * dt;
   bodies[i] = withW(p, bodies[i].w);
@@ -57,8 +61,8 @@ __global__ void shine(float4* bodies, const float4* velocities, float dt,
   unsigned seed = i;
   float luminosity = 16 / (uniform(seed) + 0.012f);
   deposit(sharp, width, height, x, y, kind, luminosity);
-  deposit(glow, width / coarse, height / coarse,
-          x / coarse, y / coarse, kind, 64);
+  deposit(glow, width / coarse, height / coarse, x / coarse,
+          y / coarse, kind, 64);
 }
 
 __device__ float3 tint(uint4 layers) {
@@ -67,8 +71,9 @@ __device__ float3 tint(uint4 layers) {
          make_float3(1.0f, 0.16f, 0.42f) * layers.z;
 }
 
-__global__ void expose(unsigned* pixels, const uint4* sharp, const uint4* glow,
-                       int width, int height, int coarse, float exposure) {
+__global__ void expose(unsigned* pixels, const uint4* sharp,
+                       const uint4* glow, int width, int height,
+                       int coarse, float exposure) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;
@@ -78,7 +83,8 @@ __global__ void expose(unsigned* pixels, const uint4* sharp, const uint4* glow,
   float3 haze = bilinear(x * shrink, y * shrink, [&](int i, int j) {
     return tint(cell(glow, columns, rows, i, j));
   });
-  float3 light = tint(sharp[y * width + x]) + haze * (shrink * shrink);
+  float3 light =
+      tint(sharp[y * width + x]) + haze * (shrink * shrink);
   float3 night = {0.0008f, 0.0012f, 0.0036f};
   pixels[y * width + x] = develop(night + light * exposure);
 }

@@ -1,5 +1,6 @@
 // Neighbouring threads loop for very different times.
-// Press Debug and step, to watch the lanes of a warp drop out.
+// Press Debug and step, to watch the lanes of a warp
+// drop out.
 __global__ void collatz(int* steps) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   unsigned n = i + 1;

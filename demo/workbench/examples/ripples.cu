@@ -1,6 +1,8 @@
-// Waves from a ring of sources, added up at each point of a pond.
-__global__ void ripples(float* pond, int width, int height,
-                        int sources, float wavelength) {
+// Waves from a ring of sources, added up at each
+// point of a pond.
+__global__ void ripples(float* pond, int width,
+                        int height, int sources,
+                        float wavelength) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;

@@ -1,0 +1,61 @@
+import { useSignal, useSignalEffect } from "@preact/signals";
+import type { FunctionComponent, VNode } from "preact";
+import { Select } from "../ui/controls.tsx";
+import { Notice } from "../ui/feedback.tsx";
+import { chosenDevice, devices } from "./device.ts";
+import { route } from "./route.ts";
+import { ThemeSwitch } from "./theme.tsx";
+
+const pages = [
+  { id: "gallery", title: "Gallery", load: async () => (await import("../gallery/gallery.tsx")).Gallery },
+  { id: "workbench", title: "Workbench", load: async () => (await import("../workbench/workbench.tsx")).Workbench },
+  { id: "policies", title: "Policies", load: async () => (await import("../policies/policies.tsx")).Policies },
+];
+
+const currentPage = (): (typeof pages)[number] => pages.find(({ id }) => id === route.value.page) ?? pages[0];
+
+export function App(): VNode {
+  const loaded = useSignal<Record<string, FunctionComponent>>({});
+  useSignalEffect(() => {
+    const { id, title, load } = currentPage();
+    document.title = `${title} · Warploom`;
+    load().then((Page) => {
+      loaded.value = { ...loaded.peek(), [id]: Page };
+    });
+  });
+  const current = currentPage();
+  const Page = loaded.value[current.id];
+  const deviceNames = devices.value.map(({ kind, name }) => (kind === "webgpu" ? `WebGPU: ${name}` : "Emulator"));
+  return (
+    <>
+      <header class="masthead">
+        <a class="brand" href="#/">
+          <img src="./logo.svg" alt="" width="26" height="26" />
+          Warploom
+        </a>
+        <nav aria-label="Pages">
+          {pages.map(({ id, title }) => (
+            <a key={id} href={`#/${id}`} aria-current={id === current.id ? "page" : undefined}>
+              {title}
+            </a>
+          ))}
+        </nav>
+        <Select
+          label="Device"
+          options={deviceNames}
+          value={deviceNames[chosenDevice.value]}
+          onChange={(_, index) => {
+            chosenDevice.value = index;
+          }}
+        />
+        <ThemeSwitch />
+      </header>
+      {devices.value.every(({ kind }) => kind !== "webgpu") && (
+        <Notice>
+          This browser offers no WebGPU, so kernels run on Warploom's emulator: on the CPU, smaller and slower.
+        </Notice>
+      )}
+      {Page && <Page />}
+    </>
+  );
+}

@@ -1,0 +1,18 @@
+import { signal } from "@preact/signals";
+import { type Context, type ContextOptions, createContext, type Device, platform } from "warploom";
+
+/** Stops a runaway kernel before the browser takes the device away. */
+const LOOP_BUDGET = 1 << 20;
+
+export const devices = signal<readonly Device[]>([]);
+export const chosenDevice = signal(0);
+
+export async function findDevices(): Promise<void> {
+  devices.value = await platform.devices();
+}
+
+export const currentDevice = (): Device => devices.value[chosenDevice.value];
+
+export function openContext(options: ContextOptions): Promise<Context> {
+  return createContext({ device: currentDevice(), loopBudget: LOOP_BUDGET, profiling: true, ...options });
+}

@@ -1,0 +1,127 @@
+import "../styles/code.css";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { EditorState, type Text, Transaction } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { type Annotations, annotate, annotatedLines, breakpointGutter, hasLine } from "./annotations.ts";
+import { highlighting, languages } from "./languages.ts";
+
+export interface Underline {
+  readonly line: number;
+  /** Without a column, the whole line. */
+  readonly column?: number;
+  readonly length?: number;
+  readonly message: string;
+  readonly severity?: "error" | "warning";
+}
+
+export interface EditorProps extends Annotations {
+  readonly language: keyof typeof languages;
+  readonly text: string;
+  readonly underlines?: readonly Underline[];
+  /** Scrolled into view whenever it changes. */
+  readonly reveal?: number;
+  /** Without it, the text is read-only. */
+  readonly onChange?: (text: string) => void;
+  readonly onCursor?: (line: number) => void;
+  readonly onBreakpoint?: (line: number) => void;
+}
+
+function toDiagnostic(doc: Text, { line, column, length, message, severity = "error" }: Underline): Diagnostic {
+  const { from, to, text } = doc.line(line);
+  const offset = Math.min(text.length, column ? column - 1 : Math.max(0, text.search(/\S/)));
+  const extent = length || (column && /^\w+|^./.exec(text.slice(offset))?.[0].length) || text.length;
+  return { from: from + offset, to: Math.min(to, from + offset + extent), message, severity };
+}
+
+function createView(parent: HTMLElement, latest: { readonly current: EditorProps }): EditorView {
+  const { language, text, onChange, onBreakpoint } = latest.current;
+  const cursorLine = ({ doc, selection }: EditorState): number => doc.lineAt(selection.main.head).number;
+  const toggle = (line: number): boolean => {
+    latest.current.onBreakpoint?.(line);
+    return true;
+  };
+  return new EditorView({
+    parent,
+    doc: text,
+    extensions: [
+      onBreakpoint ? breakpointGutter(toggle) : [],
+      lineNumbers(),
+      history(),
+      bracketMatching(),
+      languages[language],
+      highlighting,
+      annotatedLines,
+      EditorState.tabSize.of(2),
+      EditorState.readOnly.of(!onChange),
+      EditorView.contentAttributes.of({ "aria-label": language }),
+      keymap.of([
+        { key: "F9", run: ({ state }) => toggle(cursorLine(state)) },
+        // The page's own shortcut for running.
+        ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
+        ...historyKeymap,
+        ...searchKeymap,
+      ]),
+      EditorView.updateListener.of(({ state, docChanged, selectionSet, transactions }) => {
+        if (transactions.some((transaction) => transaction.annotation(Transaction.remote))) return;
+        if (docChanged) latest.current.onChange?.(state.doc.toString());
+        if (selectionSet) latest.current.onCursor?.(cursorLine(state));
+      }),
+    ],
+  });
+}
+
+/** Unlike `scrollIntoView`, this never moves the page. */
+function scrollTo(view: EditorView, line: number): void {
+  view.requestMeasure({
+    read: () => (hasLine(view.state.doc, line) ? view.lineBlockAt(view.state.doc.line(line).from) : undefined),
+    write(block) {
+      const { scrollTop, clientHeight } = view.scrollDOM;
+      if (block && (block.top < scrollTop || block.bottom > scrollTop + clientHeight - 24))
+        view.scrollDOM.scrollTop = block.top - clientHeight / 4;
+    },
+  });
+}
+
+export function Editor(props: EditorProps): VNode {
+  const { language, text, underlines, reveal, linked, current, breakpoints, heat } = props;
+  const parent = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView>(null);
+  const latest = useRef(props);
+  latest.current = props;
+  const isEditable = props.onChange !== undefined;
+
+  useLayoutEffect(() => {
+    const view = createView(parent.current as HTMLElement, latest);
+    editor.current = view;
+    return () => view.destroy();
+  }, [language, isEditable]);
+
+  useLayoutEffect(() => {
+    const view = editor.current as EditorView;
+    if (view.state.doc.toString() === text) return;
+    const changes = { from: 0, to: view.state.doc.length, insert: text };
+    view.dispatch({ changes, annotations: Transaction.remote.of(true) });
+  }, [text]);
+
+  useLayoutEffect(() => {
+    const view = editor.current as EditorView;
+    const { doc } = view.state;
+    const diagnostics = (underlines ?? []).filter(({ line }) => hasLine(doc, line)).map((u) => toDiagnostic(doc, u));
+    view.dispatch(setDiagnostics(view.state, diagnostics));
+  }, [underlines, language, isEditable]);
+
+  useLayoutEffect(() => {
+    editor.current?.dispatch({ effects: annotate.of({ linked, current, breakpoints, heat }) });
+  }, [linked, current, breakpoints, heat, language, isEditable]);
+
+  useLayoutEffect(() => {
+    if (reveal) scrollTo(editor.current as EditorView, reveal);
+  }, [reveal, language]);
+
+  return <div class="editor" data-language={language} ref={parent} />;
+}

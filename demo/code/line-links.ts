@@ -1,0 +1,46 @@
+/** Which lines of CUDA, PTX and WGSL belong together. Lines count from 1, and 0 is none. */
+
+export type Pane = "CUDA" | "PTX" | "WGSL";
+
+export interface Cursor {
+  readonly pane: Pane;
+  readonly line: number;
+}
+
+export interface LineMaps {
+  /** For each line of PTX, its line of CUDA. */
+  readonly cudaLines: readonly number[];
+  /** For each line of WGSL, its line of PTX. */
+  readonly ptxLines: readonly number[];
+}
+
+/** Reads `.loc` directives. Code that was inlined from a header belongs to the line of the `.cu` file that called it. */
+export function cudaLinesOf(ptx: string): number[] {
+  const sourceFile = /^\s*\.file\s+(\d+)\s+"[^"\n]*\.cu"/m.exec(ptx)?.[1] ?? "1";
+  const owners = new Map<string, number>();
+  let owner = 0;
+  return ptx.split("\n").map((text) => {
+    const location = /^\s*\.loc\s+((\d+)\s+(\d+)\s+\d+)(?:.*inlined_at\s+((\d+)\s+(\d+)\s+\d+))?/.exec(text);
+    if (location) {
+      const [, place, file, line, caller, callerFile, callerLine] = location;
+      if (file === sourceFile) owner = Number(line);
+      else owner = callerFile === sourceFile ? Number(callerLine) : (owners.get(caller) ?? 0);
+      owners.set(place, owner);
+    } else if (text.startsWith("}")) owner = 0;
+    return /^\s*[@a-z]/.test(text) ? owner : 0;
+  });
+}
+
+const linesWhere = (map: readonly number[], wanted: ReadonlySet<number>): number[] =>
+  map.flatMap((target, index) => (target > 0 && wanted.has(target) ? [index + 1] : []));
+
+export function linkedLines({ cudaLines, ptxLines }: LineMaps, cursor: Cursor | undefined): Record<Pane, number[]> {
+  if (!cursor) return { CUDA: [], PTX: [], WGSL: [] };
+  const { pane, line } = cursor;
+  const ptx = pane === "CUDA" ? linesWhere(cudaLines, new Set([line])) : [pane === "PTX" ? line : ptxLines[line - 1]];
+  return {
+    CUDA: [...new Set(ptx.map((each) => cudaLines[each - 1]))].filter(Boolean),
+    PTX: ptx.filter(Boolean),
+    WGSL: linesWhere(ptxLines, new Set(ptx)),
+  };
+}

@@ -1,0 +1,3 @@
+import { type TranslationRequest, translate } from "./translate.ts";
+
+addEventListener("message", ({ data }: MessageEvent<TranslationRequest>) => postMessage(translate(data)));

@@ -1,0 +1,9 @@
+import type { Demo } from "../demo.ts";
+import { filters } from "./filters.ts";
+import { fluid } from "./fluid.ts";
+import { galaxy } from "./galaxy.ts";
+import { islands } from "./islands.ts";
+import { mandelbrot } from "./mandelbrot.ts";
+import { tracer } from "./tracer.ts";
+
+export const demos: readonly Demo[] = [galaxy, fluid, tracer, mandelbrot, filters, islands];

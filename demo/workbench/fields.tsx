@@ -1,0 +1,50 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+interface FieldProps<T> {
+  readonly label: string;
+  readonly value: T;
+  readonly onChange: (value: T) => void;
+}
+
+export function TextField({ label, value, onChange }: FieldProps<string>): VNode {
+  const input = useRef<HTMLInputElement>(null);
+  // Not a controlled input, so that a redraw never takes back what is being typed.
+  useLayoutEffect(() => {
+    (input.current as HTMLInputElement).value = value;
+  }, [value]);
+  return (
+    <input
+      ref={input}
+      type="text"
+      aria-label={label}
+      title={label}
+      spellcheck={false}
+      autocapitalize="off"
+      onChange={({ currentTarget }) => onChange(currentTarget.value.trim())}
+    />
+  );
+}
+
+/** What a double would not hold exactly, or is no number at all, stays text for the launch file's reader to judge. */
+function parseScalar(text: string): number | string {
+  const isDecimal = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) && Number.isFinite(Number(text));
+  return isDecimal && !/^-?\d{16,}$/.test(text) ? Number(text) : text;
+}
+
+/** Numbers apart by commas. */
+export function NumbersField({ label, value, onChange }: FieldProps<readonly (number | string | null)[]>): VNode {
+  const parse = (text: string): void =>
+    onChange(
+      text
+        .split(/[\s,×]+/)
+        .filter(Boolean)
+        .map(parseScalar),
+    );
+  return <TextField label={label} value={value.join(", ")} onChange={parse} />;
+}
+
+export function NumberField({ label, value, onChange }: FieldProps<number | string | undefined>): VNode {
+  const parse = (text: string): void => onChange(text === "" ? undefined : parseScalar(text));
+  return <TextField label={label} value={String(value ?? "")} onChange={parse} />;
+}
