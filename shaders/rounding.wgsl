@@ -7,6 +7,8 @@ const ROUND_UP = 3u;
 const ROUND_AWAY = 4u;
 // Sets the last bit of an inexact result, so that rounding it again to fewer bits is as good as rounding once.
 const ROUND_ODD = 5u;
+// Added to a mode of float_round: a result is zero if it is denormal once rounded to the digits of a normal number.
+const ROUND_FLUSH = 8u;
 const SIGN_BIT = 0x80000000u;
 const F32_INFINITY = 0x7f800000u;
 const F32_NAN = 0x7fffffffu;
@@ -29,18 +31,21 @@ fn round_stays_finite(mode: u32, signed_by: u32) -> u32 {
 
 // The sign of a sum of opposites.
 fn round_zero_sign(mode: u32) -> u32 {
-  return select(0u, SIGN_BIT, mode == ROUND_DOWN);
+  return select(0u, SIGN_BIT, mode % ROUND_FLUSH == ROUND_DOWN);
 }
 
 // Rounds digits * 2^(exponent - 157), with digits below 2^31, to a format of e exponent bits and f fraction bits.
-fn float_round(signed_by: u32, exponent: i32, digits: u32, mode: u32, e: u32, f: u32) -> u32 {
+fn float_round(signed_by: u32, exponent: i32, digits: u32, modes: u32, e: u32, f: u32) -> u32 {
+  let mode = modes % ROUND_FLUSH;
+  let flushes = modes >= ROUND_FLUSH;
+  let lowest = i32(!flushes);
   let spare = bits_clz(digits) - 1u;
   let top = (1 << e) - 1;
   let field = exponent - i32(spare) - 127 + (top >> 1u);
-  let aligned = bits_jam(digits << spare, u32(max(1 - field, 0)));
-  let size = (u32(clamp(field, 1, top) - 1) << f) + round_shift(aligned, 30u - f, mode, signed_by);
+  let aligned = bits_jam(digits << spare, u32(max(lowest - field, 0)));
+  let size = (u32(clamp(field, lowest, top) - 1) << f) + round_shift(aligned, 30u - f, mode, signed_by);
   let limited = min(size, (u32(top) << f) - round_stays_finite(mode, signed_by));
-  return select(limited, 0u, digits == 0u) | ((signed_by >> 31u) << (e + f));
+  return select(limited, 0u, (digits == 0u) | (flushes & ((field < 0) | (size < (1u << f))))) | ((signed_by >> 31u) << (e + f));
 }
 
 // Rounds digits * 2^(exponent - 190).

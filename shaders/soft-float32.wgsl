@@ -71,5 +71,5 @@ fn soft_flush(x: u32) -> u32 {
 }
 
 fn atomic_sum_exact_f32(a: u32, b: u32) -> u32 {
-  return soft_flush(soft_add(soft_flush(a), soft_flush(b), ROUND_NEAREST));
+  return soft_add(soft_flush(a), soft_flush(b), ROUND_NEAREST + ROUND_FLUSH);
 }

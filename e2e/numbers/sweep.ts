@@ -54,23 +54,24 @@ function isExcused(form: Form, row: number, want: bigint, exact: boolean): boole
   const singles = form.sources.flatMap(({ type, start }) => floatsIn(type, operands[start + row], [F32, BF16]));
   if (/^(sin|cos)/.test(form.text) && Math.abs(singles[0]) > 100) return true;
   if (/^div\.approx/.test(form.text) && Math.abs(singles[1]) > 2 ** 126) return true;
-  if (form.text.startsWith("fns") && BigInt.asUintN(32, operands[form.sources[1].start + row]) > 31n) return true;
+  if (form.text.startsWith("fns")) return operands[form.sources[2].start + row] === 0x80000000n;
   if (exact || form.text.startsWith("cvt")) return false;
-  const overflows = /^(fma|mad)/.test(form.text) && singles.some((x) => Math.abs(x) > 2 ** 63 && Number.isFinite(x));
-  return (
-    overflows || [...singles, ...floatsIn(form.result, want, [F32, BF16])].some((x) => x && Math.abs(x) <= 2 ** -126)
-  );
+  const sizes = [...singles, ...floatsIn(form.result, want, [F32, BF16])]
+    .map(Math.abs)
+    .filter((x) => x > 0 && Number.isFinite(x));
+  // An unfused fma needs room for its product, and for the errors that it adds back.
+  const [least, most] = /^(fma|mad)\.rn/.test(form.text) ? [2 ** -100, 2 ** 63] : [2 ** -126, Number.MAX_VALUE];
+  return sizes.some((size) => size <= least || size > most);
 }
 
 function agrees(form: Form, got: bigint, want: bigint, exact: boolean): boolean {
   const f = formatOf(form.result);
   if (!f) return false;
   const [gots, wants] = [got, want].map((bits) => lanesOf(form.result, f, bits).map((lane) => numberOf(f, lane)));
-  return wants.every(
-    (x, at) =>
-      Object.is(gots[at], x) ||
-      (x !== gots[at] && Math.abs(gots[at] - x) <= toleranceOf(form, f, Math.abs(x), exact) && Number.isFinite(x)),
-  );
+  return wants.every((x, at) => {
+    const tolerance = Number.isFinite(x) ? toleranceOf(form, f, Math.abs(x), exact) : 0;
+    return Object.is(gots[at], x) || (tolerance > 0 && Math.abs(gots[at] - x) <= tolerance);
+  });
 }
 
 export function describeRow(form: Form, row: number, got: bigint, want: bigint): string {

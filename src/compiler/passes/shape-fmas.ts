@@ -54,7 +54,8 @@ function mayRoundTwice(fma: Value): boolean {
  */
 function roundDownNearOffset(b: Builder, [t, scale, offset, rounding]: Value[], target: Target): Value | undefined {
   const [scaleBits, offsetBits] = [numberOf(scale), numberOf(offset)];
-  if (scaleBits === undefined || offsetBits === undefined || numberOf(rounding) !== Rounding.down) return undefined;
+  const roundsDown = (numberOf(rounding) ?? 0) % Rounding.flushing === Rounding.down;
+  if (scaleBits === undefined || offsetBits === undefined || !roundsDown) return undefined;
   const [small, large] = [floatOf(scaleBits), floatOf(offsetBits)];
   if (!(t.max <= floatBits(1) && small > 0 && 4 * small < large && large > 1 && large < 2 ** 64)) return undefined;
   const factors = [b.asFloat(t), b.asFloat(scale)];

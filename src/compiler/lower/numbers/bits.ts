@@ -68,10 +68,17 @@ function extendField(b: Builder, x: Value, length: Value, signed: boolean): Valu
   return b.select(b.eq(length, 0), 0, b.sar(b.shl(x, above), above));
 }
 
+/** The 32-bit forms look only at the low byte of a position or a length. */
+const fieldOperand = (b: Builder, x: Value, operand: Value): Value =>
+  x.type === "u32" ? b.and(operand, 0xff) : operand;
+
 export const lowerBfe = computes(
-  (b, [x, position, length], { types }) => {
+  (b, [x, ...operands], { types }) => {
+    const [position, length] = operands.map((operand) => fieldOperand(b, x, operand));
+    // NVIDIA's assembler folds a constant field above the top to all ones, where the manual has copies of the sign.
+    if (types[0] === "s32" && (numberOf(position) ?? 0) >= 32 && numberOf(length)) return b.u32(-1);
     const signed = isSigned(types[0]);
-    return extendField(b, shift(b, signed ? "sar" : "shr", x, b.and(position, 0xff)), b.and(length, 0xff), signed);
+    return extendField(b, shift(b, signed ? "sar" : "shr", x, position), length, signed);
   },
   [1, 2],
 );
@@ -82,8 +89,8 @@ export const lowerBfi = computes(
       if (numberOf(position) === 32) return b.pack(b.lo(base), b.lo(field));
       if (numberOf(position) === 0) return b.pack(b.lo(field), b.hi(base));
     }
-    const start = b.and(position, 0xff);
-    const mask = shift(b, "shl", lowMask(b, base.type, b.and(length, 0xff)), start);
+    const start = fieldOperand(b, base, position);
+    const mask = shift(b, "shl", lowMask(b, base.type, fieldOperand(b, base, length)), start);
     return b.or(b.and(base, b.not(mask)), b.and(b.shl(field, start), mask));
   },
   [2, 3],

@@ -2,6 +2,7 @@
 import type { Instruction } from "../../../ptx/ast.ts";
 import { bitsOf, isFloat, isSigned, type ScalarType } from "../../../ptx/types.ts";
 import type { Builder } from "../../ir/builder.ts";
+import { SIGNED_MAX } from "../../ir/facts.ts";
 import type { Value } from "../../ir/ir.ts";
 import type { Lower, Lowering } from "../lowering.ts";
 import { noteDouble } from "./floats.ts";
@@ -47,7 +48,7 @@ function integerToFloat(context: Lowering, from: ScalarType, f: Format, x: Value
   const fitsSingle = bitsOf(from) <= 16 || (x.type === "u32" && x.max <= 2 ** 24);
   const native = f === F32 && x.type === "u32" && rounding === Rounding.nearest && !context.options.exact;
   if (f !== F64 && (fitsSingle || native)) {
-    const single = b.asBits(b.call(signed ? "f32_from_s32" : "f32_from_u32", "f32", x));
+    const single = b.asBits(b.call(signed || x.max <= SIGNED_MAX ? "f32_from_s32" : "f32_from_u32", "f32", x));
     return f === F32 ? single : narrowHalves(context, f, [single], rounding);
   }
   const sign = signed ? b.and(x.type === "u64" ? b.hi(x) : x, F32.sign) : 0;
@@ -80,6 +81,14 @@ function floatToInteger(b: Builder, to: ScalarType, x: Value, rounding: number):
   return b.select(isNan(b, F64, double), 1n << BigInt(bits - 1), result);
 }
 
+const TF32_STEP = 1 << 13;
+
+/** `.rna` only cuts a NaN short, where the other roundings replace it. */
+function roundToTf32(b: Builder, x: Value, rounding: number): Value {
+  if (rounding !== Rounding.away) return b.shl(b.call("f32_shorten", "u32", x, rounding, 13), 13);
+  return b.and(b.select(b.ult(magnitudeOf(b, F32, x), F32.infinity), b.add(x, TF32_STEP / 2), x), -TF32_STEP);
+}
+
 /** Converts an `f32` or an `f64`. */
 function floatToFloat(context: Lowering, f: Format, x: Value, rounding: number): Value {
   const { b } = context;
@@ -94,7 +103,7 @@ const keepFinite = (b: Builder, f: Format, x: Value, step = 1): Value =>
 
 function finishFloat(b: Builder, instruction: Instruction, f: Format, converted: Value, step?: number): Value {
   let result = converted;
-  if (has(instruction, "ftz") && f === F32) result = flush(b, f, result);
+
   if (has(instruction, "satfinite")) result = keepFinite(b, f, result, step);
   if (has(instruction, "relu")) result = rectify(b, f, result);
   return has(instruction, "sat") ? saturate(b, f, result) : result;
@@ -106,12 +115,12 @@ function convertScalar(context: Lowering, instruction: Instruction, source: Valu
   const [f, rounding, whole] = [formatOf(to), roundingOf(instruction), integerRoundingOf(instruction)];
   if (!isFloat(from)) return finishFloat(b, instruction, f, integerToFloat(context, from, f, source, rounding));
   let x = bitsOf(from) === 16 ? widenHalf(context, formatOf(from), source) : b.asBits(source);
-  if (has(instruction, "ftz") && from === "f32") x = flush(b, F32, x);
+  if (has(instruction, "ftz") && x.type === "u32" && to !== "f16") x = flush(b, F32, x);
   if (!isFloat(to)) return floatToInteger(b, to, x, whole ?? Rounding.zero);
-  if (to === "tf32")
-    return finishFloat(b, instruction, f, b.shl(b.call("f32_shorten", "u32", x, rounding, 13), 13), 1 << 13);
+  if (to === "tf32") return finishFloat(b, instruction, f, roundToTf32(b, x, rounding), TF32_STEP);
   if (whole !== undefined) x = roundToWhole(b, x, whole);
-  return finishFloat(b, instruction, f, floatToFloat(context, f, x, rounding));
+  const flushing = has(instruction, "ftz") && f === F32 ? Rounding.flushing : 0;
+  return finishFloat(b, instruction, f, floatToFloat(context, f, x, rounding + flushing));
 }
 
 /** Conversions whose result has two lanes. Of two sources, the first goes to the upper lane. */

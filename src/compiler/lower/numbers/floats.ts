@@ -19,7 +19,7 @@ import {
   withSignOf,
 } from "./formats.ts";
 import { halfArithmetic, narrowHalves } from "./halves.ts";
-import { computes, has, joinHalves, sources, writeResult } from "./operands.ts";
+import { chosen, computes, has, joinHalves, sources, writeResult } from "./operands.ts";
 import { singleArithmetic, trusts } from "./singles.ts";
 
 export const noteDouble = (context: Lowering): void =>
@@ -54,11 +54,10 @@ function lowerHalfArithmetic(context: Lowering, instruction: Instruction, f: For
   const results = operandsByLane(context, instruction, has(instruction, "ftz")).map((operands) =>
     halfArithmetic(context, f, instruction, operands),
   );
-  const steps = Object.entries({ ftz: flush, sat: saturate, relu: rectify }).filter(([key]) => has(instruction, key));
-  const finish = (single: Value): Value =>
-    steps.reduce((half, [, step]) => step(b, f, half), narrowHalves(context, f, [single], Rounding.nearest));
-  if (steps.length > 0) writeLanes(context, instruction, results.map(finish));
-  else writeResult(context, instruction, narrowHalves(context, f, results, Rounding.nearest));
+  const rounding = has(instruction, "ftz") ? Rounding.flushing : Rounding.nearest;
+  const limit = chosen(instruction, { sat: saturate, relu: rectify });
+  const limited = limit && results.map((single) => limit(b, f, narrowHalves(context, f, [single], rounding)));
+  writeLanes(context, instruction, limited ?? [narrowHalves(context, f, results, rounding)]);
 }
 
 /** Every instruction that rounds or approximates. */

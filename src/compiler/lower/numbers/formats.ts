@@ -34,8 +34,8 @@ const formats: Partial<Record<ScalarType, Format>> = { f16: F16, f16x2: F16, bf1
 /** The format of a type that has arithmetic, or of each of its halves. */
 export const formatOf = (type: ScalarType): Format => formats[type] ?? F32;
 
-/** As numbered in `rounding.wgsl`. */
-export const Rounding = { nearest: 0, zero: 1, down: 2, up: 3, away: 4, odd: 5 } as const;
+/** As numbered in `rounding.wgsl`. `flushing` is added to one of the others. */
+export const Rounding = { nearest: 0, zero: 1, down: 2, up: 3, away: 4, odd: 5, flushing: 8 } as const;
 
 const roundings = { rn: 0, rz: 1, rm: 2, rp: 3, rna: 4 };
 const integerRoundings = { rni: 0, rzi: 1, rmi: 2, rpi: 3 };

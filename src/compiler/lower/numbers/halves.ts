@@ -22,7 +22,7 @@ export function narrowHalves(context: Lowering, f: Format, singles: Value[], rou
     return b.call("f16_pack", "u32", low, high);
   }
   const [low, high] = singles.map((bits) => {
-    if (f === BF16) return b.call("f32_shorten", "u32", bits, rounding, 16);
+    if (f === BF16 && rounding < Rounding.flushing) return b.call("f32_shorten", "u32", bits, rounding, 16);
     if (nearest) return b.call("f32_to_f16", "u32", b.asFloat(bits));
     return b.call("f32_narrow", "u32", bits, rounding, f.exponentBits, f.fractionBits);
   });

@@ -90,12 +90,14 @@ export function softArithmetic(context: Lowering, opcode: string, [x, y, z]: Val
       const root = approximate(b.asBits(b.binary("fmul", b.asFloat(x), 0.5)));
       return b.select(b.ult(0xc2fc0000, x), call("soft_mul", root, root), approximate(x));
     }
+    case "tanh":
+      return b.select(denormal(), x, approximate(x));
     default:
       return approximate(x);
   }
 }
 
-/** Takes and gives bit patterns. Native arithmetic flushes denormals or not as the device likes. */
+/** Takes and gives bit patterns. Only the `exact` option says what becomes of denormals. */
 export function singleArithmetic(context: Lowering, instruction: Instruction, operands: Value[]): Value {
   const { b } = context;
   const rounding = roundingOf(instruction);
@@ -103,13 +105,12 @@ export function singleArithmetic(context: Lowering, instruction: Instruction, op
     const floats = operands.map((bits) => b.asFloat(bits));
     return b.asBits(nativeArithmetic(context, instruction, floats));
   }
-  const { opcode } = instruction;
-  // Unless exactness is asked for, `fma` keeps its denormals, so that `shapeFmas` finds it bare.
-  const flushes = has(instruction, "ftz") && (context.options.exact || opcode !== "fma");
-  const flushed = (bits: Value): Value => (flushes ? flush(b, F32, bits) : bits);
   if (context.options.exact) context.note("software-float", "the exact option computes f32 in integer arithmetic");
   else if (!isExponentialStep(instruction)) context.note("software-float", "WebGPU has no directed rounding");
-  return flushed(softArithmetic(context, opcode, operands.map(flushed), rounding));
+  const { opcode } = instruction;
+  if (!has(instruction, "ftz")) return softArithmetic(context, opcode, operands, rounding);
+  const flushed = operands.map((bits) => (context.options.exact ? flush(b, F32, bits) : bits));
+  return softArithmetic(context, opcode, flushed, rounding + Rounding.flushing);
 }
 
 /** The maths library's `expf` has one, which costs little and which the kernel's author cannot avoid. */

@@ -68,9 +68,10 @@ export const lowerScalarVideo: Lower = (context, instruction) => {
   const second = chosen(instruction, { add: "add", min: "min", max: "max" } as const);
   let wide = operate(b, instruction, x, y);
   if (has(instruction, "sat")) wide = clampTo(b, wide, true, target?.bits ?? 32, signed);
-  if (second)
-    wide = second === "add" ? b.add(wide, b.zext(other)) : extreme(b, second, wide, widen(b, other, signed), true);
-  const result = target && other ? insertPart(b, other, b.lo(wide), target.parts[0], target.bits) : b.lo(wide);
+  let result = b.lo(wide);
+  if (second === "add") result = b.add(result, other);
+  else if (second) result = extreme(b, second, result, other, isSigned(instruction.types[0]));
+  else if (target && other) result = insertPart(b, other, result, target.parts[0], target.bits);
   writeResult(context, instruction, result, "b32");
 };
 
