@@ -57,7 +57,7 @@ export const languages = {
   CUDA: StreamLanguage.define(cuda),
   PTX: StreamLanguage.define(ptx),
   WGSL: StreamLanguage.define(wgsl),
-  JSON: StreamLanguage.define(json),
+  JSON: StreamLanguage.define({ ...json, tokenTable: { property: tags.propertyName } }),
 };
 
 export const highlighting = syntaxHighlighting(

@@ -1,12 +1,12 @@
 import { CompileError, type Diagnostic } from "warploom";
 import { compilePtx, inspectPtx } from "warploom/compiler";
+import type { LaunchSpec } from "warploom/launch";
 import { messageOf } from "../ui/format.ts";
-import { isCalled, type KernelSummary, titleOf } from "./kernels.ts";
+import { isCalled, type KernelSummary } from "./kernels.ts";
 
 export interface TranslationRequest {
   readonly ptx: string;
-  /** Kernels, by either name, with the blocks that they are launched in. */
-  readonly blocks: readonly (readonly [kernel: string, block: readonly number[]])[];
+  readonly launches: readonly Pick<LaunchSpec, "kernel" | "block" | "shared">[];
   /** Also translates every other kernel, for this block. */
   readonly otherBlock?: readonly number[];
   readonly baseline?: boolean;
@@ -22,7 +22,7 @@ export interface Translated {
   readonly failure?: string;
 }
 
-export function translate({ ptx, blocks, otherBlock, baseline }: TranslationRequest): Translated {
+export function translate({ ptx, launches, otherBlock, baseline }: TranslationRequest): Translated {
   const result = { kernels: [] as readonly KernelSummary[], wgsl: "", ptxLines: [] as number[] };
   const diagnostics: Diagnostic[] = [];
   let failure: string | undefined;
@@ -38,7 +38,7 @@ export function translate({ ptx, blocks, otherBlock, baseline }: TranslationRequ
     result.kernels = inspectPtx(ptx, { file: "kernel.ptx" }).kernels;
   });
   for (const kernel of result.kernels) {
-    const block = blocks.find(([name]) => isCalled(kernel, name))?.[1] ?? otherBlock;
+    const { block = otherBlock, shared } = launches.find((launch) => isCalled(kernel, launch.kernel)) ?? {};
     if (!block) continue;
     const [x, y = 1, z = 1] = block;
     attempt(() => {
@@ -46,11 +46,12 @@ export function translate({ ptx, blocks, otherBlock, baseline }: TranslationRequ
         file: "kernel.ptx",
         kernel: kernel.name,
         block: [x, y, z],
+        dynamicSharedBytes: shared,
         baseline,
       });
-      const lines = [`// ${titleOf(kernel)}, in blocks of ${block.join(" × ")}`, ...wgsl.trimEnd().split("\n"), ""];
+      const lines = [...wgsl.trimEnd().split("\n"), ""];
       result.wgsl += `${lines.join("\n")}\n`;
-      result.ptxLines = result.ptxLines.concat(lines.map((_, index) => ptxLines[index - 1] ?? 0));
+      result.ptxLines = result.ptxLines.concat(lines.map((_, index) => ptxLines[index] ?? 0));
     });
   }
   return { ...result, diagnostics, failure };

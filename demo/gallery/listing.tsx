@@ -20,11 +20,10 @@ export function Listing({ demo }: { readonly demo: Demo }): VNode {
   const wantsWgsl = lower.value === "WGSL" && !translated.value;
   useEffect(() => {
     if (!wantsWgsl) return;
-    translator
-      .translate({ ptx: demo.ptx, blocks: Object.entries(demo.blocks ?? {}), otherBlock: TILE })
-      .then((result) => {
-        translated.value = result;
-      });
+    const launches = Object.entries(demo.blocks ?? {}).map(([kernel, block]) => ({ kernel, block }));
+    translator.translate({ ptx: demo.ptx, launches, otherBlock: TILE }).then((result) => {
+      translated.value = result;
+    });
   }, [wantsWgsl]);
 
   const linked = linkedLines({ cudaLines, ptxLines: translated.value?.ptxLines ?? [] }, cursor.value);

@@ -1,27 +1,28 @@
 import { Plus, X } from "lucide-preact";
 import type { VNode } from "preact";
 import type { ArgumentSpec } from "warploom/launch";
-import { isCalled, titleOf } from "../code/kernels.ts";
+import { isCalled, parameterNames, titleOf } from "../code/kernels.ts";
 import { Button, Select } from "../ui/controls.tsx";
 import { type FormProps, scalarTypes } from "./buffers-form.tsx";
 import { NumberField, NumbersField } from "./fields.tsx";
 import { prefillLaunch } from "./prefill.ts";
-import { displayName, translated } from "./session.ts";
+import { displayName, project, translated } from "./session.ts";
 
 interface ArgumentProps {
   readonly position: number;
+  readonly name: string | undefined;
   readonly declared: string | undefined;
   readonly spec: ArgumentSpec;
   readonly buffers: readonly string[];
   readonly onChange: (spec: ArgumentSpec) => void;
 }
 
-function Argument({ position, declared, spec, buffers, onChange }: ArgumentProps): VNode {
+function Argument({ position, name, declared, spec, buffers, onChange }: ArgumentProps): VNode {
   const label = `Argument ${position + 1}`;
   const scalar = scalarTypes.find((type) => type in spec);
   return (
     <div class="argument">
-      <code title={declared}>{declared ?? label}</code>
+      <code title={declared}>{name ?? declared ?? label}</code>
       <Select
         label={`${label}: type`}
         options={["buffer", ...scalarTypes]}
@@ -48,7 +49,8 @@ function Launch({ file, index, onChange }: FormProps & { readonly index: number 
   const { kernels } = translated.value;
   const launch = file.launches[index];
   const { args = [] } = launch;
-  const parameters = kernels.find((kernel) => isCalled(kernel, launch.kernel))?.parameters;
+  const kernel = kernels.find((each) => isCalled(each, launch.kernel));
+  const names = kernel ? parameterNames(kernel, project.value.cuda) : [];
   const change = (fields: object): void =>
     onChange({ ...file, launches: file.launches.with(index, { ...launch, ...fields }) });
   return (
@@ -61,7 +63,7 @@ function Launch({ file, index, onChange }: FormProps & { readonly index: number 
           label="Kernel"
           options={kernels.map(titleOf)}
           value={displayName(launch.kernel)}
-          onChange={(_, chosen) => onChange(prefillLaunch(file, index, kernels[chosen], kernels))}
+          onChange={(_, chosen) => onChange(prefillLaunch(file, index, kernels[chosen], kernels, project.value.cuda))}
         />
         <NumbersField label="Grid" value={launch.grid} onChange={(grid) => change({ grid })} />
         <NumbersField label="Block" value={launch.block} onChange={(block) => change({ block })} />
@@ -83,7 +85,8 @@ function Launch({ file, index, onChange }: FormProps & { readonly index: number 
           <Argument
             key={position}
             {...{ position, spec }}
-            declared={parameters?.[position]?.cppType ?? parameters?.[position]?.type}
+            name={names[position]}
+            declared={kernel?.parameters[position]?.cppType ?? kernel?.parameters[position]?.type}
             buffers={Object.keys(file.buffers ?? {})}
             onChange={(changed) => change({ args: args.with(position, changed) })}
           />
@@ -104,7 +107,7 @@ export function LaunchesForm({ file, onChange }: FormProps): VNode {
         icon={Plus}
         label="Add a launch"
         disabled={kernels.length === 0}
-        onClick={() => onChange(prefillLaunch(file, file.launches.length, kernels[0], kernels))}
+        onClick={() => onChange(prefillLaunch(file, file.launches.length, kernels[0], kernels, project.value.cuda))}
       />
     </>
   );

@@ -1,6 +1,6 @@
 /** A first guess at a kernel's launch, from its parameters. */
 import type { ArgumentSpec, ArraySpec, ElementType, LaunchFile, LaunchSpec } from "warploom/launch";
-import { type KernelSummary, titleOf } from "../code/kernels.ts";
+import { type KernelSummary, parameterNames, titleOf } from "../code/kernels.ts";
 import { range } from "../ui/format.ts";
 
 const THREADS = 1024;
@@ -46,13 +46,15 @@ export function prefillLaunch(
   index: number,
   kernel: KernelSummary,
   all: readonly KernelSummary[],
+  cuda: string,
 ): LaunchFile {
   const buffers = new Map(Object.entries(file.buffers ?? {}));
+  const names = parameterNames(kernel, cuda);
   const args = kernel.parameters.map((parameter, position): ArgumentSpec => {
     const { cppType, isPointer, isArray, size, type } = parameter;
     const takesBuffer = cppType ? cppType.endsWith("*") : isPointer || (size === 8 && !isArray && type !== "f64");
     if (!takesBuffer) return scalarFor(parameter);
-    const buffer = unusedName(`arg${position}`, [...buffers.keys()]);
+    const buffer = unusedName(names[position] ?? `arg${position + 1}`, [...buffers.keys()]);
     buffers.set(buffer, bufferFor(parameter));
     return { buffer };
   });

@@ -2,13 +2,21 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Context, Trace } from "warploom";
 import { EmulatorFault, type EmulatorOptions, Profiler } from "warploom/emulator";
-import { decodeElements, type ElementType, type LaunchFile, prepareLaunchFile } from "warploom/launch";
+import {
+  decodeElements,
+  type ElementType,
+  type LaunchFile,
+  type PreparedLaunchFile,
+  prepareLaunchFile,
+} from "warploom/launch";
 import { openContext } from "../app/device.ts";
 import { attachDebugger } from "./debugging.ts";
 import { fromError, fromReport, type Problem, withCudaPlaces } from "./problems.ts";
 import { baseline, build, cancelBuild, cudaLines, held, launchFile, project, sourceProblems } from "./session.ts";
 
 const MOST_PRINTED = 200_000;
+/** To report its progress, a GPU runs a grid in slices. That would only distort the time of a smaller one. */
+const SLICED_THREADS = 2 ** 18;
 
 export type Mode = "Run" | "Check" | "Profile" | "Debug";
 export const views = ["Results", "Output", "Problems", "Profile", "Debugger", "Timeline"] as const;
@@ -51,6 +59,13 @@ export const problems = computed((): Problem[] => {
 });
 
 let current: AbortController | undefined;
+let arrays: PreparedLaunchFile["arrays"] = new Map();
+
+/** A pointer into one of the running launch's buffers, as its name and a number of bytes. */
+export function describeAddress(pointer: bigint): string | undefined {
+  for (const [name, { address, byteLength }] of arrays)
+    if (pointer >= address && pointer - address <= byteLength) return `${name}+${pointer - address}`;
+}
 
 function print(text: string): void {
   const before = printed.peek();
@@ -63,11 +78,18 @@ function print(text: string): void {
 async function launch(context: Context, file: LaunchFile, ptx: string, signal: AbortSignal): Promise<Partial<Outcome>> {
   const module = await context.loadModule({ ptx, file: "kernel.ptx" });
   const prepared = await prepareLaunchFile(context, file, { module });
+  arrays = prepared.arrays;
+  let fraction = 0;
   const onProgress = (done: number, total: number): void => {
-    if (!signal.aborted) progress.value = done / total;
+    fraction = (done / total) % 1;
   };
-  const events = prepared.enqueue({ signal, onProgress });
-  await context.queue.finish();
+  const isLarge = file.launches.some(({ grid, block }) => [...grid, ...block].reduce((a, b) => a * b) > SLICED_THREADS);
+  const events = prepared.enqueue(isLarge || context.device.kind === "emulator" ? { signal, onProgress } : {});
+  const poll = setInterval(() => {
+    const done = events.findLastIndex(({ status }) => status === "complete") + 1;
+    progress.value = (done + fraction) / events.length || undefined;
+  }, 100);
+  await context.queue.finish().finally(() => clearInterval(poll));
   const reads = Object.entries(file.buffers ?? {}).map(async ([name, { type }]) => {
     const bytes = await prepared.read(name);
     return { name, type, bytes, values: decodeElements(type, bytes) };

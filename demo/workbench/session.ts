@@ -3,6 +3,7 @@ import { batch, computed, effect, signal } from "@preact/signals";
 import { type LaunchFile, parseLaunchFile } from "warploom/launch";
 import { isCalled, titleOf } from "../code/kernels.ts";
 import { type Cursor, cudaLinesOf } from "../code/line-links.ts";
+import type { TranslationRequest } from "../code/translate.ts";
 import { NOT_TRANSLATED, Translator } from "../code/translator.ts";
 import { compileCuda, findCompiler } from "./cuda-compiler.ts";
 import { prefillLaunch } from "./prefill.ts";
@@ -14,6 +15,8 @@ const TYPING_PAUSE_MS = 400;
 export const project = signal<Project>({ cuda: "", ptx: "", launch: "" });
 /** A stranger's project is only shown. No compiler sees it while this is set. */
 export const held = signal(false);
+/** Counts the projects that have been opened: each starts with fresh editors. */
+export const generation = signal(0);
 export const baseline = signal(false);
 export const cursor = signal<Cursor | undefined>(undefined);
 /** The name of the dev server's CUDA compiler. */
@@ -28,6 +31,8 @@ const ptx = computed(() => project.value.ptx);
 const launchText = computed(() => project.value.launch);
 /** The CUDA that the PTX stands for. */
 let compiledCuda = "";
+/** Those of the last launch file that made sense. */
+let shapes: TranslationRequest["launches"] = [];
 let translatedFor = "";
 let cancellations = 0;
 let building = findCompiler().then((name) => {
@@ -64,6 +69,7 @@ export function open(opened: Project, { hold = false } = {}): void {
   translatedFor = "";
   batch(() => {
     project.value = opened;
+    generation.value++;
     held.value = hold;
     cursor.value = undefined;
     cudaProblems.value = [];
@@ -108,9 +114,8 @@ async function compile(isWanted: () => boolean): Promise<void> {
 }
 
 async function translate(): Promise<void> {
-  const launches = launchFile.peek().file?.launches ?? [];
-  const blocks = launches.map(({ kernel, block }) => [kernel, block] as const);
-  const request = { ptx: ptx.peek(), blocks, baseline: baseline.peek() };
+  shapes = launchFile.peek().file?.launches.map(({ kernel, block, shared }) => ({ kernel, block, shared })) ?? shapes;
+  const request = { ptx: ptx.peek(), launches: shapes, baseline: baseline.peek() };
   if (!request.ptx || translatedFor === JSON.stringify(request)) return;
   compiling.value = "Warploom";
   const result = await translator.translate(request);
@@ -118,7 +123,11 @@ async function translate(): Promise<void> {
   translatedFor = JSON.stringify(request);
   translated.value = result;
   if (launchText.peek() || result.kernels.length === 0) return;
-  edit({ launch: formatLaunchFile(prefillLaunch({ launches: [] }, 0, result.kernels[0], result.kernels)) });
+  edit({
+    launch: formatLaunchFile(
+      prefillLaunch({ launches: [] }, 0, result.kernels[0], result.kernels, project.peek().cuda),
+    ),
+  });
   await translate();
 }
 

@@ -14,7 +14,7 @@ import { examples } from "./examples.ts";
 import { LaunchPanel } from "./launch-panel.tsx";
 import { OutcomePanel } from "./outcome-panel.tsx";
 import { halt, outcome, progress, run, running } from "./runner.ts";
-import { buildOnEdits, compiling, held, project } from "./session.ts";
+import { buildOnEdits, compiling, generation, held, project } from "./session.ts";
 
 function onShortcut(event: KeyboardEvent): void {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
@@ -109,8 +109,8 @@ export function Workbench(): VNode {
       <main class="workbench">
         <h1 class="unseen">Workbench</h1>
         <Toolbar />
-        <CodePanes />
-        <LaunchPanel />
+        <CodePanes key={`code ${generation.value}`} />
+        <LaunchPanel key={`launch ${generation.value}`} />
         <OutcomePanel />
       </main>
     </>

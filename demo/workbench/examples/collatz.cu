@@ -3,7 +3,7 @@
 // drop out.
 __global__ void collatz(int* steps) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  unsigned n = i + 1;
+  unsigned n = 31 + i;
   int count = 0;
   while (n != 1) {
     n = n % 2 ? 3 * n + 1 : n / 2;
