@@ -33,6 +33,24 @@ fn REGION_store_bits(at: u32, mask: u32, bits: u32) {
   OBSERVE(old);
 }
 
+// Neighbouring lanes often fill a word between them, and then one plain store does.
+fn REGION_store_bits_by_subgroup(at: u32, mask: u32, bits: u32) {
+  var merged = vec2u(mask, bits);
+  if (subgroupBallot(true).x == 0xffffffffu) {
+    merged = merge_bits(at, merged, subgroupShuffleXor(vec3u(merged, at), 1u));
+    merged = merge_bits(at, merged, subgroupShuffleXor(vec3u(merged, at), 2u));
+  }
+  if (merged.x != 0xffffffffu) {
+    REGION_store_bits(at, mask, bits);
+  } else if ((mask & 1u) != 0u) {
+    REGION_store(at, merged.y);
+  }
+}
+
+fn merge_bits(at: u32, own: vec2u, other: vec3u) -> vec2u {
+  return select(own, own | other.xy, (other.z == at) & ((own.x & other.x) == 0u));
+}
+
 fn local_memory_store_bits(at: u32, mask: u32, bits: u32) {
   local_memory_store(at, (local_memory_load(at) & ~mask) | bits);
 }
@@ -106,6 +124,15 @@ fn REGION_update64(at: u32, value: vec2u, replacement: vec2u) -> vec2u {
   }
   OBSERVE(done);
   return old;
+}
+
+// While a cell only rises, or only falls, its high word alone shows most values to be losers, with no lock.
+fn REGION_extreme64_unseen(at: u32, value: vec2u, replacement: vec2u) -> vec2u {
+  let high = REGION_load(at + 1u);
+  if (combine64_COMBINE(vec2u(0u, high), vec2u(0u, value.y), replacement).y == value.y) {
+    REGION_update64_with_COMBINE(at, value, replacement);
+  }
+  return vec2u();
 }
 
 // The words disagree for a moment, so this is for cells that nothing reads until the adding is over.

@@ -18,3 +18,12 @@ fn mul_high(a: u32, b: u32) -> u32 {
   let second = a_low * b_high + (first & 0xffffu);
   return a_high * b_high + (first >> 16u) + (second >> 16u);
 }
+
+// Where an allocation lies in its slab, in words. Its size is rounded up to 16 bytes, as its place is.
+fn allocation_start(id: u32) -> u32 {
+  return allocation_table[id - FIRST_ALLOCATION_ID].y / 4u;
+}
+
+fn allocation_words(id: u32) -> u32 {
+  return max((allocation_table[id - FIRST_ALLOCATION_ID].z + 15u) / 16u, 1u) * 4u;
+}

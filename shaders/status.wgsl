@@ -6,9 +6,7 @@ const STATUS_THREAD = 4u;
 const STATUS_DETAIL = 5u;
 const STATUS_UNFINISHED = 6u;
 const STATUS_LOG_USED = 7u;
-const STATUS_LOCKS = 8u;
-const STATUS_LOCK_COUNT = 256u;
-const STATUS_LOG = STATUS_LOCKS + STATUS_LOCK_COUNT;
+const STATUS_LOG = 8u;
 
 // The first fault wins. It is claimed by a bit, as compare-and-swap may fail for no reason.
 fn report_fault(site: u32) {

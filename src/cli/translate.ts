@@ -41,7 +41,7 @@ function describeKernel(kernel: KernelSummary, file: string): string[] {
     `kernel ${kernel.name}`,
     ...parameters,
     `  memory: ${kernel.sharedBytes} bytes shared, ${kernel.localBytes} bytes local`,
-    ...kernel.generalForms.map(({ form, line, reason }) => `  general form ${form}: ${file}:${line}: ${reason}`),
+    ...kernel.generalForms.map(({ form, span, reason }) => `  general form ${form}: ${file}:${span.line}: ${reason}`),
     ...kernel.unsupported.map((problem) => `  unsupported: ${formatDiagnostic(problem).replaceAll("\n", "\n  ")}`),
   ];
 }

@@ -120,6 +120,11 @@ export class Kernel {
     return [...this.#generalForms.values()].sort((a, b) => a.span.start - b.span.start);
   }
 
+  /** The variant's number for the `GPUBuffer` that holds an allocation. */
+  bufferOf({ pointerOffset }: Region): number | undefined {
+    return this.variant.pointers.find(({ offset }) => offset === pointerOffset)?.buffer;
+  }
+
   note(form: GeneralFormName, place: Place | undefined, reason: string): void {
     const { span, source } = place ?? { span: this.entry.span, source: undefined };
     const key = `${form} ${span.start}`;

@@ -61,17 +61,22 @@ export interface Variant {
  * A storage binding of group 0; its index in `Shader.bindings` is its binding number.
  *
  * - `allocation`: one whole allocation, its size rounded up to 16 bytes.
- * - `slab`: the whole of reachable buffer `index`. A shader has either these or `allocation`s.
+ * - `slab`: the whole of reachable buffer `index`; the arguments' buffers come first, by their numbers in the variant.
+ *   A shader has either these or `allocation`s.
  * - `table`: four words for each allocation id from `FIRST_ALLOCATION_ID` on: the number of its `GPUBuffer`, its first
  *   byte there, its size in bytes, and zero. A free id has size zero.
  * - `status`: faults and `printf` text, see `status.ts`. Its header is zero before the launch.
  * - `scratch`: `Shader.scratchBytesPerBlock` for each slot. It needs zeroing only for a `resumable` shader.
+ * - `locks`: `LOCK_BYTES` of zeros, which every launch leaves as it found them.
  */
 export type Binding = { readonly writable: boolean } & (
   | { readonly kind: "allocation"; readonly allocation: number }
   | { readonly kind: "slab"; readonly index: number }
-  | { readonly kind: "table" | "status" | "scratch" }
+  | { readonly kind: "table" | "status" | "scratch" | "locks" }
 );
+
+/** The locks of 64-bit atomics: enough that a large GPU's threads seldom share one. */
+export const LOCK_BYTES = 2 ** 20;
 
 /**
  * One 32-bit word that the shader is given. A dispatch runs a box of the grid: workgroup (x, y, z) is block

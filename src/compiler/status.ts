@@ -16,8 +16,7 @@ const DETAIL_WORD = 5;
 /** Counts the blocks of a resumable shader that have more to do. Zero it before each dispatch of the grid. */
 export const UNFINISHED_WORD = 6;
 const LOG_USED_WORD = 7;
-const LOCK_WORDS = 256;
-const LOG_START = 8 + LOCK_WORDS;
+const LOG_START = 8;
 
 export const STATUS_HEADER_BYTES = 4 * LOG_START;
 

@@ -4,29 +4,39 @@ import { isGlobal, type Region } from "../ir/regions.ts";
 import type { Kernel } from "../kernel.ts";
 import { isAccess } from "../passes/resolve-addresses.ts";
 
+const isBarrier = ({ op }: Value): boolean =>
+  op === "barrier" || op === "warpSync" || op === "lockstep" || op === "yield";
+
 /**
- * The barriers that must order storage buffers too: those with accesses to one written buffer on both sides. In the
- * phase loop there is just one barrier, which stands for all.
+ * The barriers that must order storage buffers too. Of the barriers between two accesses to a written buffer, the last
+ * does it. In the phase loop there is just one barrier, which stands for all.
  */
 export function findStorageBarriers(kernel: Kernel): Set<Value> {
   const { blocks } = kernel.graph;
   const found = new Set<Value>();
-  const isBarrier = ({ op }: Value): boolean =>
-    op === "barrier" || op === "warpSync" || op === "lockstep" || op === "yield";
   if (!blocks.some((block) => block.values.some(isBarrier))) return found;
-  const isStorage = (region: Region): boolean =>
-    region.written && (isGlobal(region) || (region.spilledAt !== undefined && region.kind !== "local"));
+  const isStorage = (region: Region): boolean => region.written && (isGlobal(region) || region.spilledAt !== undefined);
 
   for (const region of [...kernel.allocations, kernel.table, kernel.shared, kernel.counters].filter(isStorage)) {
     const touches = (value: Value): boolean => isAccess(value) && value.data.regions?.includes(region) === true;
-    const users = blocks.filter((block) => block.values.some(touches));
-    const spread = (next: (block: Block) => Block[]): Set<Block> => closure(users.flatMap(next), next);
-    const [after, before] = [spread((block) => block.successors), spread((block) => block.predecessors)];
+    const events = new Map(blocks.map((block) => [block, block.values.filter((v) => touches(v) || isBarrier(v))]));
+    const eventsIn = (block: Block): Value[] => events.get(block) ?? [];
+    const users = blocks.filter((block) => eventsIn(block).some(touches));
+    const followsAccess = closure(
+      users.flatMap((block) => block.successors),
+      (block) => block.successors,
+    );
+    const leadsToAccess = closure(
+      users.filter((block) => touches(eventsIn(block)[0])).flatMap((block) => block.predecessors),
+      (block) => (eventsIn(block).length === 0 ? block.predecessors : []),
+    );
     for (const block of blocks) {
-      const first = after.has(block) ? 0 : block.values.findIndex(touches);
-      const last = before.has(block) ? block.values.length : block.values.findLastIndex(touches);
-      if (first >= 0 && last >= 0)
-        for (const value of block.values.slice(first, last)) if (isBarrier(value)) found.add(value);
+      let accessed = followsAccess.has(block);
+      eventsIn(block).forEach((event, index, all) => {
+        const next = all[index + 1];
+        if (touches(event)) accessed = true;
+        else if (accessed && (next ? touches(next) : leadsToAccess.has(block))) found.add(event);
+      });
     }
   }
   return found;

@@ -15,6 +15,8 @@ export class Divergence {
   readonly dominators: DominatorTree;
   readonly postDominators: DominatorTree;
   readonly loops: LoopForest;
+  /** Blocks that some of a warp's lanes may run without the others. */
+  readonly splitsWarps = new Set<Block>();
   readonly #values = new Map<Value, Spread>();
   readonly #branches = new Map<Block, Spread>();
   /** Blocks where threads that parted meet again, and loops that they leave at different times. */
@@ -104,6 +106,11 @@ export class Divergence {
     };
     follow(branch);
     for (const block of between) if (block !== reunion) follow(block);
+
+    if (spread === "thread") {
+      for (const block of between) if (block !== reunion) this.splitsWarps.add(block);
+      for (const loop of left) for (const block of loop.blocks) this.splitsWarps.add(block);
+    }
 
     for (const block of between) {
       if (block.predecessors.filter((source) => source.order < block.order).length < 2) continue;

@@ -26,6 +26,8 @@ export interface Access {
   readonly float?: boolean;
   /** Where it may land. `resolveAddresses` sets it. */
   readonly regions?: readonly Region[];
+  /** The one allocation that an access through the table was traced to, if any. */
+  readonly traced?: Region;
 }
 
 export type AtomicKind =

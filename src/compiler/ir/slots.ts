@@ -57,5 +57,5 @@ export class Slots implements Storage {
 
 /** A narrow load takes its bytes from the word that holds them. `address` is a `u32`. */
 export function narrowFromWord(b: Builder, word: Value, address: Value, bytes: number): Value {
-  return bytes >= 4 ? word : b.extend(b.shr(word, b.shl(b.and(address, 3), 3)), 8 * bytes, false);
+  return bytes >= 4 ? word : b.extend(b.shr(word, b.shl(address, 3)), 8 * bytes, false);
 }

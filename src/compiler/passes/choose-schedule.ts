@@ -16,7 +16,8 @@ export function chooseSchedule(kernel: Kernel): void {
   const waits = valuesWhere(graph, synchronises);
   if (waits.length === 0) return;
   const poll = waits.find(({ op }) => op === "yield" || op === "suspend");
-  const parting = poll || !kernel.fastForms ? undefined : findUnsafeBranch(kernel);
+  const divergence = new Divergence(graph, exitOf(graph));
+  const parting = poll || !kernel.fastForms ? undefined : findUnsafeBranch(kernel, divergence);
   if (poll || parting || !kernel.fastForms) {
     kernel.schedule = "phases";
     if (poll) kernel.note("phase-loop", poll.place, "this waits for another thread, which must be given turns");
@@ -26,12 +27,15 @@ export function chooseSchedule(kernel: Kernel): void {
         parting.place,
         "threads that part here may meet at different barriers or warp operations",
       );
-  } else if (
-    target.warpSubgroups &&
-    target.subgroupIds &&
-    waits.some(({ op }) => op === "collective" || op === "lockstep")
-  ) {
-    kernel.schedule = "subgroups";
+    return;
+  }
+  const usesWarps = waits.some(({ op }) => op === "collective" || op === "lockstep");
+  if (usesWarps && target.warpSubgroups && target.subgroupIds) kernel.schedule = "subgroups";
+  // Where whole warps arrive together, the mask alone says who takes part.
+  for (const wait of waits) {
+    if (wait.op !== "collective" || kernel.threads % 32 !== 0 || divergence.splitsWarps.has(wait.block as Block))
+      continue;
+    Object.assign(wait, { data: { ...wait.data, needsMembers: false } });
   }
 }
 
@@ -41,10 +45,8 @@ export function meetingName(value: Value): string | undefined {
   return value.op === "barrier" || value.op === "warpSync" ? value.op : undefined;
 }
 
-function findUnsafeBranch({ graph }: Kernel): Block | undefined {
+function findUnsafeBranch({ graph }: Kernel, divergence: Divergence): Block | undefined {
   const forks = graph.blocks.filter((block) => block.condition);
-  if (forks.length === 0) return undefined;
-  const divergence = new Divergence(graph, exitOf(graph));
   const bits = new Map([["barrier", BLOCK_BARRIER]]);
   const bitOf = (value: Value): number => {
     const name = meetingName(value);

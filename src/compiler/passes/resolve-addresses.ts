@@ -4,7 +4,6 @@ import type { Access, Value, ValueOf } from "../ir/ir.ts";
 import type { Region } from "../ir/regions.ts";
 import { rewrite, valuesWhere } from "../ir/rewrite.ts";
 import type { Kernel } from "../kernel.ts";
-import { argumentWord } from "../lower/symbols.ts";
 
 export type MemoryAccess = ValueOf<"load" | "store" | "atomic">;
 
@@ -36,17 +35,17 @@ export function resolveAddresses(kernel: Kernel): void {
   rewrite(graph, (b, value) => {
     if (!isAccess(value) || value.data.regions) return undefined;
     const { space } = value.data;
-    let [address] = value.args;
+    let traced: Region | undefined;
     let regions: Region[] = space === "global" || space === "generic" ? [] : [kernel[space]];
     if (isFlat(value)) {
-      const set = provenance(address);
+      const set = provenance(value.args[0]);
       const anywhere = isUntraced(value);
       const windows = (["shared", "local", "param"] as const).filter(
         (name) => space === "generic" && (anywhere ? opened.has(name) : set & roots[name]),
       );
       const named = allocations.filter((region) => set & allocationRoot(region.allocation));
       const isOneAllocation = !anywhere && windows.length === 0 && named.length === 1;
-      if (usesTable && isOneAllocation) address = b.pack(b.lo(address), argumentWord(b, named[0].pointerOffset + 4));
+      if (usesTable && isOneAllocation && kernel.fastForms) [traced] = named;
       regions = [
         ...windows.map((name) => kernel[name]),
         ...(usesTable && (anywhere || named.length > 0) ? [table] : named),
@@ -64,8 +63,7 @@ export function resolveAddresses(kernel: Kernel): void {
       return b.zero(value.type);
     }
     // The access keeps its identity, which the provenance of later ones depends on.
-    Object.assign(value, { data: { ...value.data, regions } satisfies Access });
-    value.args[0] = address;
+    Object.assign(value, { data: { ...value.data, regions, traced } satisfies Access });
     return undefined;
   });
   for (const allocation of findEscapes(kernel)) kernel.escapingAllocations.add(allocation);

@@ -1,10 +1,11 @@
 /** The module scope of a shader: bindings, arguments and memory, each declared when something first mentions it. */
+import { FIRST_ALLOCATION_ID } from "../../ptx/addresses.ts";
 import { layOutParameters } from "../../ptx/layout.ts";
 import { alignUp } from "../../ptx/types.ts";
 import { wordKey } from "../ir/graph.ts";
 import { isGlobal, type Region } from "../ir/regions.ts";
 import type { Kernel } from "../kernel.ts";
-import type { Binding, ShaderWord } from "../plan.ts";
+import { type Binding, LOCK_BYTES, type ShaderWord } from "../plan.ts";
 import { libraryDeclaration } from "./library.ts";
 import { Linker } from "./linker.ts";
 import { u32Literal } from "./literals.ts";
@@ -137,6 +138,8 @@ export class Environment {
     switch (name) {
       case "status":
         return this.#bind({ kind: "status", writable: true }, name, "atomic<u32>");
+      case "global_locks":
+        return this.#bind({ kind: "locks", writable: true }, name, "atomic<u32>");
       case "scratch":
         return this.#bind({ kind: "scratch", writable: true }, name, this.#scratchIsAtomic ? "atomic<u32>" : "u32");
       case "allocation_table":
@@ -154,6 +157,8 @@ export class Environment {
         const peer = kernel.schedule === "subgroups" ? "subgroup_peer" : "exchange_peer";
         return `fn peer(own: u32, row: u32, lane: u32) -> u32 {\n  return ${peer}(own, row, lane);\n}`;
       }
+      case "FIRST_ALLOCATION_ID":
+        return constant(FIRST_ALLOCATION_ID);
       case "BLOCK_THREADS":
         return constant(kernel.threads);
       case "EXCHANGE_ROW_WORDS":
@@ -185,7 +190,7 @@ export class Environment {
     if (operation === "id") return this.#wordGetter(name, { kind: "argument", offset: region.pointerOffset + 4 });
     if (operation === "number") return this.#wordGetter(name, { kind: "slabNumber", index: region.allocation });
     const lock = isGlobal(region)
-      ? "status[STATUS_LOCKS + ($1 / 2u) % STATUS_LOCK_COUNT]"
+      ? `global_locks[($1 / 2u) % ${LOCK_BYTES / 4}u]`
       : "shared_locks[($1 / 2u) % SHARED_LOCK_COUNT]";
     return (text ?? this.#primitive(name, region, operation))
       ?.replace(/REGION\[(\w+)\]/g, (_, index) => this.cell(region, index))

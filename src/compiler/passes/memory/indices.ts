@@ -1,6 +1,7 @@
 import type { Builder } from "../../ir/builder.ts";
 import { SIGNED_MAX } from "../../ir/facts.ts";
 import { bigintOf, numberOf, type Value } from "../../ir/ir.ts";
+import type { Region } from "../../ir/regions.ts";
 
 /** Longer sums are usually a pointer stepped again and again, whose earlier terms are already added up. */
 const MAX_DEPTH = 6;
@@ -9,7 +10,7 @@ const MAX_DEPTH = 6;
  * Divides an aligned address by 2^`shift`, term by term: `base + 4 * i + 16` becomes `base / 4 + i + 4`. The index is
  * then the one that the programmer wrote, and drivers can fold the constant into the instruction.
  */
-export function elementIndex(b: Builder, address: Value, shift: number): Value {
+export function elementIndex(b: Builder, address: Value, shift: number, region?: Region): Value {
   const unit = 2 ** shift;
   let constant = 0;
   const scaled: Value[] = [];
@@ -42,7 +43,10 @@ export function elementIndex(b: Builder, address: Value, shift: number): Value {
     remainder,
   );
   const index = scaled.reduce((sum, term) => b.add(sum, term), b.sar(unscaled, shift));
-  return b.add(index, (constant - remainder) / unit);
+  const offset = (constant - remainder) / unit;
+  // WebGPU clamps every index. Shown a bound that the index has anyway, it drops the clamps of all that share it.
+  const isInside = region !== undefined && offset >= 0 && (index.max + offset) * unit < region.bytes;
+  return b.add(isInside && index.block ? b.call("min", "u32", index, index.max) : index, offset);
 }
 
 function factorOf({ op, type, args }: Value): bigint | undefined {

@@ -1,11 +1,12 @@
 /** Turns loads, stores and atomics on bytes into operations on the elements of WGSL arrays. */
 import type { Builder } from "../../ir/builder.ts";
-import type { AtomicKind, Type, Value, ValueOf } from "../../ir/ir.ts";
+import { type AtomicKind, resolve, type Type, type Value, type ValueOf } from "../../ir/ir.ts";
 import { isGlobal, type Region } from "../../ir/regions.ts";
 import { countUses, rewrite, valuesWhere } from "../../ir/rewrite.ts";
 import { narrowFromWord } from "../../ir/slots.ts";
 import type { Kernel } from "../../kernel.ts";
 import { isAccess, type MemoryAccess } from "../resolve-addresses.ts";
+import { findCountingStores } from "./counting-stores.ts";
 import { elementIndex } from "./indices.ts";
 import { callPort, isDirect } from "./ports.ts";
 
@@ -33,18 +34,22 @@ class AccessLowering {
   readonly #uses: Uint32Array;
   /** Regions where some thread may look at a cell while atomics are changing it, by the access's size. */
   readonly #watched = new Map<Region, Set<number>>();
-  readonly #hasWideAtomics = new Set<Region>();
+  readonly #wideKinds = new Map<Region, Set<AtomicKind>>();
+  readonly #counted: ReadonlyMap<Value, Value>;
 
   constructor(kernel: Kernel) {
     this.#kernel = kernel;
     this.#uses = countUses(kernel.graph);
+    this.#counted = findCountingStores(kernel.graph);
     for (const access of valuesWhere(kernel.graph, isAccess)) {
       const isBlindSum =
         access.op === "atomic" && /^(?:add|floatAdd)$/.test(access.data.kind) && this.#uses[access.id] === 0;
       const watches = access.op === "atomic" ? !isBlindSum : access.data.order !== undefined;
       for (const region of access.data.regions ?? []) {
         if (watches) this.#watched.set(region, (this.#watched.get(region) ?? new Set()).add(access.data.bytes));
-        if (access.op === "atomic" && access.data.bytes === 8) this.#hasWideAtomics.add(region);
+        if (access.op === "atomic" && access.data.bytes === 8) {
+          this.#wideKinds.set(region, (this.#wideKinds.get(region) ?? new Set()).add(access.data.kind));
+        }
       }
     }
   }
@@ -53,11 +58,10 @@ class AccessLowering {
     const { regions = [], bytes, order } = access.data;
     const [address, stored] = access.args;
     const port = (operation: string, type: Type, ...operands: Value[]): Value =>
-      callPort(this.#kernel, b, regions, operation, type, address, ...operands);
+      callPort(this.#kernel, b, access.data, operation, type, address, ...operands);
     if (access.op === "atomic") return this.#atomic(b, access, port);
 
-    const mayTear = (region: Region): boolean =>
-      region.atomic && (isGlobal(region) || this.#hasWideAtomics.has(region));
+    const mayTear = (region: Region): boolean => region.atomic && (isGlobal(region) || this.#wideKinds.has(region));
     if (bytes === 8 && order && regions.every((region) => region.atomic) && regions.some(mayTear)) {
       const old = port(`update64_with_${stored ? "exchange" : "or"}`, "u64", stored ?? b.u64(0), b.u64(0));
       return stored ? b.zero("void") : old;
@@ -68,7 +72,13 @@ class AccessLowering {
       const isPrivate = regions.every(({ kind }) => kind === "local");
       if (!isPrivate)
         this.#kernel.note("subword-store", access.place, "WGSL stores whole words; store 4 bytes or more at once");
-      return port("store_bits", "void", mask, b.and(b.shl(stored, shift), mask));
+      const isFast = this.#kernel.fastForms && isDirect(regions) && !isPrivate;
+      const inPlace = (bits: Value): Value => b.and(b.shl(bits, shift), mask);
+      const old = isFast ? this.#counted.get(access) : undefined;
+      if (old) return port("atomicXor", "void", inPlace(b.xor(resolve(old), stored)));
+      // In shared memory the shuffles would cost more than they save.
+      const merges = isFast && this.#kernel.target.warpSubgroups && isGlobal(regions[0]);
+      return port(merges ? "store_bits_by_subgroup" : "store_bits", "void", mask, inPlace(stored));
     }
 
     const words = Math.ceil(bytes / 4);
@@ -107,6 +117,10 @@ class AccessLowering {
       access.place,
       bytes === 8 ? "a 64-bit atomic takes a lock" : "WGSL lacks this atomic, so it retries a compare-and-swap",
     );
+    const isOneWay = regions.every((region) => this.#wideKinds.get(region)?.size === 1);
+    if (bytes === 8 && kernel.fastForms && /min|max/.test(kind) && this.#uses[access.id] === 0 && isOneWay) {
+      return port(`extreme64_unseen_with_${kind}`, "u64", operand, replacement);
+    }
     if (bytes === 8) return port(`update64_with_${combine}`, "u64", operand, replacement);
     if (bytes === 4) return port(`update_with_${combine}`, "u32", operand);
     return port(`update16_with_${combine}`, "u32", b.shl(b.and(b.lo(address), 2), 3), operand, replacement);
@@ -116,8 +130,9 @@ class AccessLowering {
 const elementTypes: Record<number, Type> = { 1: "u32", 2: "u64", 4: "u32x4" };
 
 /** The index, and the component if it is part of a vector, of each piece of an access of `words`. */
-function piecesOf(b: Builder, { width }: Region, address: Value, words: number): Value[][] {
-  const first = elementIndex(b, address, 2 + Math.log2(width));
+function piecesOf(b: Builder, region: Region, address: Value, words: number): Value[][] {
+  const { width } = region;
+  const first = elementIndex(b, address, 2 + Math.log2(width), region);
   if (words >= width) return Array.from({ length: words / width }, (_, index) => [b.add(first, index)]);
   const component = b.and(elementIndex(b, address, 2), width - 1);
   return Array.from({ length: words }, (_, index) => [first, b.add(component, index)]);

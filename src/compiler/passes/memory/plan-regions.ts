@@ -30,11 +30,11 @@ export function planRegions(kernel: Kernel): void {
   if (kernel.coherent)
     kernel.note("coherent-memory", fence.place, "after a fence, other blocks must see every store, so all are atomic");
 
-  const bufferOf = (region: Region): number | undefined =>
-    variant.pointers.find(({ offset }) => offset === region.pointerOffset)?.buffer;
-  const writtenBuffers = new Set(kernel.allocations.filter(({ written }) => written).map(bufferOf));
+  const writtenBuffers = new Set(
+    kernel.allocations.filter(({ written }) => written).map((region) => kernel.bufferOf(region)),
+  );
   for (const region of uses.keys()) {
-    region.writable = region.kind === "allocation" ? writtenBuffers.has(bufferOf(region)) : region.written;
+    region.writable = region.kind === "allocation" ? writtenBuffers.has(kernel.bufferOf(region)) : region.written;
   }
 
   planExchange(kernel);

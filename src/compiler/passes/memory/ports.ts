@@ -1,9 +1,9 @@
-import { FIRST_ALLOCATION_ID } from "../../../ptx/addresses.ts";
 import type { Builder } from "../../ir/builder.ts";
-import type { Callee, Type, Value } from "../../ir/ir.ts";
+import type { Access, Callee, Type, Value } from "../../ir/ir.ts";
 import type { Region } from "../../ir/regions.ts";
 import type { Kernel } from "../../kernel.ts";
 import { windowIds } from "../../lower/movement.ts";
+import { argumentWord } from "../../lower/symbols.ts";
 import { wgslTypes } from "../../wgsl/literals.ts";
 import { elementIndex } from "./indices.ts";
 
@@ -14,14 +14,21 @@ import { elementIndex } from "./indices.ts";
 export function callPort(
   kernel: Kernel,
   b: Builder,
-  regions: readonly Region[],
+  { regions = [], traced, bytes }: Access,
   operation: string,
   type: Type,
   address: Value,
   ...operands: Value[]
 ): Value {
   if (isDirect(regions))
-    return b.effect(`${regions[0].name}_${operation}`, type, elementIndex(b, address, 2), ...operands);
+    return b.effect(`${regions[0].name}_${operation}`, type, elementIndex(b, address, 2, regions[0]), ...operands);
+  if (traced) {
+    // Its slab is known, and its place there does not depend on the address.
+    const id = argumentWord(b, traced.pointerOffset + 4);
+    const last = b.sub(b.call("allocation_words", "u32", id), Math.ceil(bytes / 4));
+    const at = b.add(b.call("allocation_start", "u32", id), b.binary("umin", elementIndex(b, address, 2), last));
+    return b.effect(`slab${kernel.bufferOf(traced)}_${operation}`, type, at, ...operands);
+  }
   const site = regions.includes(kernel.table)
     ? kernel.faultSite("illegal-address", b.place, "illegal address: the pointer is null, freed, or outside its array")
     : 0;
@@ -52,7 +59,7 @@ function dispatcher(
           `if (inside & (entry.x == slab${index}_number())) { ${forward(`slab${index}`, "entry.y / 4u + at")} }`,
       );
       return [
-        `let row = id - ${FIRST_ALLOCATION_ID}u;`,
+        "let row = id - FIRST_ALLOCATION_ID;",
         "let entry = allocation_table[row];",
         "let inside = (row < arrayLength(&allocation_table)) & (at * 4u < entry.z);",
         ...slabs,

@@ -1,0 +1,66 @@
+/** Bounds on the variables of loops that count towards a constant. Needs a reducible graph. */
+import { SIGNED_MAX } from "../ir/facts.ts";
+import { opposites } from "../ir/fold.ts";
+import { type Block, numberOf, type Value } from "../ir/ir.ts";
+import type { Loop } from "./loops.ts";
+
+/** A header's phi that grows by the same signed step in every iteration. */
+interface Induction {
+  readonly start: Value;
+  readonly step: number;
+}
+
+/** `value` as a base plus a signed constant. */
+function offsetForm(value: Value): [base: Value, offset: number] {
+  const offset = value.op === "add" ? numberOf(value.args[1]) : undefined;
+  return offset === undefined ? [value, 0] : [value.args[0], offset | 0];
+}
+
+function inductionOf(phi: Value, { header, latches }: Loop): Induction | undefined {
+  if (phi.op !== "phi" || phi.block !== header || phi.type !== "u32" || phi.args.length !== 2) return undefined;
+  const back = header.predecessors.indexOf(latches[0]);
+  const [base, step] = offsetForm(phi.args[back]);
+  return base === phi && step !== 0 && latches.length === 1 ? { start: phi.args[1 - back], step } : undefined;
+}
+
+/** How often at most control passes `test` without leaving the loop. The counter never wraps, or there is no answer. */
+function passesOf(test: Block, loop: Loop): number | undefined {
+  const { condition, successors, cases } = test;
+  if (!condition || cases || successors.every((block) => loop.blocks.has(block))) return undefined;
+  const staysIfTrue = loop.blocks.has(successors[0]);
+  const op = staysIfTrue ? condition.op : opposites[condition.op];
+  if (!op || !(op in opposites) || op === "eq") return undefined;
+  const [left, right] = staysIfTrue || op === "ne" ? condition.args : condition.args.toReversed();
+  const countsUp = right.op === "const";
+  const [counter, offset] = offsetForm(countsUp ? left : right);
+  const bound = numberOf(countsUp ? right : left);
+  const induction = inductionOf(counter, loop);
+  if (!induction || bound === undefined) return undefined;
+
+  const { start, step } = induction;
+  const exact = numberOf(start);
+  if (op === "ne") {
+    const passes = exact === undefined ? -1 : ((bound - exact - offset) | 0) / step;
+    return Number.isInteger(passes) && passes >= 0 ? passes : undefined;
+  }
+  const [lowest, highest] = [(exact ?? 0) + offset, start.max + offset];
+  const limit = bound + (op === "ule" || op === "sle" ? (countsUp ? 1 : -1) : 0);
+  const isSmall = lowest >= 0 && Math.max(highest, bound) + Math.abs(step) <= SIGNED_MAX;
+  if (!isSmall || countsUp !== step > 0 || (!countsUp && op[0] === "u" && limit + 1 + step < 0)) return undefined;
+  return Math.max(0, Math.ceil((limit - (countsUp ? lowest : highest)) / step));
+}
+
+/** The greatest value that each induction variable of the loop can have, given the bounds on what enters it. */
+export function boundInductions(loop: Loop): Map<Value, number> {
+  const bounds = new Map<Value, number>();
+  const passes = passesOf(loop.latches[0], loop) ?? passesOf(loop.header, loop);
+  if (passes === undefined) return bounds;
+  for (const phi of loop.header.phis) {
+    const induction = inductionOf(phi, loop);
+    if (!induction) continue;
+    const { start, step } = induction;
+    if (step > 0) bounds.set(phi, start.max + step * passes);
+    else if ((numberOf(start) ?? 0) + step * passes >= 0) bounds.set(phi, start.max);
+  }
+  return bounds;
+}
