@@ -32,7 +32,8 @@ function configFor({ name, types }) {
         reportFileName: name,
         reportFolder: resolve("api"),
         reportTempFolder: resolve(".cache/api"),
-        includeForgottenExports: true,
+        // warploom/node repeats all of warploom, whose report has the types that are reachable but not exported.
+        includeForgottenExports: name !== "warploom-node",
       },
     },
   });

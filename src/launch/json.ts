@@ -12,38 +12,43 @@ export interface Problem {
 const MAX_NESTING = 64;
 const MAX_PROBLEMS_SHOWN = 10;
 
+/**
+ * Deals with the numbers that `JSON.parse` cannot: integers that a double would round, and the bare `NaN` and
+ * `Infinity` that Python writes. `quoted` has them as strings. `plain` has zeros, with everything else in its place.
+ */
+function withAwkwardNumbers(text: string): { plain: string; quoted: string; depth: number } {
+  let [plain, quoted, copied, level, depth] = ["", "", 0, 0, 0];
+  // Escapes are masked so that a string is one run of characters, however long.
+  const tokens = text.replace(/\\./g, "__").matchAll(/"[^"]*"|[[\]{}]|[\w.+-]+/g);
+  for (const { 0: token, index } of tokens) {
+    if (token === "[" || token === "{") depth = Math.max(depth, ++level);
+    else if (token === "]" || token === "}") level--;
+    else if (/^(NaN|-?Infinity|-?[1-9]\d{15,})$/.test(token) && !Number.isSafeInteger(Number(token))) {
+      plain += text.slice(copied, index) + "0".padEnd(token.length);
+      quoted += `${text.slice(copied, index)}"${token}"`;
+      copied = index + token.length;
+    }
+  }
+  return { plain: plain + text.slice(copied), quoted: quoted + text.slice(copied), depth };
+}
+
 /** A JSON text, with its name for messages. */
 export class JsonDocument {
+  readonly value: unknown;
   readonly #text: string;
   readonly #name: string;
 
   constructor(source: string | Uint8Array, name: string) {
-    this.#text = textOf(source).replace(/^\uFEFF/, "");
+    const { plain, quoted, depth } = withAwkwardNumbers(textOf(source).replace(/^\uFEFF/, ""));
+    this.#text = plain;
     this.#name = name;
-  }
-
-  /** The value. An integer that a double cannot hold exactly comes back as a string, with all its digits. */
-  read(): unknown {
+    if (depth > MAX_NESTING) throw new LaunchFileError(`${name}: is nested more than ${MAX_NESTING} deep`);
     try {
-      JSON.parse(this.#text);
+      this.value = JSON.parse(plain);
     } catch (error) {
       throw this.#syntaxError(error as Error);
     }
-    let depth = 0;
-    // Escapes are masked so that a string is one run of characters, however long.
-    const masked = this.#text.replace(/\\./g, "__");
-    let exact = "";
-    let copied = 0;
-    for (const { 0: token, index } of masked.matchAll(/"[^"]*"|[[\]{}]|-?\d[\d.eE+-]*/g)) {
-      if (token === "[" || token === "{") depth++;
-      else if (token === "]" || token === "}") depth--;
-      else if (/^-?\d{16,}$/.test(token) && !Number.isSafeInteger(Number(token))) {
-        exact += `${this.#text.slice(copied, index)}"${token}"`;
-        copied = index + token.length;
-      }
-      if (depth > MAX_NESTING) throw new LaunchFileError(`${this.#name}: is nested more than ${MAX_NESTING} deep`);
-    }
-    return JSON.parse(exact + this.#text.slice(copied));
+    if (quoted !== plain) this.value = JSON.parse(quoted);
   }
 
   /** An error that lists the first few problems, each at its line and column. */
@@ -67,14 +72,23 @@ export class JsonDocument {
     try {
       parse(this.#text);
     } catch (error) {
-      const { line, column, message } = error as Error & Partial<Location>;
+      const { line, column, offset } = error as Partial<Location>;
       if (line !== undefined && column !== undefined) {
-        const cause = message.replace(/\s*\(\d+:\d+\)$/, "");
+        const cause = syntaxCause(this.#text, offset ?? 0);
         return new LaunchFileError(`${this.#name}:${line}:${column}: not valid JSON: ${cause}`, { line, column });
       }
     }
     return new LaunchFileError(`${this.#name}: not valid JSON: ${fromEngine.message}`);
   }
+}
+
+function syntaxCause(text: string, offset: number): string {
+  const [before, found] = [text.slice(0, offset).trimEnd(), text.slice(offset).trimStart()];
+  if (found === "") return "it ends too early";
+  if (before.endsWith(",") && /^[\]}]/.test(found)) return `remove the comma before ${found[0]}`;
+  if (/^[/#]/.test(found)) return "it has no comments";
+  if (/^\\/.test(found) || before.endsWith("\\")) return "write a backslash as \\\\, or use / in paths";
+  return `did not expect ${JSON.stringify(found.slice(0, 12).split("\n")[0])}`;
 }
 
 function formatPath(path: Path): string {

@@ -59,12 +59,17 @@ describe("says what is wrong", () => {
     const error = errorOf('{\n  "launches": [],\n  "stdout": "sorted"\n}');
     expect(error.message).toBe("case.json:3:3: stdout: must be one of ordered, unordered");
     expect(error.position).toEqual({ line: 3, column: 3 });
-    expect(errorOf('{\n  "launches": [],\n}').message).toMatch(/^case.json:3:1: not valid JSON/);
+    expect(errorOf('{\n  "launches": [],\n}').message).toMatch(
+      "case.json:3:1: not valid JSON: remove the comma before }",
+    );
+    expect(errorOf('{"a": NaN, // why\n}').message).toBe("case.json:1:12: not valid JSON: it has no comments");
+    expect(errorOf('{"ptx": "kernels\\saxpy.ptx"}').message).toContain("write a backslash as \\\\, or use /");
+    expect(errorOf('{"a": [1 2]}').message).toBe('case.json:1:10: not valid JSON: did not expect "2]}"');
     expect(errorOf("").message).toBe("case.json: is empty");
   });
 
   test("with nesting that would exhaust the stack", () => {
-    expect(errorOf("[".repeat(1e5)).message).toContain("not valid JSON");
+    expect(errorOf("[".repeat(1e5)).message).toContain("nested more than 64 deep");
     expect(errorOf("[".repeat(1e3) + "]".repeat(1e3)).message).toContain("nested more than 64 deep");
   });
 });
@@ -84,6 +89,13 @@ test("keeps every digit of a 64-bit integer", () => {
   expect(about).toBe('" 18446744073709551615');
   expect(buffers.x.values).toEqual(["18446744073709551615", 7]);
   expect(buffers.y.values).toEqual([0.12345678901234566]);
+});
+
+test("reads the NaN and Infinity that Python writes", () => {
+  const { buffers } = parseLaunchFile(
+    '{"launches": [], "buffers": {"NaN": {"type": "f32", "values": [NaN, -Infinity]}}}',
+  );
+  expect(buffers.NaN.values).toEqual(["NaN", "-Infinity"]);
 });
 
 test("treats __proto__ as any other name", () => {

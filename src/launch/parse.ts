@@ -50,7 +50,7 @@ function check(document: JsonDocument, problems: Iterable<Problem>): void {
 export function parseLaunchFile(source: string | Uint8Array, name = "launch file"): LaunchFile {
   schemas ??= createSchemas();
   const document = new JsonDocument(source, name);
-  const file = document.read() as LaunchFile;
+  const file = document.value as LaunchFile;
   check(document, shapeProblems(schemas.launchFile, file));
   check(document, [
     ...protoProblems(schemas.array, file.buffers, "buffers"),
@@ -65,7 +65,7 @@ export function parseLaunchFile(source: string | Uint8Array, name = "launch file
 export function parseResults(source: string | Uint8Array, name = "expected.json"): Results {
   const document = new JsonDocument(source, name);
   const schema = z.object({ buffers: z.record(z.string(), z.string()).optional(), stdout: z.string().optional() });
-  const value = document.read() as z.infer<typeof schema>;
+  const value = document.value as z.infer<typeof schema>;
   check(document, shapeProblems(schema, value));
   check(document, protoProblems(z.string(), value.buffers, "buffers"));
   const buffers = Object.entries(value.buffers ?? {}).map(
