@@ -33,22 +33,28 @@ fn REGION_store_bits(at: u32, mask: u32, bits: u32) {
   OBSERVE(old);
 }
 
-// Neighbouring lanes often fill a word between them, and then one plain store does.
-fn REGION_store_bits_by_subgroup(at: u32, mask: u32, bits: u32) {
-  var merged = vec2u(mask, bits);
-  if (subgroupBallot(true).x == 0xffffffffu) {
-    merged = merge_bits(at, merged, subgroupShuffleXor(vec3u(merged, at), 1u));
-    merged = merge_bits(at, merged, subgroupShuffleXor(vec3u(merged, at), 2u));
-  }
-  if (merged.x != 0xffffffffu) {
-    REGION_store_bits(at, mask, bits);
-  } else if ((mask & 1u) != 0u) {
-    REGION_store(at, merged.y);
+// Where neighbouring lanes store a word's bytes, or its halves, in order, one plain store does for them all.
+fn REGION_store8_by_subgroup(at: u32, byte: u32, value: u32) {
+  let bits = value << (8u * byte);
+  let pair = bits | subgroupShuffleXor(bits, 1u);
+  let word = pair | subgroupShuffleXor(pair, 2u);
+  let in_order = (subgroupBallot((byte & 1u) != 0u).x == 0xaaaaaaaau) & (subgroupBallot(byte > 1u).x == 0xccccccccu);
+  if (!(in_order & (subgroupBallot(quadBroadcast(at, 0u) == at).x == 0xffffffffu))) {
+    REGION_store_bits(at, 0xffu << (8u * byte), bits);
+  } else if (byte == 0u) {
+    REGION_store(at, word);
   }
 }
 
-fn merge_bits(at: u32, own: vec2u, other: vec3u) -> vec2u {
-  return select(own, own | other.xy, (other.z == at) & ((own.x & other.x) == 0u));
+fn REGION_store16_by_subgroup(at: u32, byte: u32, value: u32) {
+  let bits = value << (8u * byte);
+  let word = bits | subgroupShuffleXor(bits, 1u);
+  let in_order = subgroupBallot(byte != 0u).x == 0xaaaaaaaau;
+  if (!(in_order & (subgroupBallot(subgroupShuffleXor(at, 1u) == at).x == 0xffffffffu))) {
+    REGION_store_bits(at, 0xffffu << (8u * byte), bits);
+  } else if (byte == 0u) {
+    REGION_store(at, word);
+  }
 }
 
 fn local_memory_store_bits(at: u32, mask: u32, bits: u32) {

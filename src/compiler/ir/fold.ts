@@ -1,7 +1,7 @@
 /** Constant folding and algebra, applied to every value as it is built. */
 import type { Builder } from "./builder.ts";
 import { evaluate32, evaluate64 } from "./evaluate.ts";
-import { deriveFacts, possibleBits, SIGNED_MAX, trailingZeros } from "./facts.ts";
+import { deriveFacts, possibleBits, SIGNED_MAX, smear, trailingZeros } from "./facts.ts";
 import { numberOf, type Op, type Value } from "./ir.ts";
 
 const ONES = 0xffffffff;
@@ -136,8 +136,13 @@ function fold32(b: Builder, value: Value, x: Value, y: Value): Value | undefined
     case "urem":
       if (n !== undefined && x.max < n) return x;
       return isPowerOfTwo(n) ? b.and(x, n - 1) : undefined;
-    case "and":
-      return n !== undefined && (possibleBits(x) & ~n) === 0 ? x : undefined;
+    case "sub":
+      return foldRemainder(b, x, y);
+    case "and": {
+      if (n === undefined) return undefined;
+      const addsAboveMask = x.op === "add" && ((numberOf(x.args[1]) ?? ONES) & smear(n)) === 0;
+      return addsAboveMask ? b.and(x.args[0], n) : (possibleBits(x) & ~n) === 0 ? x : undefined;
+    }
     case "or":
       return n === ONES ? y : undefined;
     case "umin":
@@ -160,6 +165,15 @@ function fold32(b: Builder, value: Value, x: Value, y: Value): Value | undefined
   }
 }
 
+/** Compilers spell `x % n` as `x - x / n * n`, which hides its range. */
+function foldRemainder(b: Builder, x: Value, rounded: Value): Value | undefined {
+  const [source, factor] = rounded.args;
+  if (factor?.op !== "const") return undefined;
+  if (rounded.op === "and" && source === x) return b.and(x, b.not(factor));
+  const isQuotient = source.op === "udiv" && source.args[0] === x && source.args[1] === factor;
+  return rounded.op === "mul" && isQuotient ? b.binary("urem", x, factor) : undefined;
+}
+
 function foldShift(b: Builder, op: Op, x: Value, amount: number): Value | undefined {
   const isShift = x.op === "shl" || x.op === "shr" || x.op === "sar";
   const inner = isShift ? numberOf(x.args[1]) : undefined;
@@ -167,6 +181,7 @@ function foldShift(b: Builder, op: Op, x: Value, amount: number): Value | undefi
   const [source] = x.args;
   if (x.op === op)
     return op === "sar" || inner + amount < 32 ? b.binary(op, source, Math.min(inner + amount, 31)) : b.u32(0);
+  if (x.op === "shr" && op === "shl" && inner === amount) return b.and(source, ONES << amount);
   const losesNoBits = x.op === "shl" && op === "shr" && source.max * 2 ** inner <= ONES;
   if (losesNoBits) return inner >= amount ? b.shl(source, inner - amount) : b.shr(source, amount - inner);
   return undefined;

@@ -122,7 +122,11 @@ export class Expressions {
     const divisor = (): string => (numberOf(y) === 0 ? this.#atRunTime(y) : this.operand(y));
     const signed = (arg: Value): string => {
       const known = numberOf(arg);
-      return known === undefined ? `i32(${this.use(arg)})` : `i32(${known | 0})`;
+      return known === undefined
+        ? `i32(${this.use(arg)})`
+        : known === 0x80000000
+          ? "i32(0x80000000u)"
+          : `${known | 0}i`;
     };
     if (op === "udiv" || op === "urem") return `${this.operand(x)} ${operators[op]} ${divisor()}`;
     if (op === "xor" && type === "bool") return `${this.operand(x)} != ${this.operand(y)}`;

@@ -4,6 +4,8 @@ import { armsOf, type Statement } from "../structure/tree.ts";
 
 /** Longer expressions are hard to read. */
 const MAX_INLINED_OPERATIONS = 5;
+/** Moving a value further would undo the order of the PTX, which keeps few values alive at once. */
+const MAX_INLINED_DISTANCE = 12;
 
 interface Scope {
   readonly list: readonly Statement[];
@@ -66,18 +68,19 @@ export class Locals {
 
   /** A pure value moves down to its only use, but never past anything that could assign a phi that it reads. */
   #chooseInlined(list: readonly Statement[]): void {
-    const movable = new Map<Value, number>();
-    for (const statement of list) {
+    const movable = new Map<Value, { size: number; position: number }>();
+    for (const [position, statement] of list.entries()) {
       let size = 1;
       for (const operand of operandsOf(statement)) {
         const own = movable.get(operand);
-        if (own === undefined || size + own > MAX_INLINED_OPERATIONS) continue;
+        if (!own || size + own.size > MAX_INLINED_OPERATIONS || position - own.position > MAX_INLINED_DISTANCE)
+          continue;
         this.inlined.add(operand);
-        size += own;
+        size += own.size;
       }
       if (statement.kind !== "value") movable.clear();
       else if (isPure(statement.value.op) && this.#useCounts.get(statement.value) === 1)
-        movable.set(statement.value, size);
+        movable.set(statement.value, { size, position });
       for (const arm of armsOf(statement)) this.#chooseInlined(arm);
     }
   }

@@ -1,4 +1,4 @@
-// Attention over 32 heads of 2048 tokens and 32 dimensions, with an online softmax over shared tiles.
+// Attention over 128 heads of 2048 tokens and 32 dimensions, with an online softmax over shared tiles.
 constexpr int DIM = 32, TILE = 64;
 
 extern "C" __global__ void attention(const float* __restrict__ Q, const float* __restrict__ K,

@@ -77,8 +77,11 @@ class AccessLowering {
       const old = isFast ? this.#counted.get(access) : undefined;
       if (old) return port("atomicXor", "void", inPlace(b.xor(resolve(old), stored)));
       // In shared memory the shuffles would cost more than they save.
-      const merges = isFast && this.#kernel.target.warpSubgroups && isGlobal(regions[0]);
-      return port(merges ? "store_bits_by_subgroup" : "store_bits", "void", mask, inPlace(stored));
+      if (isFast && this.#kernel.target.warpSubgroups && isGlobal(regions[0])) {
+        const narrowed = b.extend(stored, 8 * bytes, false);
+        return port(`store${8 * bytes}_by_subgroup`, "void", b.and(b.lo(address), 3), narrowed);
+      }
+      return port("store_bits", "void", mask, inPlace(stored));
     }
 
     const words = Math.ceil(bytes / 4);

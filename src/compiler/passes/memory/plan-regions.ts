@@ -12,7 +12,7 @@ import { planExchange } from "../sync/exchange.ts";
 const MAX_PRIVATE_BYTES = 8192 - 256;
 
 export function planRegions(kernel: Kernel): void {
-  const { graph, variant } = kernel;
+  const { graph } = kernel;
   const uses = new Map<Region, MemoryAccess[]>();
   for (const access of valuesWhere(graph, isAccess)) {
     for (const region of access.data.regions ?? []) if (!uses.get(region)?.push(access)) uses.set(region, [access]);
