@@ -38,6 +38,8 @@ export interface ContextOptions {
   readonly onPrint?: (text: string) => void;
   /** Told why `auto` fell back to the emulator. By default the console gets a warning. */
   readonly onFallback?: (reason: string) => void;
+  /** Told, once, of a failed command that nobody has awaited after a second. By default the console gets it. */
+  readonly onUnhandledError?: (error: unknown) => void;
   readonly emulator?: EmulatorOptions;
 }
 
@@ -74,14 +76,21 @@ function settingsFrom(options: ContextOptions): BackendSettings {
 }
 
 const printToConsole = (text: string): void => console.log(text.replace(/\n$/, ""));
+const reportToConsole = (error: unknown): void =>
+  console.error("warploom: a command failed, and nothing awaits it:", error);
 const warnOfFallback = (reason: string): void => console.warn(`warploom: running on the CPU emulator, as ${reason}`);
 
 /** Opens a device. Each context has a `GPUDevice` of its own, unless it is given one. */
 export async function createContext(options: ContextOptions = {}): Promise<Context> {
-  const { device: choice = "auto", onPrint = printToConsole, onFallback = warnOfFallback } = options;
+  const {
+    device: choice = "auto",
+    onPrint = printToConsole,
+    onFallback = warnOfFallback,
+    onUnhandledError = reportToConsole,
+  } = options;
   const settings = settingsFrom(options);
   const open = (device: Device, factory: BackendFactory): Promise<Context> =>
-    Context.open(device, factory, settings, onPrint);
+    Context.open(device, factory, settings, { onPrint, onUnhandledError });
   const openEmulator = (): Promise<Context> =>
     open(emulator, async (host) =>
       (await import("./emulator/backend.ts")).createEmulatorBackend(host, options.emulator ?? {}),

@@ -5,7 +5,8 @@ import { type Line, race } from "./timing.ts";
 
 const LAUNCHES = 20_480;
 const GRAPH_LAUNCHES = 256;
-const ROUNDS = 7;
+const ROUNDS = 5;
+const TRIPS = 10;
 const shape = { grid: 1, block: 64 };
 
 /** Launches of one block, each with another scalar than the last. `check` throws unless every one has had its effect. */
@@ -47,6 +48,8 @@ export async function timeLaunches(bench: Bench, baseline: boolean, shrink: numb
   const graph = context.record((recorder) => {
     for (let index = 0; index < GRAPH_LAUNCHES; index++) recorder.launch(module.kernels.saxpy, shape, work.args(index));
   });
+  const cell = context.allocate(Uint32Array, 1);
+  const table = context.upload(BigUint64Array.of(cell.address));
   const launchAll = (launches: number): Promise<void> => {
     for (let index = 0; index < launches; index++) work.launch(index);
     return queue.finish();
@@ -67,8 +70,15 @@ export async function timeLaunches(bench: Bench, baseline: boolean, shrink: numb
       }
       return queue.finish();
     },
+    async rawWait() {
+      for (let trip = 0; trip < TRIPS; trip++) await raw(40, 40);
+    },
+    async wait() {
+      for (let trip = 0; trip < TRIPS; trip++) await launchAll(40);
+    },
     gated() {
-      for (let index = 0; index < few; index++) queue.launch(module.kernels.trap_if, shape, [0]);
+      for (let index = 0; index < few; index++)
+        queue.launch(module.kernels.follow, { grid: 1, block: 1 }, [table, cell]);
       return queue.finish();
     },
   });
@@ -94,6 +104,7 @@ export async function timeLaunches(bench: Bench, baseline: boolean, shrink: numb
       figure: `${us(replay)}, ${(replay / ideal).toFixed(2)} of the best batch`,
       met: replay <= 1.1 * ideal,
     },
+    { name: "40 launches, awaited", figure: `${us(ms.wait / TRIPS)} (raw: ${us(ms.rawWait / TRIPS)})` },
     { name: "launch that can fault", figure: us(ms.gated / few) },
   ];
 }
@@ -103,7 +114,7 @@ const fixed = (size: number): BatchTuning => ({ ...computeTuning, start: size, m
 const tunings: Record<string, BatchTuning> = {
   chosen: computeTuning,
   "Level Zero's": { start: 4, minimum: 1, maximum: 64, step: 1, fullThreshold: 8, earlyThreshold: 3 },
-  ...Object.fromEntries([16, 64, 128, 256, 512, 1024].map((size) => [`fixed ${size}`, fixed(size)])),
+  ...Object.fromEntries([16, 64, 256, 1024].map((size) => [`fixed ${size}`, fixed(size)])),
 };
 
 /** Times each set of batching constants on one long burst, and on frames that are each waited for. */
@@ -125,7 +136,7 @@ export async function sweepTunings(bench: Bench, shrink: number): Promise<Line[]
       };
       return [name, run] as const;
     });
-    figures.push({ size, launches: size * frames, ms: await race(5, Object.fromEntries(contenders)) });
+    figures.push({ size, launches: size * frames, ms: await race(3, Object.fromEntries(contenders)) });
   }
   await work.check();
   return Object.keys(tunings).map((name) => ({

@@ -11,6 +11,7 @@ export interface PlainDevice {
   /** The kinds of operation in each submission so far. */
   readonly submissions: string[][];
   readonly freed: string[];
+  readonly unhandled: unknown[];
 }
 
 export interface Delays {
@@ -25,6 +26,7 @@ export async function openPlainDevice(delays: Delays = {}): Promise<PlainDevice>
   const memory = new Map<Allocation, Uint8Array>();
   const submissions: string[][] = [];
   const freed: string[] = [];
+  const unhandled: unknown[] = [];
   const bytesOf = (allocation: Allocation): Uint8Array => {
     const bytes = memory.get(allocation);
     if (!bytes) throw new Error(`${allocation.label} was used after it was freed`);
@@ -91,7 +93,7 @@ export async function openPlainDevice(delays: Delays = {}): Promise<PlainDevice>
     device,
     () => backend,
     { ...flags, heapBytes: 1024, logBytes: 1024 },
-    () => {},
+    { onPrint() {}, onUnhandledError: (error) => unhandled.push(error) },
   );
-  return { context, submissions, freed };
+  return { context, submissions, freed, unhandled };
 }

@@ -1,5 +1,5 @@
 /** The scheduler's promises, on a device that records its submissions. */
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { OutOfMemoryError } from "warploom";
 import { gate, one } from "./devices.ts";
 import ptx from "./kernels.ptx?raw";
@@ -150,6 +150,20 @@ describe("failures", () => {
     await expect(x.read()).rejects.toThrow("upset");
     expect(await x.read()).toEqual(Uint32Array.of(0));
     await expect(queue.marker({ waitFor: [failed] })).rejects.toThrow("upset");
+  });
+
+  test("one that nobody awaits is announced, once", async () => {
+    const { context, array, bump, unhandled } = await open();
+    const [ignored, awaited] = [context.createQueue(), context.createQueue()];
+    vi.useFakeTimers();
+    ignored.hostTask(upset);
+    await expect(awaited.hostTask(() => Promise.reject(new Error("heard")))).rejects.toThrow("heard");
+    for (let frame = 0; frame < 3; frame++) {
+      bump(ignored, array());
+      await vi.advanceTimersByTimeAsync(1000);
+    }
+    vi.useRealTimers();
+    expect(unhandled).toEqual([new Error("upset")]);
   });
 
   test("finish reports one that the round robin has long since covered", async () => {

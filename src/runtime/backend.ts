@@ -165,6 +165,8 @@ export interface Job {
   ended: number;
   /** Set by the backend to have an iterative launch submitted once more. */
   unfinished: boolean;
+  /** The host is waiting for its end. */
+  readonly isAwaited: boolean;
   /** The jobs whose failure may be this one's too. */
   readonly causes: readonly Job[];
   /** Whether it, or a job that it depends on, is known to have failed. It should then not run. */

@@ -13,8 +13,8 @@ export interface BatchTuning {
 export const computeTuning: BatchTuning = {
   start: 64,
   minimum: 32,
-  maximum: 256,
-  step: 64,
+  maximum: 512,
+  step: 128,
   fullThreshold: 1,
   earlyThreshold: 3,
 };

@@ -69,6 +69,10 @@ export class Command implements Job, DeviceEvent {
     return this.stage === Stage.Done && (this.failure === undefined || this.failure.reportedAt !== Infinity);
   }
 
+  get isAwaited(): boolean {
+    return this.#promise !== undefined || this.endsUnpredictably || (this.waiters?.length ?? 0) > 0;
+  }
+
   hasFailed(): boolean {
     for (let index = 0; !this.failure && index < this.causes.length; index++) {
       const { failure } = this.causes[index];
@@ -114,6 +118,7 @@ export class Command implements Job, DeviceEvent {
     }
     if (!this.failure) return;
     this.failure.reportedAt = Math.min(this.failure.reportedAt, nextNumber);
+    this.scheduler.unheard.heard(this.failure.error);
     throw this.failure.error;
   }
 

@@ -45,6 +45,11 @@ export interface MemoryUsage {
   readonly bytes: number;
 }
 
+interface Listeners {
+  onPrint(text: string): void;
+  onUnhandledError(error: unknown): void;
+}
+
 function parse(source: string | Uint8Array | PtxSource): PtxModule {
   const { ptx, file } =
     typeof source === "string" || source instanceof Uint8Array ? { ptx: source, file: undefined } : (source ?? {});
@@ -67,22 +72,27 @@ export class Context extends Resource {
     device: Device,
     factory: BackendFactory,
     settings: BackendSettings,
-    print: (text: string) => void,
+    listeners: Listeners,
   ): Promise<Context> {
     const opened: Promise<Context> = Promise.resolve(
       factory({
         settings,
-        print,
+        print: listeners.onPrint,
         allocate: (bytes, label) => context.core.addresses.allocate({ bytes, label }),
         // A device that was lost from the start says so before its context exists.
         lose: (error) => void opened.then((each) => each.#lose(error)),
       }),
-    ).then((backend) => new Context(device, backend, settings));
+    ).then((backend) => new Context(device, backend, settings, listeners));
     const context: Context = await opened;
     return context;
   }
 
-  private constructor(device: Device, backend: Backend, { profiling }: BackendSettings) {
+  private constructor(
+    device: Device,
+    backend: Backend,
+    { profiling }: BackendSettings,
+    { onUnhandledError }: Listeners,
+  ) {
     super(
       new References("the context", () => {
         this.#lose(new DeviceError("the context was disposed"));
@@ -90,10 +100,10 @@ export class Context extends Resource {
       }),
     );
     this.device = device;
-    this.core = new Core(backend, this.references, (core) => new Queue(core, { profiling }));
+    this.core = new Core(backend, this.references, onUnhandledError, (core) => new Queue(core, { profiling }));
     this.lost = new Promise((resolve) => {
       this.#lose = (error) => {
-        this.core.scheduler.lose(error);
+        this.core.scheduler.lose(error, this.disposed);
         resolve(error);
       };
     });

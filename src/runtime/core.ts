@@ -4,6 +4,7 @@ import { UsageError } from "./errors.ts";
 import type { Queue } from "./queue.ts";
 import type { References } from "./resource.ts";
 import { Scheduler } from "./scheduler.ts";
+import { UnheardFailures } from "./unheard.ts";
 
 /** What all the objects of one context share. */
 export class Core {
@@ -15,9 +16,12 @@ export class Core {
   constructor(
     readonly backend: Backend,
     readonly context: References,
+    onUnhandledError: (error: unknown) => void,
     createQueue: (core: Core) => Queue,
   ) {
-    this.scheduler = new Scheduler(backend, ({ id }) => this.addresses.recycle(id));
+    this.scheduler = new Scheduler(backend, new UnheardFailures(onUnhandledError), ({ id }) =>
+      this.addresses.recycle(id),
+    );
     this.addresses = new AddressSpace(backend, (allocation) => this.scheduler.release(allocation));
     this.queue = createQueue(this);
   }

@@ -1,5 +1,6 @@
 /** Works out what each parameter of a kernel takes. */
 import type { Instruction, Operand, PtxFunction, Register, Variable } from "../ptx/ast.ts";
+import { demangle } from "../ptx/demangle.ts";
 import { layOutParameters } from "../ptx/layout.ts";
 import { alignUp, bytesOf, isFloat } from "../ptx/types.ts";
 import type { KernelCode } from "./backend.ts";
@@ -64,7 +65,13 @@ function typeByUse(kernel: PtxFunction, parameter: Variable): ScalarName | undef
   return [...votes].find((vote) => vote?.includes("f")) ?? [...votes][0];
 }
 
-function ptxSlot(kernel: PtxFunction, parameter: Variable | Register, offset: number): Slot {
+/** A mangled name spells the parameters' C++ types. */
+function typeByName(cppType: string | undefined, bytes: number): ScalarName | undefined {
+  if (cppType === "float" || cppType === "double") return floatOf(`f${8 * bytes}`);
+  return cppType && /\b(int|long|short)$/.test(cppType) ? integerOf(bytes) : undefined;
+}
+
+function ptxSlot(kernel: PtxFunction, parameter: Variable | Register, offset: number, cppType?: string): Slot {
   const { name, type } = parameter;
   const isArray = parameter.kind === "variable" && parameter.isArray;
   const bytes = parameter.kind === "variable" ? parameter.size : bytesOf(type);
@@ -72,14 +79,21 @@ function ptxSlot(kernel: PtxFunction, parameter: Variable | Register, offset: nu
   if (isArray) return slot;
   if (isFloat(type)) return { ...slot, numberType: floatOf(type) };
   const isUntyped = type.startsWith("b") && bytes > 1 && parameter.kind === "variable" && !parameter.isPointer;
-  return { ...slot, numberType: isUntyped ? typeByUse(kernel, parameter) : integerOf(bytes) };
+  return {
+    ...slot,
+    numberType: isUntyped ? (typeByName(cppType, bytes) ?? typeByUse(kernel, parameter)) : integerOf(bytes),
+  };
 }
 
 export function signatureOf(code: KernelCode): Signature {
   let slots: Slot[];
   if (code.kind === "ptx") {
     const { offsets } = layOutParameters(code.entry);
-    slots = code.entry.parameters.map((parameter, index) => ptxSlot(code.entry, parameter, offsets[index]));
+    const spelled = demangle(code.entry.name)?.parameters;
+    const cppTypes = spelled?.length === offsets.length ? spelled : [];
+    slots = code.entry.parameters.map((parameter, index) =>
+      ptxSlot(code.entry, parameter, offsets[index], cppTypes[index]),
+    );
   } else {
     slots = code.entry.bindings.map(({ name, type, space, offset, bytes, minimumBytes }) => {
       if (space === "storage") return { name, type, offset, bytes: 8, isArray: false, minimumBytes };

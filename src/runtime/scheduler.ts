@@ -2,6 +2,7 @@ import type { Allocation, Backend, Operation } from "./backend.ts";
 import { Batches } from "./batches.ts";
 import { Command, NOTHING, Stage } from "./command.ts";
 import { Lifetimes } from "./lifetimes.ts";
+import type { UnheardFailures } from "./unheard.ts";
 
 /** Writes and frees of this size are submitted at once: the first saves a copy, the second lets the memory be reused. */
 const URGENT_BYTES = 1 << 18;
@@ -50,18 +51,18 @@ export class Scheduler {
   readonly #waiting = new Set<Command>();
   readonly #inFlight = new Set<readonly Command[]>();
   readonly #ready: Command[] = [];
+  #isDisposed = false;
   #busy = false;
   #flushIsDue = false;
 
-  constructor(backend: Pick<Backend, "submit">, onFreed: (allocation: Allocation) => void) {
+  constructor(
+    backend: Pick<Backend, "submit">,
+    readonly unheard: UnheardFailures,
+    private readonly onFreed: (allocation: Allocation) => void,
+  ) {
     this.#backend = backend;
     this.#lifetimes = new Lifetimes((allocation) => {
-      const free = new Command(this, { kind: "free", allocation, allocations: [allocation] }, "free");
-      free.then(
-        () => onFreed(allocation),
-        () => {}, // Only a lost device fails a free.
-      );
-      this.enqueue(free, false);
+      this.enqueue(new Command(this, { kind: "free", allocation, allocations: [allocation] }, "free"), false);
     });
   }
 
@@ -71,7 +72,7 @@ export class Scheduler {
     if (command.profiled) command.queued = performance.now();
     if (this.lost) {
       command.fail(this.lost);
-      command.settle();
+      this.#finish(command);
       return;
     }
     command.endsUnpredictably = !!command.hostTask || (operation.kind === "launch" && !!operation.plan?.iterative);
@@ -104,7 +105,9 @@ export class Scheduler {
     this.#exclusively(this.#submit);
   }
 
-  lose(error: Error): void {
+  /** Fails all pending and later commands. After a disposal, that is no news. */
+  lose(error: Error, isDisposal: boolean): void {
+    this.#isDisposed ||= isDisposal;
     if (this.lost) return;
     this.lost = error;
     const pending = [...this.#waiting, ...this.batches.take(), ...[...this.#inFlight].flat()];
@@ -196,7 +199,8 @@ export class Scheduler {
     }
     // Thousands of commands may be in flight, and the garbage collector would copy all that they hold.
     for (const command of commands) {
-      if (!command.endsUnpredictably && command.operation.kind !== "native") command.operation = NOTHING;
+      const { kind } = command.operation;
+      if (!command.endsUnpredictably && kind !== "native" && kind !== "free") command.operation = NOTHING;
     }
   }
 
@@ -235,7 +239,9 @@ export class Scheduler {
       command.ended = performance.now();
       command.started = command.submitted || command.ended;
     }
+    if (command.operation.kind === "free") this.onFreed(command.operation.allocation);
     command.settle();
+    if (command.failure?.reportedAt === Infinity && !this.#isDisposed) this.unheard.add(command.failure.error);
     if (command.waiters) this.#wakeWaiters(command);
   }
 

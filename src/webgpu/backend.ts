@@ -15,6 +15,7 @@ import type {
 import { DeviceError, UsageError } from "../runtime/errors.ts";
 import { defaultLimits, deviceLimits, infoOf, targetOf } from "./abilities.ts";
 import { capturing } from "./error-scopes.ts";
+import { isNode } from "./gpu.ts";
 import { type GpuAllocation, GpuMemory } from "./memory.ts";
 import { Pictures } from "./pictures.ts";
 import { PipelineCache } from "./pipelines.ts";
@@ -49,6 +50,17 @@ function createServices(host: BackendHost, device: GPUDevice, target: Target): S
       return shared[role];
     },
   };
+}
+
+const HURRY_MS = 3;
+
+/**
+ * Chromium looks for finished work when it gets commands, and otherwise only every few milliseconds, which is ten times
+ * as long as a small launch and its read take. For that long, this keeps asking it something.
+ */
+async function hurry(device: GPUDevice, isDone: () => boolean): Promise<void> {
+  const deadline = performance.now() + HURRY_MS;
+  while (!isDone() && performance.now() < deadline) await capturing(device, ["validation"], () => {})[1];
 }
 
 class WebGpuBackend implements Backend {
@@ -129,9 +141,17 @@ class WebGpuBackend implements Backend {
       const error = new DeviceError(`the device could not run a batch of commands: ${cause.message}`, { cause });
       for (const job of jobs) job.fail(error);
     };
-    const collected = submission.collect().catch((error: Error) => error);
-    const failure = (await refusal) ?? (await collected);
-    await Promise.all([collected, earlier]);
+    let hasRun = false;
+    const collected = submission
+      .collect()
+      .catch((error: Error) => error)
+      .finally(() => {
+        hasRun = true;
+      });
+    const refused = await refusal;
+    if (!hasRun && !isNode() && jobs.some((job) => job.isAwaited)) await hurry(submission.device, () => hasRun);
+    const [broken] = await Promise.all([collected, earlier]);
+    const failure = refused ?? broken;
     if (failure) failAll(failure);
     await submission.conclude(failAll);
     // Failures pass from job to job in order, and must have done so before the next submission reports anything.

@@ -3,12 +3,8 @@ export class FreeRanges {
   /** Sorted, and never touching. */
   readonly #ranges: { start: number; end: number }[];
 
-  constructor(readonly size: number) {
+  constructor(size: number) {
     this.#ranges = [{ start: 0, end: size }];
-  }
-
-  get isUnused(): boolean {
-    return this.#ranges[0]?.start === 0 && this.#ranges[0].end === this.size;
   }
 
   take(bytes: number): number | undefined {

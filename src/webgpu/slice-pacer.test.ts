@@ -1,0 +1,14 @@
+import { expect, test } from "vitest";
+import { SlicePacer } from "./slice-pacer.ts";
+
+test.each([0.2, 84])("slices settle at their budget when a round trip takes %d ms", (latency) => {
+  const msPerBlock = 0.001;
+  const pacer = new SlicePacer(32);
+  const work = Array.from({ length: 10 }, () => {
+    const blocks = pacer.blocksFor(8);
+    pacer.record(blocks, latency + blocks * msPerBlock);
+    return blocks * msPerBlock;
+  });
+  expect(Math.max(...work)).toBeLessThanOrEqual(8);
+  expect(work.at(-1)).toBeCloseTo(8, 1);
+});
