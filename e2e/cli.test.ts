@@ -96,7 +96,10 @@ describe("run", () => {
 
   test("--sanitize finds a race that a plain run lets pass", () => {
     const args = [{ i32: 64 }, { f32: 2 }, { buffer: "y", offset: 128 }, { buffer: "y" }];
-    const path = caseWith({ buffers: { y: { type: "f32", length: 96, iota: [1, 1] } }, ...withLaunch({ block: [64], args }) });
+    const path = caseWith({
+      buffers: { y: { type: "f32", length: 96, iota: [1, 1] } },
+      ...withLaunch({ block: [64], args }),
+    });
     expect(warploom(["run", path(), "--device", "emulator"]).status).toBe(0);
     expect(warploom(["run", path(), "--sanitize"])).toMatchObject({
       status: 1,
@@ -162,8 +165,13 @@ test("inspect lists parameters, and what cannot run", () => {
   const path = caseWith({}, { "saxpy.ptx": ptxWith("wgmma.fence.sync.aligned;") });
   const { status, stdout } = warploom(["inspect", path("saxpy.ptx")]);
   expect(status).toBe(0);
-  expect(stdout).toMatch(/kernel saxpy\n.*saxpy_param_0: u32\n.*saxpy_param_1: f32\n[\s\S]*unsupported: .*wgmma/);
+  expect(stdout).toMatch(/kernel saxpy\n {2}parameters: u32, f32, [\s\S]*unsupported: .*wgmma/);
   expect(JSON.parse(warploom(["inspect", saxpyPtx, "--json"]).stdout).kernels).toMatchObject([{ name: "saxpy" }]);
+});
+
+test("inspect says which general forms a kernel needs, and where", () => {
+  const { stdout } = warploom(["inspect", `${corpusRoot}/programs/warp-scan/nvcc.ptx`, "--baseline"]);
+  expect(stdout).toMatch(/parameters: pointer[\s\S]*general form warp-exchange: .* \(PTX lines \d+, \d+/);
 });
 
 test("bench prints a JSON line for each case", () => {

@@ -1,4 +1,5 @@
-import { compilePtx, inspectPtx } from "../compiler/index.ts";
+import { compilePtx, type GeneralForm, inspectPtx, type KernelReport, type PtxOptions } from "../compiler/index.ts";
+import { cppSignature, demangle } from "../ptx/demangle.ts";
 import { formatDiagnostic } from "../ptx/diagnostics.ts";
 import type { Dim3 } from "../ptx/types.ts";
 import { UsageError } from "../runtime/errors.ts";
@@ -13,10 +14,10 @@ export interface TranslateFlags {
   readonly generalForms?: boolean;
 }
 
-type Options = NonNullable<Parameters<typeof compilePtx>[1]>;
-type KernelSummary = ReturnType<typeof inspectPtx>["kernels"][number];
-
-function optionsFor(file: string, { kernel, block, shared, baseline, exact, generalForms }: TranslateFlags): Options {
+function optionsFor(
+  file: string,
+  { kernel, block, shared, baseline, exact, generalForms }: TranslateFlags,
+): PtxOptions {
   return { file, kernel, block, dynamicSharedBytes: shared, baseline, exact, generalForms };
 }
 
@@ -32,16 +33,30 @@ export async function compile(path: string, flags: TranslateFlags): Promise<void
   for (const { kernel, wgsl } of translations) process.stdout.write(`// ==== ${kernel} ====\n${wgsl}\n`);
 }
 
-function describeKernel(kernel: KernelSummary, file: string): string[] {
-  const parameters = kernel.parameters.map(({ name, type, size, isArray, isPointer }) => {
-    const kind = isArray ? `struct of ${size} bytes` : isPointer ? `${type} pointer` : type;
-    return `  parameter ${name}: ${kind}`;
-  });
+/** One line for each form and reason, with all the places that share them. */
+function describeGeneralForms(forms: readonly GeneralForm[]): string[] {
+  const places = new Map<string, Set<number>>();
+  for (const { form, reason, line } of forms) {
+    const cause = `${form}: ${reason}`;
+    places.set(cause, (places.get(cause) ?? new Set<number>()).add(line));
+  }
+  return Array.from(
+    places,
+    ([cause, lines]) => `  general form ${cause} (PTX line${lines.size > 1 ? "s" : ""} ${[...lines].join(", ")})`,
+  );
+}
+
+const withCppName = (name: string): string => (demangle(name) ? `${name}, in C++ ${cppSignature(name)}` : name);
+
+function describeKernel(kernel: KernelReport): string[] {
+  const parameters = kernel.parameters.map(({ type, size, isArray, isPointer }) =>
+    isArray ? `struct of ${size} bytes` : isPointer ? "pointer" : type,
+  );
   return [
-    `kernel ${kernel.name}`,
-    ...parameters,
+    `kernel ${withCppName(kernel.name)}`,
+    `  parameters: ${parameters.join(", ") || "none"}`,
     `  memory: ${kernel.sharedBytes} bytes shared, ${kernel.localBytes} bytes local`,
-    ...kernel.generalForms.map(({ form, span, reason }) => `  general form ${form}: ${file}:${span.line}: ${reason}`),
+    ...describeGeneralForms(kernel.generalForms),
     ...kernel.unsupported.map((problem) => `  unsupported: ${formatDiagnostic(problem).replaceAll("\n", "\n  ")}`),
   ];
 }
@@ -49,10 +64,12 @@ function describeKernel(kernel: KernelSummary, file: string): string[] {
 export async function inspect(path: string, flags: TranslateFlags & { readonly json?: boolean }): Promise<void> {
   const { ptx, file } = await readModule(path);
   const summary = inspectPtx(ptx, optionsFor(file, flags));
+  // CUB and libcu++ leave dozens of empty tag objects in every module.
+  const variables = summary.variables.filter(({ name, size }) => size > 1 || !name.includes("_INTERNAL_"));
   const lines = [
     `${path}: PTX ${summary.version} for ${summary.target}`,
-    ...summary.variables.map(({ name, space, size }) => `variable ${name}: ${size} bytes ${space}`),
-    ...summary.kernels.flatMap((kernel) => ["", ...describeKernel(kernel, file)]),
+    ...variables.map(({ name, space, size }) => `variable ${withCppName(name)}: ${size} bytes ${space}`),
+    ...summary.kernels.flatMap((kernel) => ["", ...describeKernel(kernel)]),
   ];
   console.log(flags.json ? JSON.stringify(summary, undefined, 2) : lines.join("\n"));
 }
