@@ -50,6 +50,7 @@ export async function targetOf(device: GPUDevice, baseline: boolean): Promise<Ta
     immediateBytes: language?.has("immediate_address_space") ? (limits.maxImmediateSize ?? 0) : 0,
     warpSubgroups: device.features.has("subgroups") && info.subgroupMinSize === 32 && info.subgroupMaxSize === 32,
     subgroupIds: language?.has("subgroup_id") ?? false,
+    packedDotProducts: language?.has("packed_4x8_integer_dot_product") ?? false,
     componentStores: info.vendor === "nvidia",
   };
 }

@@ -147,12 +147,13 @@ export class PtxPlan implements GpuPlan {
     const pacer = this.#pacer;
     const first = run.nextBlock;
     run.nextBlock = Math.min(total, first + pacer.blocksFor(launch.control?.sliceMs));
-    if (run.nextBlock > first) this.#encodeBlocks(submission, launch, job, first, run.nextBlock);
-    else submission.pass();
+    const interval = submission.time();
+    this.#encodeBlocks(submission, launch, job, first, run.nextBlock);
     this.#afterStep(submission, job, () => {
-      pacer.record(run.nextBlock - first, performance.now() - submission.openedAt);
+      const deviceMs = interval.ended > 0 ? interval.ended - interval.started : undefined;
+      pacer.record(run.nextBlock - first, performance.now() - submission.openedAt, deviceMs);
       job.unfinished = run.nextBlock < total;
-      if (run.nextBlock > first) launch.control?.onProgress?.(run.nextBlock, total);
+      launch.control?.onProgress?.(run.nextBlock, total);
     });
   }
 

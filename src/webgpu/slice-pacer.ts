@@ -2,26 +2,30 @@
 const DEFAULT_SLICE_MS = 50;
 const MAX_GROWTH = 4;
 
-/** Learns how many blocks fit a time slice from how long slices take, as the host sees it. */
+/** Learns how many blocks fit a time slice. */
 export class SlicePacer {
-  /** A submission's round trip, which is no work. A first slice of no blocks measures it. */
-  #latency: number | undefined;
+  #blocks = 0;
   #blocksPerMs = 0;
-  #largest = 0;
+  #fewest = 0;
+  /** The host's time for the latest of the smallest slices: mostly a submission's round trip, which is no work. */
+  #tripMs = 0;
 
   /** A slice of fewer than `minimum` blocks would be no shorter. */
   constructor(private readonly minimum: number) {}
 
   blocksFor(sliceMs = DEFAULT_SLICE_MS): number {
-    if (this.#latency === undefined) return 0;
-    return Math.max(this.minimum, Math.floor(Math.min(this.#blocksPerMs * sliceMs, MAX_GROWTH * this.#largest)));
+    const fitting = Math.min(this.#blocksPerMs * sliceMs, MAX_GROWTH * this.#blocks);
+    return Math.floor(Math.max(this.minimum, this.#fewest, fitting));
   }
 
-  record(blocks: number, elapsedMs: number): void {
-    this.#latency = Math.min(this.#latency ?? Infinity, elapsedMs);
+  /** `deviceMs` is absent where the device has no timestamps. */
+  record(blocks: number, hostMs: number, deviceMs?: number): void {
     // A launch's last slice may be a small remainder, which says little.
     if (blocks < this.minimum) return;
-    this.#largest = blocks;
-    this.#blocksPerMs = blocks / Math.max(elapsedMs - this.#latency, 0.01);
+    this.#tripMs = blocks === this.minimum ? hostMs : Math.min(hostMs, this.#tripMs);
+    this.#blocks = blocks;
+    this.#blocksPerMs = blocks / Math.max(deviceMs ?? hostMs - this.#tripMs, 0.01);
+    // The host's clock also counts whatever else the machine was doing, so one slow trip is not believed in full.
+    this.#fewest = deviceMs === undefined ? blocks / 2 : 0;
   }
 }

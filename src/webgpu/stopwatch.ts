@@ -1,19 +1,24 @@
-import type { Job } from "../runtime/backend.ts";
 import { DeviceClock } from "./clock.ts";
 import type { Submission } from "./submission.ts";
 
-/** Times the profiled jobs of one submission, from the start of a job's first pass to the end of its last. */
+/** Zero until known. */
+export interface Interval {
+  started: number;
+  ended: number;
+}
+
+/** Times intervals of one submission, from the start of their first pass to the end of their last. */
 export class Stopwatch {
   readonly #sets: GPUQuerySet[] = [];
-  /** The job of each timed pass. Pass `n` has queries `2n` and `2n + 1`. */
-  readonly #jobs: Job[] = [];
+  /** The intervals that each timed pass is part of. Pass `n` has queries `2n` and `2n + 1`. */
+  readonly #passes: (readonly Interval[])[] = [];
 
   constructor(private readonly clock: DeviceClock) {}
 
-  timePass(job: Job): GPUComputePassTimestampWrites {
-    const index = (2 * this.#jobs.length) % DeviceClock.setSize;
+  timePass(intervals: readonly Interval[]): GPUComputePassTimestampWrites {
+    const index = (2 * this.#passes.length) % DeviceClock.setSize;
     if (index === 0) this.#sets.push(this.clock.takeSet());
-    this.#jobs.push(job);
+    this.#passes.push(intervals);
     return {
       querySet: this.#sets[this.#sets.length - 1],
       beginningOfPassWriteIndex: index,
@@ -23,7 +28,7 @@ export class Stopwatch {
 
   /** Encodes the reading of the stamps. */
   finish(submission: Submission): void {
-    const queries = 2 * this.#jobs.length;
+    const queries = 2 * this.#passes.length;
     const resolved = submission.borrow(submission.pools.queries, 8 * queries);
     this.#sets.forEach((set, index) => {
       const first = index * DeviceClock.setSize;
@@ -40,9 +45,11 @@ export class Stopwatch {
     // A device may reset its counter, or not stamp an empty pass. The host's times then stand.
     if (stamps.some((stamp) => stamp === 0n || stamp < stamps[0])) return;
     clock.calibrate(stamps[0], stamps[stamps.length - 1], submitted, performance.now());
-    this.#jobs.forEach((job, pass) => {
-      job.started ||= clock.toHost(stamps[2 * pass]);
-      job.ended = clock.toHost(stamps[2 * pass + 1]);
-    });
+    for (const [pass, intervals] of this.#passes.entries()) {
+      for (const interval of intervals) {
+        interval.started ||= clock.toHost(stamps[2 * pass]);
+        interval.ended = clock.toHost(stamps[2 * pass + 1]);
+      }
+    }
   }
 }

@@ -3,7 +3,7 @@ import type { Job } from "../runtime/backend.ts";
 import type { BufferPool } from "./buffer-pool.ts";
 import { BINDING_ALIGNMENT, MAP_READ } from "./flags.ts";
 import type { Pools } from "./pools.ts";
-import { Stopwatch } from "./stopwatch.ts";
+import { type Interval, Stopwatch } from "./stopwatch.ts";
 
 /** Arguments and small writes share buffers of this size, each filled by one `writeBuffer`. */
 export const UPLOAD_BYTES = 2 ** 18;
@@ -37,7 +37,7 @@ export class Submission {
   #pipeline: GPUComputePipeline | undefined;
   #group: GPUBindGroup | undefined;
   readonly #dynamicOffset = new Uint32Array(1);
-  #timedJob: Job | undefined;
+  #timed: readonly Interval[] | undefined;
   #stopwatch: Stopwatch | undefined;
   #upload: (Arena & { readonly mirror: Uint32Array }) | undefined;
   #status:
@@ -74,8 +74,8 @@ export class Submission {
   pass(): GPUComputePassEncoder {
     if (this.#pass) return this.#pass;
     const { clock } = this.pools;
-    if (clock && this.#timedJob) this.#stopwatch ??= new Stopwatch(clock);
-    const timestampWrites = this.#timedJob && this.#stopwatch?.timePass(this.#timedJob);
+    if (clock && this.#timed) this.#stopwatch ??= new Stopwatch(clock);
+    const timestampWrites = this.#timed && this.#stopwatch?.timePass(this.#timed);
     this.#pass = this.encoder.beginComputePass(timestampWrites ? { timestampWrites } : {});
     return this.#pass;
   }
@@ -118,9 +118,16 @@ export class Submission {
 
   /** The commands from here on are this job's. If it is profiled, they get timed passes of their own. */
   beginJob(job: Job | undefined): void {
-    const timedJob = job?.profiled ? job : undefined;
-    if (timedJob !== this.#timedJob) this.#endPass();
-    this.#timedJob = timedJob;
+    if (job?.profiled || this.#timed) this.#endPass();
+    this.#timed = job?.profiled ? [job] : undefined;
+  }
+
+  /** Times the rest of the current job, where the device can. */
+  time(): Interval {
+    const interval = { started: 0, ended: 0 };
+    this.#endPass();
+    this.#timed = [...(this.#timed ?? []), interval];
+    return interval;
   }
 
   /** Zeroes a range after all other commands, so that it splits no pass. */
