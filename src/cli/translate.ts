@@ -35,10 +35,11 @@ export async function compile(path: string, flags: TranslateFlags): Promise<void
 
 /** One line for each form and reason, with all the places that share them. */
 function describeGeneralForms(forms: readonly GeneralForm[]): string[] {
-  const places = new Map<string, Set<number>>();
-  for (const { form, reason, line } of forms) {
+  const places = new Map<string, Set<string>>();
+  for (const { form, reason, span, source } of forms) {
     const cause = `${form}: ${reason}`;
-    places.set(cause, (places.get(cause) ?? new Set<number>()).add(line));
+    const place = source ? `${span.line} = ${source.file}:${source.line}` : String(span.line);
+    places.set(cause, (places.get(cause) ?? new Set<string>()).add(place));
   }
   return Array.from(
     places,
