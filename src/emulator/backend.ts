@@ -57,7 +57,7 @@ class EmulatorBackend implements Backend {
   }
 
   prepare(launch: Launch): undefined {
-    this.#launcher.kernelOf(launch);
+    this.#launcher.check(launch);
   }
 
   submit(jobs: readonly Job[]): Promise<void> {

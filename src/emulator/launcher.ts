@@ -1,12 +1,12 @@
 import type { BackendHost, KernelCode, Launch, PtxCode } from "../runtime/backend.ts";
-import { DeviceError } from "../runtime/errors.ts";
+import { DeviceError, LaunchError } from "../runtime/errors.ts";
 import type { Checkers } from "./checkers/checkers.ts";
 import type { Attachment } from "./debugger/debugger.ts";
 import { link, needsOneThread } from "./linking.ts";
 import { Faulted, type Finding, reportOf } from "./machine/faults.ts";
 import { volume } from "./machine/geometry.ts";
-import { Grid, type LaunchShape, TURN } from "./machine/grid.ts";
-import { firstLane } from "./machine/lanes.ts";
+import { Grid, type LaunchShape, MAX_RESIDENT_WARPS, TURN } from "./machine/grid.ts";
+import { firstLane, WARP_SIZE } from "./machine/lanes.ts";
 import { type GlobalMemory, Region } from "./machine/memory.ts";
 import type { Observer } from "./machine/observer.ts";
 import { Program } from "./machine/program.ts";
@@ -26,6 +26,8 @@ interface Kernel {
   readonly needsOneThread: boolean;
 }
 
+/** A launch shorter than this would gain nothing from workers. */
+const ALONE_MS = 5;
 const DEFAULT_STACK_BYTES = 64 * 1024;
 /** Below the runtime's allocations. Cooperative groups keep a size and a counter there. */
 const GRID_SYNC_ID = 0x40;
@@ -57,13 +59,24 @@ export class Launcher {
     this.#crew = crew;
   }
 
-  kernelOf({ code }: Launch): Kernel {
+  /** Throws if the launch can never run. */
+  check(launch: Launch): void {
+    this.#kernelOf(launch);
+    const most = Math.floor(MAX_RESIDENT_WARPS / Math.ceil(volume(launch.block) / WARP_SIZE));
+    if (launch.cooperative && volume(launch.grid) > most) {
+      throw new LaunchError(
+        `the emulator holds at most ${most} such blocks in a cooperative launch; use a smaller grid`,
+      );
+    }
+  }
+
+  #kernelOf({ code }: Launch): Kernel {
     let kernel = this.#kernels.get(code);
     if (!kernel) {
       const linked = link(code as PtxCode, this.#options.externals);
       kernel = {
         program: new Program(linked, this.#instruments.checkers?.has("memory") ?? false),
-        needsOneThread: needsOneThread(linked),
+        needsOneThread: needsOneThread(linked, this.#options.externals),
       };
       this.#kernels.set(code, kernel);
     }
@@ -75,7 +88,7 @@ export class Launcher {
   }
 
   async run(launch: Launch): Promise<void> {
-    const { program, needsOneThread } = this.kernelOf(launch);
+    const { program, needsOneThread } = this.#kernelOf(launch);
     const { grid: gridSize, block, dynamicSharedBytes, cooperative, parameters } = launch;
     const shape: LaunchShape = {
       grid: gridSize,
@@ -85,6 +98,7 @@ export class Launcher {
       gridSyncId: cooperative ? GRID_SYNC_ID : 0,
       stackBytes: this.#host.settings.stackBytes ?? DEFAULT_STACK_BYTES,
       logBytes: this.#host.settings.logBytes,
+      loopBudget: this.#host.settings.loopBudget,
       serial: ++this.#launches,
     };
     const memory = this.#memory;
@@ -146,6 +160,7 @@ export class Launcher {
   ): Promise<void> {
     const { instructionBudget = Infinity } = this.#options;
     const blocks = volume(grid.launch.grid);
+    const started = performance.now();
     let isDone = false;
     for (const signal of signals) signal.throwIfAborted();
     while (!shift?.hasFailed) {
@@ -159,7 +174,7 @@ export class Launcher {
       control?.onProgress?.(grid.blocksDone + (shift?.roster.othersBlocks ?? 0), blocks);
       await this.#slices.next();
       for (const signal of signals) signal.throwIfAborted();
-      if (!isDone) shift?.recruit();
+      if (!isDone && performance.now() - started > ALONE_MS) shift?.recruit();
     }
     if (!shift?.hasFailed) control?.onProgress?.(blocks, blocks);
   }

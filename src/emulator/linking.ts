@@ -42,12 +42,12 @@ export function link(code: PtxCode, externals: EmulatorOptions["externals"] = {}
 }
 
 /** The heap and external functions live on the calling thread, and JavaScript has no 128-bit atomics. */
-export function needsOneThread({ module, entry }: Linked): boolean {
+export function needsOneThread({ module, entry }: Linked, externals: EmulatorOptions["externals"] = {}): boolean {
   return [...reachFrom(module, entry).functions].some(({ body, name }) =>
     body
       ? body.statements.some(
           (each) => each.kind === "instruction" && each.opcode === "atom" && each.types[0] === "b128",
         )
-      : name !== "vprintf" && name !== "__assertfail",
+      : name === "malloc" || name === "free" || Object.hasOwn(externals, name),
   );
 }

@@ -62,6 +62,7 @@ export type ReportKind =
   | "heap-overflow"
   | "log-overflow"
   | "instruction-budget"
+  | "loop-budget"
   | "bad-operand";
 
 /** A bug that the emulator found in a kernel. */

@@ -15,7 +15,7 @@ import {
   type ThreadFilter,
 } from "./breakpoints.ts";
 import { type Cause, Stop } from "./stop.ts";
-import type { Thread } from "./thread.ts";
+import { pathOf, type Thread } from "./thread.ts";
 
 export interface DebuggerOptions {
   /** Stop before the first instruction of each launch. */
@@ -118,7 +118,7 @@ export class Debugger {
   step(unit: StepUnit = "instruction", thread: Thread = this.#hold().stop.thread): Promise<Stop | undefined> {
     const { block } = this.#hold().cause.warp;
     const warp = block.warps[thread.warp];
-    const path = warp.paths.find(({ mask }) => (mask >> thread.lane) & 1);
+    const path = pathOf(warp, thread.lane);
     const [start, startDepth] = [thread.place, path?.frame.depth ?? 0];
     const isElsewhere = (op: Op): boolean => {
       const source = ownSource(op.statement.source);
@@ -145,7 +145,7 @@ export class Debugger {
   jump(to: number | string): Promise<Stop | undefined> {
     const { stop, cause } = this.#hold();
     const { warp, lane } = cause;
-    const path = warp.paths.find(({ mask }) => (mask >> lane) & 1);
+    const path = pathOf(warp, lane);
     if (!path || path.wait || cause.reason === "fault")
       throw new UsageError("only a thread that is ready to run can jump");
     path.pc = stop.code(path.frame.routine.definition.name).pcOf(to);
@@ -199,7 +199,9 @@ export class Debugger {
     let isFirst = true;
     let active = 0;
     const stopAfter = (warp: Warp, lane: number, why: Pick<Cause, "reason" | "breakpoint" | "report">): void => {
-      cause ??= { warp, lane, op: warp.op, active: (active >> lane) & 1 ? active : 1 << lane, ...why };
+      // A deadlock is found between instructions, and may be pinned on any waiting thread.
+      const lanes = why.report?.kind === "deadlock" ? (pathOf(warp, lane)?.mask ?? 0) : active;
+      cause ??= { warp, lane, op: warp.op, active: lanes, ...why };
       grid.isPaused = true;
     };
     this.#offeredAgain = undefined;

@@ -52,8 +52,7 @@ export class Stop {
 
   #threadOf(warp: Warp, lane: number): Thread {
     const { reason, active, op } = this.#cause;
-    const isFaulting =
-      reason === "fault" && warp === this.#cause.warp && warp.path.mask === active && (active >> lane) & 1;
+    const isFaulting = reason === "fault" && warp === this.#cause.warp && (active >> lane) & 1;
     return new Thread(warp, lane, isFaulting ? op : undefined);
   }
 

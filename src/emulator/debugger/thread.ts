@@ -55,6 +55,8 @@ function readRegister(bank: Int32Array, column: number, lane: number, { name, ty
   return { name, type, bits, value: interpret(bits, type) };
 }
 
+export const pathOf = (warp: Warp, lane: number): Path | undefined => warp.paths.find(({ mask }) => (mask >> lane) & 1);
+
 /** A thread of a stopped launch. What it says holds until the launch resumes. */
 export class Thread {
   readonly id: ThreadId;
@@ -75,7 +77,7 @@ export class Thread {
   }
 
   get #path(): Path | undefined {
-    return this.#warp.paths.find(({ mask }) => (mask >> this.lane) & 1);
+    return pathOf(this.#warp, this.lane);
   }
 
   /** `waiting` is at a barrier, or for the other members of a warp-level instruction. */
@@ -91,7 +93,7 @@ export class Thread {
   }
 
   #opOf({ wait, frame, pc }: Path): Op {
-    return this.#faulting ?? wait?.op ?? frame.routine.ops[pc];
+    return wait?.op ?? this.#faulting ?? frame.routine.ops[pc];
   }
 
   /** Its calls, innermost first. Empty once it has exited. */

@@ -127,7 +127,8 @@ export const atomic =
         const at = locate(warp, l, address, values.bytes, flags);
         if (bits <= 32) {
           for (let part = 0; part < values.columns.length; part++) {
-            const [b, c] = [r[values.columns[part] + l], r[others.columns[part] + l]];
+            const b = r[values.columns[part] + l];
+            const c = r[others.columns[part] + l];
             r[olds.columns[part] + l] = updateWord(warp.region, at + part * values.partBytes, bits, ofWord, b, c);
           }
         } else if (bits === 64) {

@@ -1,4 +1,4 @@
-import { lanesWhere, mergeBits } from "../machine/lanes.ts";
+import { forEachLane, lanesWhere, mergeBits } from "../machine/lanes.ts";
 import type { Step } from "../machine/program.ts";
 import {
   add,
@@ -126,18 +126,24 @@ function multiplySingles([d, a, b]: number[], tiny: number): Step {
 
 /** Rounding the double sum again is wrong only if it lies midway between two floats, when mirroring it gives the other. */
 function fuseSingles([d, a, b, c]: number[], tiny: number): Step {
-  return ({ floats: f, words: r }, mask) => {
+  const carefully: Step = ({ floats: f, words: r }, mask) =>
+    forEachLane(mask, (l) => {
+      const sum = sumRoundedToOdd(f[a + l] * f[b + l], f[c + l]);
+      if (Number.isNaN(sum)) r[d + l] = SINGLE_NAN;
+      else f[d + l] = Math.abs(sum) < tiny ? sum * 0 : sum;
+    });
+  return (warp, mask) => {
+    const f = warp.floats;
+    let doubtful = 0;
     for (let l = 0; l < 32; l++) {
       if (!((mask >> l) & 1)) continue;
-      const product = f[a + l] * f[b + l];
-      const sum = product + f[c + l];
+      const sum = f[a + l] * f[b + l] + f[c + l];
       const rounded = Math.fround(sum);
       const mirrored = sum + (sum - rounded);
-      if (Number.isNaN(sum)) r[d + l] = SINGLE_NAN;
-      else if (Math.abs(sum) < tiny) f[d + l] = sum * 0;
-      else if (Math.fround(mirrored) !== mirrored || rounded === sum) f[d + l] = rounded;
-      else f[d + l] = sumRoundedToOdd(product, f[c + l]);
+      if (rounded === sum || (Math.fround(mirrored) !== mirrored && Math.abs(sum) > tiny)) f[d + l] = rounded;
+      else doubtful |= 1 << l;
     }
+    if (doubtful !== 0) carefully(warp, doubtful);
   };
 }
 

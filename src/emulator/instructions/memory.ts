@@ -1,8 +1,8 @@
 import type { Operand } from "../../ptx/ast.ts";
 import { bytesOf, isSigned, type ScalarType } from "../../ptx/types.ts";
-import { type Address, locate, noteAccess, regionAt } from "../machine/addressing.ts";
+import { locate, noteAccess } from "../machine/addressing.ts";
 import { fault } from "../machine/faults.ts";
-import { firstLane, forEachLane } from "../machine/lanes.ts";
+import { forEachLane } from "../machine/lanes.ts";
 import type { Region } from "../machine/memory.ts";
 import { BLOCK_SCOPE, READ, RELEASE, SILENT, STRONG, WRITE } from "../machine/observer.ts";
 import type { Step } from "../machine/program.ts";
@@ -10,6 +10,7 @@ import type { Warp } from "../machine/warp.ts";
 import { extendBits, nothing } from "./columns.ts";
 import type { Decode, Decoder } from "./decoder.ts";
 import { HIGH, wordsOf } from "./layout.ts";
+import { loadWords, storeWords } from "./word-access.ts";
 
 /** The registers of one access, as parts of at most a word that lie side by side in memory. */
 export interface Payload {
@@ -81,63 +82,6 @@ export function polls(x: Decoder, columns: readonly number[]): void {
   });
 }
 
-/** The region of the first lane's address, if all may take the fast path through it. */
-function commonRegion(warp: Warp, mask: number, { space, high }: Address): Region | undefined {
-  if (warp.grid.observers.length > 0) return undefined;
-  const lane = firstLane(mask);
-  const region = regionAt(warp, lane, space, warp.words[high + lane]);
-  return region?.space === "local" ? undefined : region;
-}
-
-/** Loads whole words. Any lane that is not plainly within the common region is left to `general`. */
-function loadWords(address: Address, { columns, bytes }: Payload, general: Step): Step {
-  const { low, high, offset } = address;
-  const [first] = columns;
-  const count = columns.length;
-  return (warp, mask) => {
-    const region = commonRegion(warp, mask, address);
-    if (!region) return general(warp, mask);
-    const r = warp.words;
-    const memory = region.words;
-    const last = region.size - bytes;
-    const id = r[high + firstLane(mask)];
-    for (let l = 0; l < 32; l++) {
-      if (!((mask >> l) & 1)) continue;
-      const at = (r[low + l] + offset) | 0;
-      if ((at | r[low + l]) < 0 || at > last || (at & (bytes - 1)) !== 0 || r[high + l] !== id) {
-        general(warp, 1 << l);
-        continue;
-      }
-      r[first + l] = memory[at >> 2];
-      for (let word = 1; word < count; word++) r[columns[word] + l] = memory[(at >> 2) + word];
-    }
-  };
-}
-
-function storeWords(address: Address, { columns, bytes }: Payload, general: Step): Step {
-  const { low, high, offset } = address;
-  const [first] = columns;
-  const count = columns.length;
-  return (warp, mask) => {
-    const region = commonRegion(warp, mask, address);
-    if (!region) return general(warp, mask);
-    const r = warp.words;
-    const memory = region.words;
-    const last = region.size - bytes;
-    const id = r[high + firstLane(mask)];
-    for (let l = 0; l < 32; l++) {
-      if (!((mask >> l) & 1)) continue;
-      const at = (r[low + l] + offset) | 0;
-      if ((at | r[low + l]) < 0 || at > last || (at & (bytes - 1)) !== 0 || r[high + l] !== id) {
-        general(warp, 1 << l);
-        continue;
-      }
-      memory[at >> 2] = r[first + l];
-      for (let word = 1; word < count; word++) memory[(at >> 2) + word] = r[columns[word] + l];
-    }
-  };
-}
-
 export const load: Decode = (x) => {
   const address = x.address(1);
   const payload = payloadOf(x, 0, "target");
@@ -152,7 +96,7 @@ export const load: Decode = (x) => {
       if (isTraced) noteAccess(warp, l, at, payload.bytes, flags);
     }
   };
-  return payload.partBytes === 4 ? loadWords(address, payload, general) : general;
+  return payload.partBytes === 4 ? loadWords(address, payload.columns, general) : general;
 };
 
 export const store: Decode = (x) => {
@@ -168,7 +112,7 @@ export const store: Decode = (x) => {
       if (isTraced) noteAccess(warp, l, at, payload.bytes, flags | silence);
     }
   };
-  return payload.partBytes === 4 ? storeWords(address, payload, general) : general;
+  return payload.partBytes === 4 ? storeWords(address, payload.columns, general) : general;
 };
 
 /** `cp.async` completes at once, so there is never anything to wait for. */

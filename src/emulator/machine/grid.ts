@@ -20,6 +20,7 @@ export interface LaunchShape {
   /** What recursion and `alloca` may add to a thread's stack. */
   readonly stackBytes: number;
   readonly logBytes: number;
+  readonly loopBudget: number | undefined;
   /** Counts the context's launches. */
   readonly serial: number;
 }
@@ -43,7 +44,7 @@ export interface Environment {
 /** The instructions that a warp runs before the next one's turn. */
 export const TURN = 2048;
 /** As many as the largest NVIDIA GPUs hold. */
-const MAX_RESIDENT_WARPS = 8448;
+export const MAX_RESIDENT_WARPS = 8448;
 const IDLE_ROUNDS_BEFORE_ADMISSION = 4;
 
 /** One thread's share of a launch. It runs a block at a time, and admits more only while those resident wait on memory. */

@@ -1,8 +1,9 @@
 import { LOCAL_WINDOW } from "../../ptx/addresses.ts";
 import type { Block } from "./block.ts";
+import { fault } from "./faults.ts";
 import { coordinatesOf } from "./geometry.ts";
 import type { Grid } from "./grid.ts";
-import { countBits, WARP_SIZE } from "./lanes.ts";
+import { countBits, forEachLane, WARP_SIZE } from "./lanes.ts";
 import { Region } from "./memory.ts";
 import type { Op, Routine, Step } from "./program.ts";
 
@@ -84,6 +85,7 @@ export class Warp {
   region: Region;
   #patience = PATIENCE;
   #isWaitingOnMemory = false;
+  readonly #iterations = new Float64Array(WARP_SIZE);
 
   constructor(block: Block, index: number) {
     this.grid = block.grid;
@@ -114,6 +116,7 @@ export class Warp {
     this.alive = this.path.mask;
     this.#patience = PATIENCE;
     this.carries.fill(0);
+    this.#iterations.fill(0);
     this.banks.forEach((bank, index) => {
       bank.words.fill(0, 0, this.grid.program.routines[index].registerWords);
     });
@@ -193,6 +196,7 @@ export class Warp {
     for (; path && grid.clock < end && !grid.isPaused; path = this.#select()) {
       this.focus(path);
       const { pc, mask } = path;
+      if (grid.launch.loopBudget !== undefined) this.#countIteration(path, grid.launch.loopBudget);
       const count = (grid.observers.length === 0 ? this.#runStraight(path) : this.#runObserved(path)) - pc;
       grid.clock += count;
       grid.instructions += count * countBits(mask);
@@ -204,6 +208,20 @@ export class Warp {
       each.yielded = false;
     }
     return path !== undefined || !hasYielded || !this.#isWaitingOnMemory;
+  }
+
+  #countIteration({ frame, pc, mask, cameFrom }: Path, budget: number): void {
+    this.op = frame.routine.ops[pc];
+    if (this.op.basicBlock.rank > cameFrom) return;
+    forEachLane(mask, (lane) => {
+      if (++this.#iterations[lane] <= budget) return;
+      fault(
+        this,
+        lane,
+        "loop-budget",
+        `the thread has used up its ${budget} loop iterations; look for an endless loop, or raise loopBudget`,
+      );
+    });
   }
 
   /** Runs to the next instruction after which paths may part or meet, and returns the index after it. */

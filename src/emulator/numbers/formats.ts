@@ -91,7 +91,7 @@ export function overflowed(target: Format, rounding: Rounding, negative: boolean
 }
 
 export function roundTo(target: Format, value: number, rounding: Rounding): number {
-  if (target === F32 && rounding === "rn") return Math.fround(value);
+  if (target.bits === 32 && rounding === "rn" && Math.abs(value) >= target.leastNormal) return Math.fround(value);
   if (target === F64 || !Number.isFinite(value)) return value;
   const step = powerOfTwo(Math.max(exponentOf(value), target.minExponent) - target.fractionBits);
   const rounded = roundToInteger(value / step, rounding) * step;

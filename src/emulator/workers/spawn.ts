@@ -30,7 +30,7 @@ function spawnInNode(
   onError: Listener<unknown>,
 ): Thread {
   const { Worker } = threads;
-  const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" } as object);
+  const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module", execArgv: [] } as object);
   worker.on("message", onOutcome).on("error", onError).unref();
   return {
     post: (assignment) => worker.postMessage(assignment),
