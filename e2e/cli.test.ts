@@ -171,7 +171,7 @@ test("inspect lists parameters, and what cannot run", () => {
 
 test("inspect says which general forms a kernel needs, and where", () => {
   const { stdout } = warploom(["inspect", `${corpusRoot}/programs/warp-scan/nvcc.ptx`, "--baseline"]);
-  expect(stdout).toMatch(/parameters: pointer[\s\S]*general form warp-exchange: .* \(PTX lines \d+, \d+/);
+  expect(stdout).toMatch(/parameters: pointer[\s\S]*general form warp-exchange: .* \(at PTX line \d+, PTX/);
 });
 
 test("bench prints a JSON line for each case", () => {

@@ -38,13 +38,12 @@ function describeGeneralForms(forms: readonly GeneralForm[]): string[] {
   const places = new Map<string, Set<string>>();
   for (const { form, reason, span, source } of forms) {
     const cause = `${form}: ${reason}`;
-    const place = source ? `${span.line} = ${source.file}:${source.line}` : String(span.line);
+    let caller = source;
+    while (caller?.inlinedAt) caller = caller.inlinedAt;
+    const place = caller ? `${caller.file}:${caller.line}` : `PTX line ${span.line}`;
     places.set(cause, (places.get(cause) ?? new Set<string>()).add(place));
   }
-  return Array.from(
-    places,
-    ([cause, lines]) => `  general form ${cause} (PTX line${lines.size > 1 ? "s" : ""} ${[...lines].join(", ")})`,
-  );
+  return Array.from(places, ([cause, lines]) => `  general form ${cause} (at ${[...lines].join(", ")})`);
 }
 
 const withCppName = (name: string): string => (demangle(name) ? `${name}, in C++ ${cppSignature(name)}` : name);
