@@ -42,7 +42,8 @@ const playground: UserConfig = {
   root: `${projectRoot}demo`,
   base: "./",
   resolve: { alias: sourceAliases },
-  oxc: { jsx: { importSource: "preact" } },
+  // The scan for dependencies does not take this from tsconfig.json.
+  optimizeDeps: { rolldownOptions: { transform: { jsx: { importSource: "preact" } } } },
   plugins: [warploom({ declarations: false }), compileRoute()],
   worker: { format: "es", plugins: () => [warploom({ declarations: false })] },
   build: { target: "es2022", outDir: `${projectRoot}site`, emptyOutDir: true },
