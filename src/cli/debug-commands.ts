@@ -1,4 +1,4 @@
-import type { Breakpoint, MemoryLocation, RegisterValue, StepUnit } from "../emulator/index.ts";
+import type { Breakpoint, MemoryLocation, Place, RegisterValue, StepUnit } from "../emulator/index.ts";
 import { formatPlace, formatThread } from "../emulator/reports.ts";
 import { decodeElements, formatElement, widthOf } from "../launch/elements.ts";
 import { UsageError } from "../runtime/errors.ts";
@@ -31,9 +31,14 @@ const hex = (value: bigint | number): string => `0x${value.toString(16)}`;
 function showRegister({ type, bits, value }: RegisterValue): string {
   if (type !== "b32" && type !== "b64") return type === "f32" ? formatElement("f32", value as number) : `${value}`;
   const bytes = new Uint8Array(BigUint64Array.of(bits).buffer);
-  const readings = type === "b32" ? (["i32", "f32"] as const) : (["i64", "f64"] as const);
-  return `${hex(bits)} (${readings.map((as) => `${as} ${formatElement(as, decodeElements(as, bytes)[0])}`).join(", ")})`;
+  const [integer, float] = (type === "b32" ? (["i32", "f32"] as const) : (["i64", "f64"] as const)).map((as) =>
+    formatElement(as, decodeElements(as, bytes)[0]),
+  );
+  const isLikelyFloat = Math.abs(Number(float)) > 1e-30;
+  return `${integer} (${hex(bits)}${isLikelyFloat ? `, float ${float}` : ""})`;
 }
+
+const lineOf = ({ source, ptxLine }: Place): string => (source ? `${source.file}:${source.line}` : `ptx:${ptxLine}`);
 
 function findRegister(registers: readonly RegisterValue[], name: string): RegisterValue {
   const register = registers.find((each) => each.name === name || each.name === `%${name}`);
@@ -217,7 +222,7 @@ const commands: Readonly<Record<string, Command>> = {
       const code = stop.code(name);
       const rows = code.instructions.flatMap((place) => [
         ...[...code.labels].filter(([, pc]) => pc === place.pc).map(([label]) => ["", "", "", `${label}:`]),
-        [place === frame.place ? "=>" : "", place.pc, formatPlace(place), `  ${place.text}`],
+        [place === frame.place ? "=>" : "", place.pc, lineOf(place), `  ${place.text}`],
       ]);
       printTable(rows);
     },
@@ -239,7 +244,7 @@ const commands: Readonly<Record<string, Command>> = {
     run({ target: { profiler } }) {
       const bySource = profiler.lines("source");
       const rows = (bySource.length > 0 ? bySource : profiler.lines("ptx")).map((row) => [
-        formatPlace(row.place),
+        lineOf(row.place),
         row.threadInstructions,
         row.divergentBranches,
         row.bankConflicts,

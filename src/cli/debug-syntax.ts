@@ -1,5 +1,6 @@
 /** Reads the arguments of the debugger's commands. */
 import type { CodeLocation, ThreadFilter, VariableInfo } from "../emulator/index.ts";
+import { sourceNameOf } from "../emulator/machine/faults.ts";
 import { scalarTypes, widthOf } from "../launch/elements.ts";
 import { type ElementType, own } from "../launch/format.ts";
 import type { StateSpace } from "../ptx/types.ts";
@@ -62,10 +63,9 @@ function findVariable(
       type: own(target.file.buffers, name)?.type,
     };
   const variables = [...(thread.backtrace()[frameIndex]?.variables ?? []), ...thread.variables()];
-  // A mangled name ends in the length and the name that the source gave it.
+
   const found =
-    variables.find((each) => each.name === name) ??
-    variables.find((each) => each.name.endsWith(`${name.length}${name}`));
+    variables.find((each) => each.name === name) ?? variables.find((each) => sourceNameOf(each.name) === name);
   if (!found) throw new UsageError(`there is no buffer or variable ${name}; the command variables lists them`);
   return found;
 }

@@ -41,6 +41,16 @@ interface Access {
   readonly flags: number;
 }
 
+/** By distance: who the other party is, and what would order the two. */
+const parties = [
+  ["lane", "__syncwarp()"],
+  ["warp", "__syncthreads()"],
+  ["block", "__threadfence() and flag"],
+];
+
+const distanceOf = (warp: Warp, { block, thread }: Stamp): number =>
+  block !== warp.block.index ? 2 : thread >> 5 !== warp.index ? 1 : 0;
+
 const isAtomic = (flags: number): boolean => (flags & (READ | WRITE)) === (READ | WRITE);
 
 /**
@@ -145,7 +155,7 @@ export class RaceChecker implements Observer {
     const past = pastAt(records, at);
     const isWeaker = flags & STRONG && !(past.flags & STRONG);
     if (!isWeaker && this.#ordering.isPlainlyAfter(warp, lane, past)) return 0;
-    return (isWeaker ? 4 : 1) + (past.block !== warp.block.index ? 2 : past.thread >> 5 !== warp.index ? 1 : 0);
+    return (isWeaker ? 4 : 1) + distanceOf(warp, past);
   }
 
   #judge(access: Access, past: Past): void {
@@ -159,7 +169,7 @@ export class RaceChecker implements Observer {
           ? past.op
           : -1;
     if (this.#doubtful.has(read) || this.#guesses.has(read)) return;
-    const key = Reporter.keyOf("race", warp.op, this.#ops[past.op]);
+    const key = `${Reporter.keyOf("race", warp.op, this.#ops[past.op])} ${distanceOf(warp, past)}`;
     if (this.#reporter.hasSeen(key) || this.#ordering.isAfterByChain(warp, past)) return;
     if (read >= 0) this.#doubtful.set(read, { key, found: this.#describe(access, past) });
     else this.#reporter.report(key, () => this.#describe(access, past));
@@ -173,10 +183,9 @@ export class RaceChecker implements Observer {
       thread: coordinatesOf(past.thread, launch.block),
       place: placeOf(program, this.#ops[past.op]),
     };
-    let missing = past.thread >> 5 === warp.index ? "__syncwarp()" : "__syncthreads()";
-    if (past.block !== warp.block.index) missing = "fence and flag";
-    const accesses = `this ${accessName(flags)} and another thread's ${accessName(past.flags)}`;
-    const message = `race in ${region.space} memory ${where}: no ${missing} orders ${accesses}`;
+    const [party, missing] = parties[distanceOf(warp, past)];
+    const accesses = `this ${accessName(flags)} and another ${party}'s ${accessName(past.flags)}`;
+    const message = `race in ${region.space} memory ${where}: no ${missing} between ${accesses}`;
     return Reporter.build(warp, lane, warp.op, "race", message, { memory, other });
   }
 }

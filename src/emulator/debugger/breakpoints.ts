@@ -57,7 +57,9 @@ export function isAt(location: CodeLocation, { owner, pc, statement, basicBlock 
       );
     };
     // Optimised code interleaves lines, so a basic block stops only at its first instruction from the line.
-    return isOnLine(statement) && !statements.slice(basicBlock.first, pc).some(isOnLine);
+    if (!isOnLine(statement) || statements.slice(basicBlock.first, pc).some(isOnLine)) return false;
+    const entersLine = basicBlock.predecessors.some(({ last }) => !isOnLine(statements[last]));
+    return pc === 0 || pc > basicBlock.first || entersLine;
   }
   if (location.function === undefined ? !owner.isKernel : location.function !== owner.name) return false;
   return "pc" in location

@@ -80,15 +80,23 @@ export function fault(warp: Warp, lane: number, kind: ReportKind, message: strin
   throw new Faulted(reportOf(warp, lane, warp.op, kind, message, details), warp, lane);
 }
 
+/** A mangled variable's name ends in the length and the text of the name that the source gave it. */
+export function sourceNameOf(name: string): string {
+  const endings = name.startsWith("_Z") ? name.matchAll(/(?=([1-9]\d*)(\D.*))/g) : [];
+  for (const [, length, rest] of endings)
+    if (rest.length >= +length && /^(?:E|_\d+)?$/.test(rest.slice(+length))) return rest.slice(0, +length);
+  return name;
+}
+
 /** A variable, or a whole region. */
-export interface Extent {
+interface Extent {
   readonly name: string;
   readonly start: number;
   readonly size: number;
 }
 
 /** The variable that holds `offset` or lies nearest to it, or else the region. */
-export function extentAt(warp: Warp, region: Region, offset: number): Extent {
+function extentAt(warp: Warp, region: Region, offset: number): Extent {
   const { linked, shared } = warp.grid.program;
   const segments = [linked.globals, linked.constants, shared];
   const offsets: ReadonlyMap<Variable, number> | undefined = segments.find(({ id }) => id === region.id)?.offsets;
@@ -98,7 +106,9 @@ export function extentAt(warp: Warp, region: Region, offset: number): Extent {
     const extent = { name, start, size: size || region.size - start };
     if (!nearest || distance(extent) < distance(nearest)) nearest = extent;
   }
-  return nearest ?? { name: region.label, start: 0, size: region.size };
+  return nearest
+    ? { ...nearest, name: sourceNameOf(nearest.name) }
+    : { name: region.label, start: 0, size: region.size };
 }
 
 /** Words for an access, and the `memory` of its report. */

@@ -42,7 +42,7 @@ export interface Environment {
 }
 
 /** The instructions that a warp runs before the next one's turn. */
-export const TURN = 2048;
+export const TURN = 512;
 /** As many as the largest NVIDIA GPUs hold. */
 export const MAX_RESIDENT_WARPS = 8448;
 const IDLE_ROUNDS_BEFORE_ADMISSION = 4;
