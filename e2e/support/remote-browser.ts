@@ -45,6 +45,8 @@ async function openInFirefox(url: string, adapter: Adapter): Promise<OpenPage> {
   const preferences = [
     "dom.webgpu.enabled",
     "gfx.webgpu.ignore-blocklist",
+    // A new profile calls home, and the page needs nothing but loopback.
+    "network.dns.disabled",
     "datareporting.policy.dataSubmissionPolicyBypassNotification",
   ];
   await writeFile(join(profile, "user.js"), preferences.map((name) => `user_pref("${name}", true);\n`).join(""));
