@@ -132,7 +132,8 @@ export class Translation implements Lowering {
   toGeneric(space: StateSpace, address: Value): Value {
     const { b } = this;
     if (space === "global") return b.zext(address);
-    if (space === "const") return b.add(this.symbols.hiddenPointer(b, "constants"), b.zext(b.lo(address)));
+    // Signed, as a base may lie before the start until an offset is added to it.
+    if (space === "const") return b.add(this.symbols.hiddenPointer(b, "constants"), b.sext(b.lo(address)));
     return b.emit("window", "u64", [b.lo(address)], space);
   }
 
