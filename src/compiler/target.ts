@@ -22,6 +22,8 @@ export interface Target {
   readonly warpSubgroups: boolean;
   /** The language has the `subgroup_id` built-in. */
   readonly subgroupIds: boolean;
+  /** The language has `dot4U8Packed` and `dot4I8Packed`. */
+  readonly packedDotProducts: boolean;
   /** `fma` rounds once. */
   readonly fusedMultiplyAdd: boolean;
   readonly floats: FloatTraits;
@@ -37,6 +39,7 @@ export const baselineTarget: Target = {
   immediateBytes: 0,
   warpSubgroups: false,
   subgroupIds: false,
+  packedDotProducts: false,
   fusedMultiplyAdd: false,
   floats: { nanComparisons: false, nanMinMax: false, accurateFunctions: false, halfConversions: false },
   componentStores: false,

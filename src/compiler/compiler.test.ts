@@ -1,0 +1,166 @@
+import { describe, expect, test } from "vitest";
+import { compilePtx, inspectPtx, type PtxOptions } from "./index.ts";
+
+/** A kernel with two arrays in `%a` and `%b`, a count in `%n`, and its thread's index in `%t`. */
+const kernel = (body: string, before = "") => `.version 8.0
+.target sm_80
+.address_size 64
+${before}
+.entry k(.param .u64 a, .param .u64 b, .param .u32 n) {
+  .reg .pred %p<4>; .reg .b32 %t, %n, %r<8>; .reg .b64 %a, %b, %rd<8>;
+  .shared .align 16 .b8 tile[1024];
+  ld.param.u64 %a, [a]; ld.param.u64 %b, [b]; ld.param.u32 %n, [n]; mov.u32 %t, %tid.x;
+${body}
+  ret;
+}`;
+
+function compile(body: string, options: PtxOptions = {}, before = "") {
+  const [{ wgsl, ptxLines, generalForms }] = compilePtx(kernel(body, before), options);
+  return { wgsl, ptxLines, forms: [...new Set(generalForms.map(({ form }) => form))] };
+}
+
+describe("memory", () => {
+  const copy = (type: string, bytes: number, registers: string) => `
+    mul.wide.s32 %rd0, %t, ${bytes}; add.s64 %rd1, %a, %rd0; add.s64 %rd2, %b, %rd0;
+    ld.global.${type} ${registers}, [%rd1];
+    st.global.${type} [%rd2], ${registers};`;
+
+  test("each argument gets a typed binding, and no 64-bit arithmetic is left", () => {
+    const { wgsl, forms } = compile(copy("f32", 4, "%r0"));
+    expect(wgsl).toContain("var<storage, read> array0: array<f32>;");
+    expect(wgsl).toContain("var<storage, read_write> array1: array<f32>;");
+    expect(wgsl).not.toMatch(/vec2u|mul_high|_plus4/);
+    expect(forms).toEqual([]);
+  });
+
+  test("vector accesses get vector elements", () => {
+    expect(compile(copy("v4.u32", 16, "{%r0, %r1, %r2, %r3}")).wgsl).toContain("array1: array<vec4u>;");
+  });
+
+  test("a scalar store into a vector array needs a device that keeps the other components", () => {
+    const body = `shl.b32 %r0, %t, 2; st.shared.u32 [%r0], %t; bar.sync 0;
+      ld.shared.v4.u32 {%r0, %r1, %r2, %r3}, [tile]; st.global.v4.u32 [%a], {%r0, %r1, %r2, %r3};`;
+    expect(compile(body).wgsl).toContain("shared_memory: array<vec4u, 64>");
+    expect(compile(body, { baseline: true }).wgsl).toContain("shared_memory: array<u32, 256>");
+  });
+
+  test("a choice between two arguments is made at run time, without the table", () => {
+    const body = `ld.global.u32 %r0, [%a]; ld.global.u32 %r1, [%b]; setp.lt.u32 %p0, %t, %n;
+      selp.b64 %rd0, %a, %b, %p0; add.u32 %r0, %r0, %r1; st.global.u32 [%rd0+4], %r0;`;
+    expect(compile(body).forms).toEqual(["generic-address"]);
+  });
+
+  test("a loaded pointer goes through the table, and a loaded index does not", () => {
+    expect(compile("ld.global.u64 %rd0, [%a]; st.global.u32 [%rd0], %t;").forms).toEqual(["pointer-table"]);
+    const indexed =
+      "ld.global.u64 %rd0, [%a]; shl.b64 %rd0, %rd0, 2; add.s64 %rd0, %b, %rd0; st.global.u32 [%rd0], %t;";
+    expect(compile(indexed).forms).toEqual([]);
+  });
+
+  test("local memory becomes values unless it is indexed at run time", () => {
+    const body = (offset: string) => `.local .align 4 .b8 depot[64]; mov.u64 %rd0, depot; cvta.local.u64 %rd0, %rd0;
+      st.u32 [%rd0+4], %t; cvt.u64.u32 %rd1, ${offset}; add.s64 %rd1, %rd0, %rd1; ld.u32 %r0, [%rd1]; st.global.u32 [%a], %r0;`;
+    expect(compile(body("4")).wgsl).not.toContain("local_memory");
+    expect(compile(body("%n")).wgsl).toContain("var<private> local_memory: array<u32, 16>;");
+  });
+
+  test("a barrier orders storage only between accesses to a written buffer", () => {
+    const after = "bar.sync 0; ld.global.u32 %r0, [%a+4]; st.global.u32 [%b], %r0;";
+    expect(compile(`st.global.u32 [%a], %t; ${after}`).wgsl).toContain("storageBarrier");
+    expect(compile(`st.shared.u32 [tile], %t; ${after}`).wgsl).not.toContain("storageBarrier");
+  });
+
+  test("a counted loop's bound reaches its shared accesses", () => {
+    const body = `mov.u32 %r0, 0; mov.u32 %r2, 0;
+      L: ld.shared.u32 %r1, [%r0+4]; add.u32 %r2, %r2, %r1; add.u32 %r0, %r0, 8; setp.ne.u32 %p0, %r0, 1024; @%p0 bra L;
+      st.global.u32 [%a], %r2;`;
+    expect(compile(body).wgsl).toMatch(/min\(r0 >> 2u, 254u\) \+ 1u/);
+  });
+});
+
+describe("waiting", () => {
+  const shuffle = "shfl.sync.bfly.b32 %r0, %t, 1, 31, -1; st.global.u32 [%a], %r0;";
+  const branches = (condition: string, first: string, second: string) =>
+    `${condition} @%p0 bra OTHER; ${first} bra DONE; OTHER: ${second} DONE:`;
+
+  test.each([
+    ["a uniform branch around a barrier", branches("setp.lt.u32 %p0, %n, 9;", "bar.sync 0;", "bar.sync 0;"), []],
+    ["an early exit", "setp.ge.u32 %p0, %t, %n; @%p0 ret; bar.sync 0;", ["guarded-barrier"]],
+    ["barriers on both sides", branches("setp.lt.u32 %p0, %t, 32;", "bar.sync 0;", "bar.sync 0;"), ["phase-loop"]],
+    ["shuffles in whole warps", branches("setp.lt.u32 %p0, %t, 32;", shuffle, shuffle), []],
+    [
+      "shuffles that meet across a branch",
+      branches("setp.lt.u32 %p0, %t, 7;", shuffle, shuffle),
+      ["phase-loop", "warp-exchange"],
+    ],
+    ["a spin lock", "L: atom.shared.cas.b32 %r0, [tile], 0, 1; setp.ne.u32 %p0, %r0, 0; @%p0 bra L;", ["phase-loop"]],
+    [
+      "a lock-free retry",
+      "mov.u32 %r0, 0; L: mov.u32 %r1, %r0; atom.shared.cas.b32 %r0, [tile], %r1, %t; setp.ne.u32 %p0, %r0, %r1; @%p0 bra L;",
+      [],
+    ],
+  ])("%s", (_, body, forms) => {
+    expect(compile(body).forms.sort()).toEqual(forms);
+  });
+
+  test("a shuffle is a subgroup operation where subgroups are warps", () => {
+    expect(compile(shuffle).wgsl).toContain("subgroupShuffle");
+    expect(compile(shuffle, { baseline: true }).wgsl).not.toContain("subgroup");
+  });
+
+  test("a block larger than a workgroup is folded", () => {
+    const { wgsl, forms } = compile("bar.sync 0;", { baseline: true, block: [32, 32, 1] });
+    expect(wgsl).toContain("@workgroup_size(256)");
+    expect(forms).toEqual(["folded-threads"]);
+  });
+});
+
+describe("control", () => {
+  test("only a loop with two entries gets a dispatcher", () => {
+    const body = `setp.lt.u32 %p0, %t, 3; mov.u32 %r0, %t; @%p0 bra B;
+      A: mul.lo.u32 %r0, %r0, 3; B: add.u32 %r0, %r0, 1; setp.lt.u32 %p1, %r0, %n; @%p1 bra A; st.global.u32 [%a], %r0;`;
+    expect(compile(body).forms).toEqual(["dispatch-loop"]);
+    expect(compile(body.replace("@%p0 bra B;", "")).forms).toEqual([]);
+  });
+
+  test("hundreds of early exits stay within WGSL's nesting limit", () => {
+    const exits = Array.from(
+      { length: 300 },
+      (_, i) => `setp.eq.u32 %p0, %n, ${i}; @%p0 ret; st.global.u32 [%a], ${i};`,
+    );
+    const indents = compile(exits.join("\n")).wgsl.match(/^ */gm) ?? [];
+    expect(Math.max(...indents.map((indent) => indent.length / 2))).toBeLessThan(30);
+  });
+
+  test("WGSL lines lead back to PTX lines", () => {
+    const body = "add.u32 %r0, %t, 1;\nst.global.u32 [%a], %r0;";
+    const { wgsl, ptxLines } = compile(body);
+    const line = ptxLines[wgsl.split("\n").findIndex((text) => text.includes("array0["))];
+    expect(kernel(body).split("\n")[line - 1]).toBe("st.global.u32 [%a], %r0;");
+  });
+
+  test("the passes are named, and each is shown its IR", () => {
+    const seen = new Map<string, string>();
+    compile("st.global.u32 [%a], %t;", { onPass: (name, ir) => seen.set(name, ir) });
+    expect(seen.get("resolve-addresses")).toContain("store array0:4");
+    expect(seen.get("lower-accesses")).toContain("writeElement array0");
+  });
+});
+
+describe("refusals", () => {
+  const text = `${kernel("wgmma.fence.sync.aligned;\ncall missing;", ".extern .func missing();")}\n.entry fine() { ret; }`;
+
+  test("every place is reported, and only for the kernel that reaches it", () => {
+    const [broken, fine] = inspectPtx(text).kernels;
+    expect(broken.unsupported.map(({ span }) => span.line)).toEqual([9, 10]);
+    expect(fine.unsupported).toEqual([]);
+    expect(() => compilePtx(text)).toThrow(/module.ptx:9:1: .*wgmma[\s\S]*sm_80[\s\S]*module.ptx:10:1: missing/);
+  });
+
+  test("inspection tells pointers from numbers", () => {
+    const [{ parameters }] = inspectPtx(
+      kernel("add.s64 %rd0, %a, %b; st.global.u32 [%a], %t; st.global.u32 [%rd0], %t;"),
+    ).kernels;
+    expect(parameters.map(({ isPointer }) => isPointer)).toEqual([true, false, false]);
+  });
+});
