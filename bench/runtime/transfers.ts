@@ -2,7 +2,7 @@ import type { Context } from "warploom";
 import { MAP_READ, STORAGE_USAGE, Usage } from "../../src/webgpu/flags.ts";
 import { type Line, race } from "./timing.ts";
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 
 /** Raw WebGPU at its best: its buffers exist already, and the host array is reused. */
 export async function timeTransfers(context: Context, shrink: number): Promise<Line[]> {

@@ -76,6 +76,21 @@ describe("WGSL modules", () => {
     );
   });
 
+  test("one that was built before any kernel could fault does not run after a fault", async () => {
+    const fresh = await openBench({ device });
+    const { queue } = fresh.context;
+    const { axpy } = (await fresh.context.loadModule({ wgsl: wgsl("// fn axpy() {") })).kernels;
+    const y = fresh.context.upload(Float32Array.of(1));
+    const double = () => queue.launch(axpy, one, [1, y, y, Uint32Array.of(0, 1)]);
+    await double();
+    await queue.launch(fresh.module.kernels.trap_if, one, [0]);
+    await double();
+    queue.launch(fresh.module.kernels.trap_if, one, [1]);
+    await expect(double()).rejects.toThrow(KernelFault);
+    expect(await y.read()).toEqual(Float32Array.of(4));
+    fresh.context.dispose();
+  });
+
   test("an error has its line", async () => {
     const error = await context
       .loadModule({ wgsl: "\nfn f() { nonsense(); }", file: "mine.wgsl" })

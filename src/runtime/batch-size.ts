@@ -12,7 +12,7 @@ export interface BatchTuning {
 /** Chosen with `npm run bench:runtime`; docs/runtime.md has the sweep. */
 export const computeTuning: BatchTuning = {
   start: 64,
-  minimum: 32,
+  minimum: 64,
   maximum: 512,
   step: 128,
   fullThreshold: 1,

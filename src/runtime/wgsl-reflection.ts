@@ -31,7 +31,8 @@ interface Layout {
 const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
 const ATTRIBUTES = String.raw`(?:@\w+\s*(?:\((?:[^()]|\([^()]*\))*\)\s*)?)`;
 
-function withoutComments(wgsl: string): string {
+/** Comments become as many spaces. */
+export function withoutComments(wgsl: string): string {
   let depth = 0;
   let inLine = false;
   return wgsl.replace(/\/\*|\*\/|\/\/|\n|[^/*\n]+|[/*]/g, (token) => {
@@ -40,7 +41,7 @@ function withoutComments(wgsl: string): string {
     else if (!inLine && token === "*/" && depth > 0) depth--;
     else if (token === "//" && depth === 0) inLine = true;
     else if (!inLine && depth === 0) return token;
-    return " ";
+    return " ".repeat(token.length);
   });
 }
 

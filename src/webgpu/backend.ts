@@ -39,7 +39,7 @@ function createServices(host: BackendHost, device: GPUDevice, target: Target): S
     limits,
     pools,
     memory: new GpuMemory(device, limits.maxAllocationBytes, target.maxStorageBuffers),
-    pipelines: new PipelineCache(device),
+    pipelines: new PipelineCache(pools),
     transfers: new Transfers(pools),
     status: new StatusReader(pools, host),
     background: new Background(),

@@ -3,7 +3,7 @@ import type { Pools } from "./pools.ts";
 
 export interface OwnKernel {
   readonly pipeline: GPUComputePipeline;
-  /** Of group 0. Group 1 is `Pools.uniformLayout`. */
+  /** Of group 0. The others have `Pools.uniformLayout`. */
   readonly layout: GPUBindGroupLayout;
 }
 
@@ -13,13 +13,16 @@ export function createOwnKernel(
   label: string,
   code: string,
   buffers: readonly GPUBufferBindingLayout[],
+  uniformGroups: number,
 ): OwnKernel {
   const layout = device.createBindGroupLayout({
     entries: buffers.map((buffer, binding) => ({ binding, visibility: COMPUTE_STAGE, buffer })),
   });
   const pipeline = device.createComputePipeline({
     label,
-    layout: device.createPipelineLayout({ bindGroupLayouts: [layout, uniformLayout] }),
+    layout: device.createPipelineLayout({
+      bindGroupLayouts: [layout, ...new Array(uniformGroups).fill(uniformLayout)],
+    }),
     compute: { module: device.createShaderModule({ label, code }) },
   });
   return { pipeline, layout };

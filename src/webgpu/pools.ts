@@ -25,7 +25,7 @@ export class Pools {
   constructor(readonly device: GPUDevice) {
     this.uploads = new BufferPool(device, "uploads", STORAGE_USAGE | Usage.uniform);
     this.downloads = new BufferPool(device, "downloads", Usage.mapRead | Usage.copyTarget);
-    this.storage = new BufferPool(device, "scratch", STORAGE_USAGE | Usage.indirect);
+    this.storage = new BufferPool(device, "scratch", STORAGE_USAGE | Usage.uniform);
     this.queries = new BufferPool(device, "timestamps", Usage.queryResolve | Usage.copySource);
     this.clock = device.features.has("timestamp-query") ? new DeviceClock(device) : undefined;
     this.uniformLayout = device.createBindGroupLayout({
@@ -33,7 +33,7 @@ export class Pools {
     });
   }
 
-  /** A group of `uniformLayout` over `vectors` times 16 bytes of an upload buffer. */
+  /** A group of `uniformLayout` over `vectors` times 16 bytes of a buffer. */
   uniformGroup(buffer: GPUBuffer, vectors: number): GPUBindGroup {
     let groups = this.#uniformGroups.get(buffer);
     if (!groups) {
@@ -54,6 +54,7 @@ export class Pools {
 
   dispose(): void {
     this.#locks?.destroy();
-    for (const pool of [this.uploads, this.downloads, this.storage, this.queries, this.clock]) pool?.dispose();
+    for (const pool of [this.uploads, this.downloads, this.storage, this.queries, this.clock, this.gates])
+      pool?.dispose();
   }
 }

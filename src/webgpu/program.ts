@@ -40,6 +40,7 @@ export class Program {
     const { bindings, words, wordSpace, faultSites } = shader;
     this.usesSlabs = bindings.some(({ kind }) => kind === "slab" || kind === "table");
     this.hasStatus = bindings.some(({ kind }) => kind === "status");
+    if (this.hasStatus) services.pools.gates.isArmed = true;
     this.logs = faultSites.some(({ kind }) => kind === "log-overflow");
     this.#dispatchWords = new Uint32Array(Slot.slabNumber + bindings.length);
     this.#words = Uint32Array.from(words, (word, index) => {
@@ -74,8 +75,12 @@ export class Program {
       this.#dispatchWords[Slot.slabNumber + index] = slabs[index].number;
   }
 
-  /** Completes a dispatch that `Submission.beginDispatch` has begun. */
-  endDispatch(submission: Submission, { firstBlock, size, isFolded }: Dispatch, firstSlot: number): void {
+  dispatch(
+    submission: Submission,
+    pass: GPUComputePassEncoder,
+    { firstBlock, size, isFolded }: Dispatch,
+    firstSlot: number,
+  ): void {
     const words = this.#words;
     const values = this.#dispatchWords;
     const pairs = this.#fromDispatch;
@@ -84,8 +89,8 @@ export class Program {
     values[Slot.rowStride] = isFolded ? 0 : 1;
     values[Slot.firstSlot] = firstSlot;
     for (let at = 0; at < pairs.length; at += 2) words[pairs[at]] = values[pairs[at + 1]];
-    if (words.length > 0 && this.shader.wordSpace === "immediate") submission.pass().setImmediates(0, words);
+    if (words.length > 0 && this.shader.wordSpace === "immediate") pass.setImmediates(0, words);
     else if (words.length > 0) submission.setUniform(words);
-    submission.endDispatch(size);
+    pass.dispatchWorkgroups(size[0], size[1], size[2]);
   }
 }

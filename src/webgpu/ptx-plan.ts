@@ -55,7 +55,6 @@ export class PtxPlan implements GpuPlan {
   /** The latest, and the latest that can run. */
   #wanted: Reach;
   #reach: Reach;
-  #isClear = false;
   #runs: WeakMap<Job, Run> | undefined;
   #pacer: SlicePacer | undefined;
 
@@ -81,7 +80,6 @@ export class PtxPlan implements GpuPlan {
   }
 
   obstacle(): Promise<unknown> | undefined {
-    if (this.#isClear) return undefined;
     const { memory, status } = this.#services;
     if (this.#wanted.slabs !== NO_SLABS && this.#wanted.epoch !== memory.epoch) this.#wanted = this.#findReach();
     const { variant, slabs } = this.#wanted;
@@ -92,7 +90,6 @@ export class PtxPlan implements GpuPlan {
     const obstacle = variant.general.pipeline.obstacle() ?? (variant.general.logs ? status.obstacle() : undefined);
     if (obstacle) return obstacle;
     this.#reach = this.#wanted;
-    this.#isClear = !this.volatile;
     return undefined;
   }
 
@@ -233,11 +230,11 @@ export class PtxPlan implements GpuPlan {
     status: Spot | undefined,
   ): void {
     const group = this.#group(program, reach, scratch, status?.buffer);
+    const pass = submission.passFor(program.pipeline.built, group, status?.offset);
     program.beginLaunch(parameters, grid, program.usesSlabs ? reach.slabs : NO_SLABS);
     let firstSlot = 0;
     for (const dispatch of dispatches) {
-      submission.beginDispatch(dispatch.size, program.pipeline.gpu, group, status?.offset);
-      program.endDispatch(submission, dispatch, firstSlot);
+      program.dispatch(submission, pass, dispatch, firstSlot);
       if (program.shader.resumable) firstSlot += volumeOf(dispatch.size);
     }
   }

@@ -35,7 +35,7 @@ interface Specialization {
   /** Pairs of a word's index and its value. */
   readonly words: readonly number[];
   readonly grid: Dim3 | undefined;
-  /** Absent until it can run. */
+  /** Absent until it has been built. */
   program?: Program;
 }
 
@@ -68,7 +68,9 @@ export class Specializer {
 
   /** The best program that is ready for this launch. */
   choose(parameters: Uint32Array, grid: Dim3): Program {
-    for (const each of this.#specializations) if (matches(each, parameters, grid)) return each.program ?? this.general;
+    for (const each of this.#specializations) {
+      if (matches(each, parameters, grid)) return each.program?.pipeline.isReady() ? each.program : this.general;
+    }
     if (this.background && this.#specializations.length < MAX_SPECIALIZATIONS)
       this.#observe(parameters, grid, this.background);
     return this.general;
@@ -102,7 +104,6 @@ export class Specializer {
         knownGrid,
       });
       await program.pipeline.obstacle();
-      program.pipeline.obstacle();
       // Launches were planned for the general program, so this one must need nothing more.
       const { general } = this;
       if (program.usesSlabs <= general.usesSlabs && program.logs <= general.logs) specialization.program = program;

@@ -1,7 +1,8 @@
-import { alignUp, type Dim3 } from "../ptx/types.ts";
+import { alignUp } from "../ptx/types.ts";
 import type { Job } from "../runtime/backend.ts";
 import type { BufferPool } from "./buffer-pool.ts";
 import { BINDING_ALIGNMENT, MAP_READ } from "./flags.ts";
+import type { BuiltPipeline } from "./pipelines.ts";
 import type { Pools } from "./pools.ts";
 import { type Interval, Stopwatch } from "./stopwatch.ts";
 
@@ -44,7 +45,7 @@ export class Submission {
     | (Arena & { readonly receivers: [offset: number, bytes: number, receive: (words: Uint32Array) => void][] })
     | undefined;
   #gates: Arena | undefined;
-  /** Where the next dispatch finds its size, if it is gated. */
+  /** The last one that was bound. */
   #gate: Spot | undefined;
   readonly #kept: GPUBuffer[] = [];
   #scratch: GPUBuffer | undefined;
@@ -80,20 +81,19 @@ export class Submission {
     return this.#pass;
   }
 
-  /** Begins a dispatch: gives the pass, with the pipeline and group 0 set. */
-  beginDispatch(
-    size: Dim3,
-    pipeline: GPUComputePipeline,
+  /** The pass, with a kernel's pipeline, its group 0 and its gate set. */
+  passFor(
+    { pipeline, gateGroup }: BuiltPipeline,
     group: GPUBindGroup | undefined,
     dynamicOffset?: number,
   ): GPUComputePassEncoder {
-    this.#gate = this.pools.gates.decide(this, size);
-    return this.passWith(pipeline, group, dynamicOffset);
-  }
-
-  endDispatch(size: Dim3): void {
-    if (this.#gate) this.pass().dispatchWorkgroupsIndirect(this.#gate.buffer, this.#gate.offset);
-    else this.pass().dispatchWorkgroups(size[0], size[1], size[2]);
+    if (gateGroup === undefined) return this.passWith(pipeline, group, dynamicOffset);
+    const gate = this.pools.gates.current(this);
+    const isSet = pipeline === this.#pipeline && gate === this.#gate;
+    const pass = this.passWith(pipeline, group, dynamicOffset);
+    if (!isSet) this.#setGroup(pass, gateGroup, this.pools.uniformGroup(gate.buffer, 1), gate.offset);
+    this.#gate = gate;
+    return pass;
   }
 
   passWith(

@@ -5,6 +5,7 @@ import type { Copy, Fill, Read, Write } from "../runtime/backend.ts";
 import { type ByteRange, packedBytes, repeatPattern, spannedBytes } from "../runtime/ranges.ts";
 import { sizeForItems } from "./dispatches.ts";
 import { BINDING_ALIGNMENT } from "./flags.ts";
+import { withGate } from "./gates.ts";
 import type { GpuAllocation } from "./memory.ts";
 import { createOwnKernel, type OwnKernel } from "./own-kernels.ts";
 import type { Pools } from "./pools.ts";
@@ -128,10 +129,13 @@ export class Transfers {
   }
 
   #dispatch(submission: Submission, target: Box, source: Box, period: number): void {
-    this.#kernel ??= createOwnKernel(this.pools, "transfer", transferWgsl, [
-      { type: "read-only-storage" },
-      { type: "storage" },
-    ]);
+    this.#kernel ??= createOwnKernel(
+      this.pools,
+      "transfer",
+      withGate(transferWgsl, "main", 2),
+      [{ type: "read-only-storage" }, { type: "storage" }],
+      2,
+    );
     const { pipeline, layout } = this.#kernel;
     const bindings = [bindingAround(source), bindingAround(target)];
     const group = this.pools.device.createBindGroup({
@@ -150,9 +154,8 @@ export class Transfers {
       0,
       0,
     ];
-    const size = sizeForItems(words);
-    submission.beginDispatch(size, pipeline, group);
+    const pass = submission.passFor({ pipeline, gateGroup: 2 }, group);
     submission.setUniform(Uint32Array.of(...describe(target), ...describe(source), period, rowWords, words));
-    submission.endDispatch(size);
+    pass.dispatchWorkgroups(...sizeForItems(words));
   }
 }

@@ -138,7 +138,7 @@ class WgslPlan implements GpuPlan {
       transfers.copyBoxes(submission, copy, box);
       copies?.set(binding, copy);
     }
-    const pass = submission.beginDispatch(grid, this.#pipeline.gpu, undefined);
+    const pass = submission.passFor(this.#pipeline.built, undefined);
     for (let index = 0; index < this.#groups.length; index++) {
       const group = this.#groups[index];
       submission.reserveUploads(4 * parameters.length + BINDING_ALIGNMENT * group.uniforms.length);
@@ -161,7 +161,7 @@ class WgslPlan implements GpuPlan {
       }
       pass.setBindGroup(index, group.last, offsets);
     }
-    submission.endDispatch(grid);
+    pass.dispatchWorkgroups(grid[0], grid[1], grid[2]);
     for (const { binding, box } of this.#copies) {
       if (binding.writable) transfers.copyBoxes(submission, box, copies?.get(binding) as Box);
     }
