@@ -93,6 +93,13 @@ describe("waiting", () => {
       branches("setp.lt.u32 %p0, %t, 7;", shuffle, shuffle),
       ["phase-loop", "warp-exchange"],
     ],
+    [
+      "a shuffle among the lanes of a ballot",
+      `L: setp.lt.u32 %p0, %t, %n; vote.sync.ballot.b32 %r1, %p0, -1; setp.ge.u32 %p1, %t, %n; @%p1 bra SKIP;
+        shfl.sync.idx.b32 %r0, %t, 0, 31, %r1; st.global.u32 [%a], %r0;
+        SKIP: sub.u32 %n, %n, 1; setp.ne.u32 %p2, %n, 0; @%p2 bra L;`,
+      [],
+    ],
     ["a spin lock", "L: atom.shared.cas.b32 %r0, [tile], 0, 1; setp.ne.u32 %p0, %r0, 0; @%p0 bra L;", ["phase-loop"]],
     [
       "a lock-free retry",

@@ -3,6 +3,7 @@
  * meet at different instructions, or at one instruction in different iterations. Needs normalised loops.
  */
 import { Divergence } from "../analysis/divergence.ts";
+import { maskMatchesArrivals } from "../analysis/warp-masks.ts";
 import { closure } from "../ir/cfg.ts";
 import { type Block, synchronises, type Value } from "../ir/ir.ts";
 import { valuesWhere } from "../ir/rewrite.ts";
@@ -50,7 +51,7 @@ function findUnsafeBranch({ graph }: Kernel, divergence: Divergence): Block | un
   const bits = new Map([["barrier", BLOCK_BARRIER]]);
   const bitOf = (value: Value): number => {
     const name = meetingName(value);
-    if (name === undefined || (name !== "barrier" && usesActiveMask(value, divergence))) return 0;
+    if (name === undefined || (name !== "barrier" && maskMatchesArrivals(value, divergence))) return 0;
     if (!bits.has(name)) bits.set(name, 1 << Math.min(bits.size, 30));
     return bits.get(name) ?? 0;
   };
@@ -93,12 +94,4 @@ function findUnsafeBranch({ graph }: Kernel, divergence: Divergence): Block | un
       return [...apart].some((block) => block !== reunion && (held.get(block) ?? 0) & contested);
     });
   });
-}
-
-/** Its mask came from `activemask` at a point that exactly the same threads pass. */
-function usesActiveMask(value: Value, { postDominators, loops }: Divergence): boolean {
-  const [mask] = value.args;
-  if (mask.op !== "collective" || !mask.data.opportunistic || mask.data.published > 0) return false;
-  const [here, there] = [value.block as Block, mask.block as Block];
-  return postDominators.dominates(here, there) && loops.innermost(here) === loops.innermost(there);
 }

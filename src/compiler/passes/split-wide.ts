@@ -16,7 +16,8 @@ export function splitWide(graph: Graph): void {
   rewrite(graph, (b, value) => {
     if (value.op === "zext") return b.pack(value.args[0], 0);
     if (value.op === "sext") return b.pack(value.args[0], b.sar(value.args[0], 31));
-    if (value.op === "window") return b.pack(value.args[0], windowIds[value.data]);
+    // An offset may be negative until a later sum brings it back into the window.
+    if (value.op === "window") return b.pack(value.args[0], b.add(b.sar(value.args[0], 31), windowIds[value.data]));
     const [x, y, z] = value.args;
     if (value.op === "select" && value.type === "u64") {
       return b.pack(b.select(x, b.lo(y), b.lo(z)), b.select(x, b.hi(y), b.hi(z)));
