@@ -73,8 +73,13 @@ fn f64_add(a: vec2u, b: vec2u, mode: u32) -> vec2u {
   return result;
 }
 
+// Negates if the top bit of the word is set. A NaN keeps its sign.
+fn f64_signed(a: vec2u, word: u32) -> vec2u {
+  return vec2u(a.x, a.y ^ select(word & SIGN_BIT, 0u, f64_rank(a) > F64_INFINITY));
+}
+
 fn f64_sub(a: vec2u, b: vec2u, mode: u32) -> vec2u {
-  return f64_add(a, vec2u(b.x, b.y ^ select(SIGN_BIT, 0u, f64_rank(b) > F64_INFINITY)), mode);
+  return f64_add(a, f64_signed(b, SIGN_BIT), mode);
 }
 
 fn f64_mul(a: vec2u, b: vec2u, mode: u32) -> vec2u {
@@ -119,6 +124,11 @@ fn f64_fma(a: vec2u, b: vec2u, c: vec2u, mode: u32) -> vec2u {
     result = f64_not_finite(select(c.y, a.y ^ b.y, infinite), invalid, b, select(a, c, f64_rank(c) > F64_INFINITY));
   }
   return result;
+}
+
+// One step of a run that rollDoubles made. The top bit of each of the code's low bytes negates an operand.
+fn f64_step(a: vec2u, b: vec2u, c: vec2u, code: u32) -> vec2u {
+  return f64_fma(f64_signed(a, (code << 24u) ^ (code << 16u)), b, f64_signed(c, code << 8u), ROUND_NEAREST);
 }
 
 // A digit of a quotient or a root, from an estimate that is within a half: never too large, and at most two too small.

@@ -28,6 +28,15 @@ fn bits_permute(a: u32, b: u32, selector: u32) -> u32 {
   return dot(select(moved & vec4u(255u), signs, (picks & vec4u(8u)) != vec4u()), vec4u(1u, 0x100u, 0x10000u, 0x1000000u));
 }
 
+fn bits_dot_signed(a: u32, b: u32) -> u32 {
+  return u32(dot4I8Packed(a, b));
+}
+
+// An unsigned byte is 128 more than the signed one with its top bit turned over.
+fn bits_dot_mixed(signed_bytes: u32, unsigned_bytes: u32) -> u32 {
+  return u32(dot4I8Packed(signed_bytes, unsigned_bytes ^ 0x80808080u) - dot4I8Packed(signed_bytes, 0x80808080u));
+}
+
 fn bits_find_nth(mask: u32, base: u32, offset: u32) -> u32 {
   let downwards = i32(offset) < 0;
   let start = select(base, 31u - base, downwards);

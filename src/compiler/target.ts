@@ -53,6 +53,7 @@ export const desktopTarget: Target = {
   immediateBytes: 64,
   warpSubgroups: true,
   subgroupIds: true,
+  packedDotProducts: true,
   fusedMultiplyAdd: true,
   floats: { nanComparisons: true, nanMinMax: true, accurateFunctions: true, halfConversions: true },
   componentStores: true,

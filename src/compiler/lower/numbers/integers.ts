@@ -118,14 +118,22 @@ export const lowerSad = computes((b, [x, y, total], { types }) =>
   b.add(total, b.select(less(b, x, y, isSigned(types[0])), b.sub(y, x), b.sub(x, y))),
 );
 
+function packedDotProduct(b: Builder, factors: Value[], signs: boolean[]): Value {
+  if (signs[0] === signs[1]) return b.call(signs[0] ? "bits_dot_signed" : "dot4U8Packed", "u32", ...factors);
+  return b.call("bits_dot_mixed", "u32", factors[signs.indexOf(true)], factors[signs.indexOf(false)]);
+}
+
 /** `dp4a` and `dp2a`. */
-export const lowerDotProduct = computes((b, [x, y, start], instruction) => {
-  const [xSigned, ySigned] = instruction.types.map(isSigned);
-  const terms = instruction.opcode === "dp4a" ? 4 : 2;
+export const lowerDotProduct: Lower = (context, instruction) => {
+  const { b } = context;
+  const [x, y, start] = sources(context, instruction);
+  const signs = instruction.types.map(isSigned);
+  const terms = instruction.opcode === "dp4a" ? [0, 1, 2, 3] : [0, 1];
   const firstByte = has(instruction, "hi") ? 2 : 0;
-  let total = start;
-  for (let at = 0; at < terms; at++) {
-    total = b.add(total, b.mul(partOf(b, x, at, 32 / terms, xSigned), partOf(b, y, firstByte + at, 8, ySigned)));
-  }
-  return total;
-});
+  const product = (at: number): Value =>
+    b.mul(partOf(b, x, at, 32 / terms.length, signs[0]), partOf(b, y, firstByte + at, 8, signs[1]));
+  const packed = terms.length === 4 && context.target.packedDotProducts && !context.options.generalForms;
+  const products = packed ? [packedDotProduct(b, [x, y], signs)] : terms.map(product);
+  const total = products.reduce((partial, term) => b.add(partial, term), start);
+  writeResult(context, instruction, total);
+};

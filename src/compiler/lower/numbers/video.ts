@@ -68,10 +68,11 @@ export const lowerScalarVideo: Lower = (context, instruction) => {
   const second = chosen(instruction, { add: "add", min: "min", max: "max" } as const);
   let wide = operate(b, instruction, x, y);
   if (has(instruction, "sat")) wide = clampTo(b, wide, true, target?.bits ?? 32, signed);
-  let result = b.lo(wide);
-  if (second === "add") result = b.add(result, other);
-  else if (second) result = extreme(b, second, result, other, isSigned(instruction.types[0]));
-  else if (target && other) result = insertPart(b, other, result, target.parts[0], target.bits);
+  if (second) {
+    const third = widen(b, other, isSigned(instruction.types[0]));
+    wide = second === "add" ? b.add(wide, third) : extreme(b, second, wide, third, true);
+  }
+  const result = target && other ? insertPart(b, other, b.lo(wide), target.parts[0], target.bits) : b.lo(wide);
   writeResult(context, instruction, result, "b32");
 };
 
