@@ -41,6 +41,8 @@ export async function openPlainDevice(delays: Delays = {}): Promise<PlainDevice>
     if (operation.kind === "fill")
       scatter(first, operation.target, repeatPattern(operation.pattern, packedBytes(operation.target)));
     if (operation.kind === "free" && memory.delete(operation.allocation)) freed.push(operation.allocation.label);
+    if (operation.kind === "launch" && operation.code.entry.name === "trap_if" && operation.parameters[0])
+      throw new Error("trap");
     if (operation.kind === "launch" && operation.code.entry.name === "mix") {
       mix(
         new Uint32Array(first.buffer),

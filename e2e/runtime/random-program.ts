@@ -1,7 +1,7 @@
 /** Random commands over several queues and streams, which must do what running them one by one would. */
 import fc from "fast-check";
 import type { CommandTarget, Context, DeviceEvent, DeviceMemory, Kernel } from "warploom";
-import { gate } from "./devices.ts";
+import { gate, one } from "./devices.ts";
 
 const ARRAYS = 5;
 const BYTES = 96;
@@ -34,10 +34,23 @@ const step = fc.record({
   targetOffset: fc.nat(20),
   sourceOffset: fc.nat(20),
   salt: fc.nat(255),
-  twist: fc.constantFrom("none", "none", "none", "none", "none", "gate", "gate", "open", "flush", "upset"),
+  twist: fc.constantFrom(
+    "none",
+    "none",
+    "none",
+    "none",
+    "none",
+    "gate",
+    "gate",
+    "open",
+    "suspect",
+    "suspect",
+    "flush",
+    "upset",
+  ),
 });
 
-/** An upset is a failing dependency or, in a program without failures, a pause. */
+/** An upset is a failing dependency or, in a program without failures, a pause. A suspect is one that could fail. */
 export const programs = fc.record({
   withFailures: fc.boolean(),
   steps: fc.array(step, { minLength: 1, maxLength: 60, size: "max" }),
@@ -105,7 +118,7 @@ function impliedBy(step: Step, earlier: readonly Issued[]): Issued[] {
 /** Runs the program, and gives what happened beside what should have. */
 export async function runProgram(
   context: Context,
-  kernel: Kernel,
+  kernels: Record<string, Kernel>,
   program: Program,
 ): Promise<{ actual: Outcome; expected: Outcome }> {
   const queues = [
@@ -115,6 +128,7 @@ export async function runProgram(
     { outOfOrder: true, computeStreams: 2, transferStreams: 1 },
   ].map((options) => context.createQueue(options));
   const lanes: CommandTarget[] = [...queues, queues[2].createStream(), queues[2].createStream()];
+  const aside = context.createQueue({ outOfOrder: true });
   const arrays = Array.from({ length: ARRAYS }, () => context.allocate(Uint8Array, BYTES));
   const models = arrays.map(() => new Uint8Array(BYTES));
   const gates: ReturnType<typeof gate>[] = [];
@@ -144,7 +158,9 @@ export async function runProgram(
       for (const each of [other, ...other.after]) after.add(each);
     }
     const isUpset = twist === "upset" && program.withFailures && !isOrdering;
-    if (isUpset) waitFor.push(Promise.reject(new Error("upset")));
+    if (isUpset && step.salt % 2 === 0) waitFor.push(Promise.reject(new Error("upset")));
+    else if (isUpset || (twist === "suspect" && !isOrdering))
+      waitFor.push(aside.launch(kernels.trap_if, one, [isUpset]));
     if (twist === "gate" && !isOrdering) waitFor.push(gates[gates.push(gate()) - 1]);
 
     const lane = lanes[step.lane];
@@ -156,7 +172,7 @@ export async function runProgram(
     const args = [target, source, width, step.salt];
     let done: PromiseLike<unknown> | undefined;
     const enqueue: Record<typeof kind, () => DeviceEvent> = {
-      launch: () => lane.launch(kernel, { ...shape, waitFor }, args),
+      launch: () => lane.launch(kernels.mix, { ...shape, waitFor }, args),
       copy: () => lane.copy(to, from, options),
       fill: () => lane.fill(to, patternOf(step), options),
       barrier: () => lane.barrier(),
@@ -183,7 +199,7 @@ export async function runProgram(
       replay() {
         using graph = context.record((recorder) => {
           recorder.fill(to, patternOf(step));
-          recorder.launch(kernel, shape, args);
+          recorder.launch(kernels.mix, shape, args);
         });
         return lane.replay(graph, options);
       },

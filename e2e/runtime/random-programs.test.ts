@@ -8,9 +8,9 @@ import { programs, runProgram } from "./random-program.ts";
 const seed = Number(process.env.WARPLOOM_SEED ?? 1);
 const scale = Number(process.env.WARPLOOM_RUNS ?? 1);
 
-async function check(context, kernel, runs) {
+async function check(context, kernels, runs) {
   const property = fc.asyncProperty(programs, async (program) => {
-    const { actual, expected } = await runProgram(context, kernel, program);
+    const { actual, expected } = await runProgram(context, kernels, program);
     expect(actual).toEqual(expected);
   });
   await fc.assert(property, { seed, numRuns: Math.ceil(runs * scale) });
@@ -27,11 +27,11 @@ test("the scheduler alone agrees with a sequential model, however late things ar
       : Array.from({ length: count }).reduce<Promise<void>>((chain) => chain.then(), Promise.resolve());
   };
   const { context } = await openPlainDevice({ compile: sometimes, allocate: sometimes, execute: sometimes });
-  await check(context, (await context.loadModule(ptx)).kernels.mix, 400);
+  await check(context, (await context.loadModule(ptx)).kernels, 400);
 });
 
 test.each(Object.entries(devices))("%s agrees with a sequential model", async (_, options) => {
   const { context, module } = await openBench({ ...options, specialize: false, onUnhandledError() {} });
-  await check(context, module.kernels.mix, 60);
+  await check(context, module.kernels, 60);
   context.dispose();
 });

@@ -105,7 +105,7 @@ export class Kernel<Arguments extends readonly KernelArgument[] = readonly Kerne
   }
 
   /** @internal */
-  toLaunch(shape: LaunchShape, args: readonly KernelArgument[], control?: LaunchControl): Launch {
+  toLaunch(shape: LaunchShape, args: readonly KernelArgument[] = [], control?: LaunchControl): Launch {
     const { name, core } = this;
     const code = this.#code;
     const grid = toDim3(name, "grid", shape?.grid, MAX_GRID);

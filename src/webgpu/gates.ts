@@ -28,27 +28,22 @@ export interface Suspect {
   isRead: boolean;
 }
 
-/** Words of which any that is not zero means a fault upstream. They matter until `latest` has been read. */
-interface Doubt {
-  readonly words: readonly Spot[];
-  readonly latest: Suspect;
-  /** Its one word is a gate already. */
-  readonly isMerged: boolean;
+/** A word that is not zero if there was a fault upstream. Once `suspect` is read, its buffer may be lent again. */
+interface Doubt extends Spot {
+  readonly suspect: Suspect;
+  /** It can be bound as a uniform: no kernel writes its buffer. */
+  readonly isGate: boolean;
 }
 
-function combine(a: Doubt | undefined, b: Doubt): Doubt {
-  if (!a || a === b) return b;
-  const latest = a.latest.number > b.latest.number ? a.latest : b.latest;
-  return { words: [...new Set([...a.words, ...b.words])], latest, isMerged: false };
-}
+const NO_DOUBTS: readonly Doubt[] = [];
 
 export class Gates {
   /** The context has a kernel that can fault. Until it does, its shaders have no gates. */
   isArmed = false;
   /** Of the jobs in flight, in their order. */
-  readonly #doubts = new Map<Job, Doubt>();
+  readonly #inFlight = new Map<Job, readonly Doubt[]>();
   /** Of the job that is being encoded. */
-  #doubt: Doubt | undefined;
+  #doubts = NO_DOUBTS;
   #suspects = 0;
   #zero: Spot | undefined;
   #kernel: OwnKernel | undefined;
@@ -58,35 +53,35 @@ export class Gates {
 
   /** Whether what is encoded now must go through a gate, which WebGPU's own copies cannot. */
   get isInDoubt(): boolean {
-    return this.#doubt !== undefined;
+    return this.#doubts.length > 0;
   }
 
   beginJob(job: Job): void {
-    if (this.#doubts.size === 0) return;
-    for (const cause of job.causes) {
-      const doubt = this.#doubts.get(cause);
-      // A job that is to run although a cause has failed was enqueued after that failure was reported.
-      if (doubt && !doubt.latest.isRead && !cause.hasFailed()) this.#doubt = combine(this.#doubt, doubt);
-    }
+    if (this.#inFlight.size === 0) return;
+    // A job that is to run although a cause has failed was enqueued after that failure was reported.
+    const inherited = job.causes.flatMap((cause) =>
+      cause.hasFailed() ? NO_DOUBTS : (this.#inFlight.get(cause) ?? NO_DOUBTS),
+    );
+    this.#doubts = [...new Set(inherited)].filter(({ suspect }) => !suspect.isRead);
   }
 
   /** What follows depends on the launch that has just been encoded with this status. */
   suspect(status: Spot): Suspect {
-    const latest = { number: this.#suspects++, isRead: false };
-    this.#doubt = combine(this.#doubt, { words: [status], latest, isMerged: false });
-    return latest;
+    const suspect = { number: this.#suspects++, isRead: false };
+    this.#doubts = [...this.#doubts, { ...status, suspect, isGate: false }];
+    return suspect;
   }
 
   endJob(submission: Submission, job: Job): void {
-    if (!this.#doubt) return;
-    this.#doubts.set(job, this.#doubt);
-    this.#doubt = undefined;
-    submission.afterRun(() => void this.#doubts.delete(job));
+    if (!this.isInDoubt) return;
+    this.#inFlight.set(job, this.#doubts);
+    this.#doubts = NO_DOUBTS;
+    submission.afterRun(() => void this.#inFlight.delete(job));
   }
 
   /** Passes a fault on through the jobs in flight, so that the host can decide for those that are not yet. */
   spreadFault(): void {
-    for (const job of this.#doubts.keys()) job.hasFailed();
+    for (const job of this.#inFlight.keys()) job.hasFailed();
   }
 
   /** The gate of the next dispatch. It may take a dispatch to make. */
@@ -95,13 +90,14 @@ export class Gates {
       buffer: this.pools.device.createBuffer({ size: 16, usage: Usage.storage | Usage.uniform }),
       offset: 0,
     };
-    const doubt = this.#doubt;
-    if (!doubt) return this.#zero;
-    if (doubt.isMerged) return doubt.words[0];
-    const words = doubt.words.length === 1 ? [doubt.words[0], this.#zero] : doubt.words;
+    const doubts = this.#doubts;
+    if (doubts.length === 0) return this.#zero;
+    if (doubts.length === 1 && doubts[0].isGate) return doubts[0];
+    const words: readonly Spot[] = doubts.length === 1 ? [doubts[0], this.#zero] : doubts;
     const gate = words.reduce((first, second) => this.#merge(submission, first, second));
-    this.#doubt = { words: [gate], latest: doubt.latest, isMerged: true };
-    return gate;
+    const { suspect } = doubts.reduce((a, b) => (a.suspect.number > b.suspect.number ? a : b));
+    this.#doubts = [{ ...gate, suspect, isGate: true }];
+    return this.#doubts[0];
   }
 
   dispose(): void {

@@ -13,8 +13,8 @@ import { SlicePacer } from "./slice-pacer.ts";
 import type { Specializer } from "./specialization.ts";
 import type { Spot, Submission } from "./submission.ts";
 
-/** A grid whose blocks need more scratch than this runs in several dispatches. */
-const SCRATCH_BUDGET_BYTES = 2 ** 26;
+/** A grid whose blocks need more scratch than this for each compute unit runs in several dispatches. */
+const SCRATCH_BYTES_PER_UNIT = 2 ** 21;
 const BARRIER_BYTES = 16;
 /** How often a grid that synchronises is dispatched before the host looks whether it has finished. */
 const FIRST_ROUNDS = 4;
@@ -120,7 +120,7 @@ export class PtxPlan implements GpuPlan {
     const { grid, parameters } = launch;
     const program = reach.variant.choose(parameters, grid);
     const perBlock = program.shader.scratchBytesPerBlock;
-    const limit = perBlock === 0 ? Infinity : Math.max(1, Math.floor(SCRATCH_BUDGET_BYTES / perBlock));
+    const limit = perBlock === 0 ? Infinity : this.#blocksAtOnce(perBlock);
     const scratch =
       perBlock === 0 ? undefined : submission.scratch(this.#scratchBytes(perBlock, Math.min(limit, end - first)));
     let dispatches: readonly Dispatch[];
@@ -208,6 +208,12 @@ export class PtxPlan implements GpuPlan {
       }
       if (job.hasFailed() || !job.unfinished) this.abandon(job);
     });
+  }
+
+  #blocksAtOnce(perBlock: number): number {
+    const { computeUnits, maxAllocationBytes } = this.#services.limits;
+    const budget = Math.min(Math.max(32, computeUnits) * SCRATCH_BYTES_PER_UNIT, maxAllocationBytes / 2);
+    return Math.max(1, Math.floor(budget / perBlock));
   }
 
   #scratchBytes(perBlock: number, blocks: number): number {
