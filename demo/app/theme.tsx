@@ -13,7 +13,7 @@ const choice = signal(recall("localStorage", "theme"));
 
 export function ThemeSwitch(): VNode {
   useSignalEffect(() => {
-    document.documentElement.style.colorScheme = choice.value ?? "";
+    document.documentElement.dataset.theme = choice.value ?? "";
   });
   const isDark = choice.value ? choice.value === "dark" : systemIsDark.value;
   const toggle = (): void => {

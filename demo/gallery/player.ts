@@ -16,6 +16,9 @@ export interface FrameReport {
   readonly isLast: boolean;
 }
 
+/** Scenes take a fixed step each frame, and would race on a fast display. */
+const SHORTEST_FRAME_MS = 11;
+
 const nextAnimationFrame = (): Promise<number> => new Promise(requestAnimationFrame);
 
 /** Runs a demo on a canvas, in a context of its own, for as long as its frames differ. */
@@ -110,7 +113,8 @@ export class Player {
           this.#wake = resolve;
         });
       }
-      await nextAnimationFrame();
+      do await nextAnimationFrame();
+      while (performance.now() - this.enqueuedAt < SHORTEST_FRAME_MS);
     }
   }
 }

@@ -108,7 +108,7 @@ export function Stage({ demo }: { readonly demo: Demo }): VNode {
   const device = currentDevice();
   const fitted = useSignal(device.kind === "emulator" ? 0 : device.isSoftware ? 1 : 3);
   /** The most detail that has not proved too much. */
-  const ceiling = useRef(device.isSoftware ? fitted.value : details.length - 1);
+  const ceiling = useRef(details.length - 1);
   const chosen = useSignal<(typeof details)[number] | typeof AUTOMATIC>(AUTOMATIC);
   const restarts = useSignal(0);
   const imageProblem = useSignal("");
@@ -118,8 +118,9 @@ export function Stage({ demo }: { readonly demo: Demo }): VNode {
   const player = useMemo(
     () =>
       new Player(demo, detail, (change) => {
-        if (chosen.peek() !== AUTOMATIC) return;
-        if (change < 0) ceiling.current = Math.max(0, detail - 1);
+        // A CPU is slow at any detail, and its frame times say more of what else it is doing.
+        if (chosen.peek() !== AUTOMATIC || device.isSoftware) return;
+        if (change < 0) ceiling.current = Math.max(1, detail - 1);
         fitted.value = Math.min(ceiling.current, detail + 1);
       }),
     [detail, restarts.value],

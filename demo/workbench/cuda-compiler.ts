@@ -7,7 +7,7 @@ const ROUTE = "/__warploom/compile";
 interface Reply {
   readonly ptx?: string;
   readonly log?: string;
-  readonly diagnostics?: readonly { line: number; column?: number; severity: string; message: string }[];
+  readonly diagnostics?: readonly { line: number; column: number; severity: string; message: string }[];
 }
 
 export async function findCompiler(): Promise<string | undefined> {
@@ -28,7 +28,8 @@ export async function compileCuda(source: string): Promise<{ ptx?: string; probl
     ({ line, column, severity, message }): Problem => ({
       message,
       severity: severity === "error" ? "error" : "warning",
-      places: [{ pane: "CUDA", line, column }],
+      // nvcc gives no column.
+      places: [{ pane: "CUDA", line, column: column > 1 ? column : undefined }],
     }),
   );
   if (reply.ptx === undefined && !problems.some(({ severity }) => severity === "error"))

@@ -1,0 +1,45 @@
+import { button, expect, field, hideWebGpu, tab, test } from "./site.ts";
+
+test("a policy is drawn as devices, workgroups and threads", async ({ page, siteUrl }) => {
+  await page.goto(`${siteUrl}#/policies`);
+  const heading = page.getByRole("heading", { level: 2 });
+  await expect(heading).toHaveText("2 devices × 12 workgroups × 32 invocations");
+  await expect(page.locator(".devices rect")).toHaveCount(2 * 12 * 32);
+  await field(page, "Thread").fill("420");
+  await expect(field(page, "Thread")).toHaveAttribute(
+    "aria-valuetext",
+    /member 13 › 4, device 1, workgroup 1, invocation 4/,
+  );
+
+  await button(field(page, "Level 0"), "con").click();
+  await expect(page.locator("output")).toHaveText("con(con(32))");
+  await expect(heading).toHaveText("2 devices × 6 workgroups × 32 invocations, launched cooperatively");
+  await field(field(page, "Level 1"), "Width").selectOption("1000 wide");
+  await expect(page.getByRole("alert")).toContainText("256");
+});
+
+test("the theme follows the system, and a choice is kept", async ({ page, siteUrl }) => {
+  await page.emulateMedia({ colorScheme: "dark" });
+  await page.goto(`${siteUrl}#/policies`);
+  await expect(page.locator("html")).toHaveCSS("background-color", "rgb(16, 17, 25)");
+  await button(page, "Light theme").press("Enter");
+  await page.reload();
+  await expect(page.locator("html")).toHaveCSS("background-color", "rgb(245, 241, 232)");
+});
+
+test("every page fits a phone, and the keyboard reaches the workbench's views", async ({ page, siteUrl }) => {
+  await hideWebGpu(page);
+  await page.setViewportSize({ width: 360, height: 740 });
+  await page.goto(siteUrl);
+  for (const [name, content] of Object.entries({ Gallery: ".readout", Policies: ".devices", Workbench: ".image" })) {
+    await page.getByRole("link", { name }).press("Enter");
+    await expect(page.locator(content)).toBeVisible();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(360);
+  }
+  await button(page, "WGSL").press("Space");
+  await expect(page.getByRole("textbox", { name: "WGSL" })).toBeVisible();
+  await expect(page.getByRole("textbox", { name: "CUDA" })).toBeHidden();
+  await tab(page, "Results").press("ArrowLeft");
+  await expect(tab(page, "Timeline")).toBeFocused();
+  await expect(page.locator(".timeline")).toBeVisible();
+});
