@@ -33,18 +33,24 @@ struct shape {
 
 namespace detail {
 
-STF_INLINE bool on_grid() {
-  unsigned answer;
-  asm("mov.u32 %0, 0; // stf::on_grid 0" : "=r"(answer));
-  return answer;
-}
+// A fact about the mapping, which takes the place of the 1 before the kernel is translated.
+#define STF_CONSTANT(name)                                                 \
+  template <int Level = 0>                                                 \
+  STF_INLINE unsigned name() {                                             \
+    unsigned value;                                                        \
+    asm("mov.u32 %0, 1; // stf::" #name " %1" : "=r"(value) : "n"(Level)); \
+    return value;                                                          \
+  }
 
-template <int Level>
-STF_INLINE bool storage_is_shared() {
-  unsigned answer;
-  asm("mov.u32 %0, 0; // stf::storage %1" : "=r"(answer) : "n"(Level));
-  return answer;
-}
+STF_CONSTANT(devices)
+STF_CONSTANT(device_tile)
+STF_CONSTANT(depth)
+// The threads under one instance of a level.
+STF_CONSTANT(span)
+// Whether a level's storage is shared memory.
+STF_CONSTANT(storage)
+
+STF_INLINE bool on_grid() { return devices() > 1; }
 
 STF_INLINE unsigned deal(unsigned position, unsigned tile, unsigned stride) {
   return tile == 0 ? position : position / tile * stride + position % tile;
@@ -73,7 +79,6 @@ struct hierarchy_fields {
   char* storage[3];
   // An offset into shared memory, or the distance between the instances of blocks in global memory.
   unsigned storage_steps[3];
-  unsigned spans[3], devices, device_tile;
 };
 
 // The size of the array that these point to is the number of coordinates that `body` takes.
@@ -166,16 +171,14 @@ class basic_hierarchy {
     static_assert(Root + Level < 3, "a policy has at most three levels");
     extern __shared__ __align__(16) char stf_shared[];
     unsigned step = fields.storage_steps[Root + Level];
-    char* bytes = detail::storage_is_shared<Root + Level>() ? stf_shared + step
-                                                            : fields.storage[Root + Level] + blockIdx.x * step;
+    char* bytes = detail::storage<Root + Level>() ? stf_shared + step
+                                                  : fields.storage[Root + Level] + blockIdx.x * step;
     return reinterpret_cast<T*>(bytes);
   }
 
   // This thread's indices: blocked at the outer levels, and cyclic at the innermost.
   STF_INLINE indices partition(stf::shape shape) const {
-    unsigned depth;
-    asm("mov.u32 %0, 1; // stf::depth 0" : "=r"(depth));
-    auto by = [&](unsigned level) { return partitioner{level + 1 == depth}; };
+    auto by = [&](unsigned level) { return partitioner{level + 1 == detail::depth()}; };
     return partition(shape, by(Root), by(Root + 1), by(Root + 2));
   }
 
@@ -185,7 +188,7 @@ class basic_hierarchy {
     bool is_divided = Root == 0 && detail::on_grid();
     indices result;
     result.row_length = shape.extent(1) * shape.extent(2);
-    result.rows = is_divided ? detail::part_of({fields.device_tile}, shape.extent(0), fields.device, fields.devices)
+    result.rows = is_divided ? detail::part_of({detail::device_tile()}, shape.extent(0), fields.device, detail::devices())
                              : detail::part{0, unsigned(shape.extent(0)), 0, 0};
     result.outer = divide(outer, result.rows.count * result.row_length, Root);
     result.middle = divide(middle, result.outer.count, Root + 1);
@@ -199,11 +202,11 @@ class basic_hierarchy {
   STF_INLINE unsigned thread() const { return (fields.device * gridDim.x + blockIdx.x) * blockDim.x + threadIdx.x; }
 
   STF_INLINE unsigned span(int level) const {
-    return level == 0 ? fields.spans[0] : level == 1 ? fields.spans[1] : level == 2 ? fields.spans[2] : 1;
+    return level == 0 ? detail::span<0>() : level == 1 ? detail::span<1>() : level == 2 ? detail::span<2>() : 1;
   }
 
   STF_INLINE detail::part divide(partitioner by, unsigned total, int level) const {
-    unsigned width = span(level) / span(level + 1) / (level == 0 ? fields.devices : 1);
+    unsigned width = span(level) / span(level + 1) / (level == 0 ? detail::devices() : 1);
     return level < 3 ? detail::part_of(by, total, thread() / span(level + 1) % width, width)
                      : detail::part{0, total, 0, 0};
   }
@@ -307,4 +310,5 @@ STF_OPERATOR(bitwise_xor, T(0), a ^ b)
 }  // namespace stf
 
 #undef STF_OPERATOR
+#undef STF_CONSTANT
 #undef STF_INLINE

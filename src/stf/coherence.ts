@@ -152,7 +152,7 @@ export class Copies {
     const extent = hull(union(needed, old?.extent ?? NONE));
     const [first = 0, end = 1] = extent;
     const array = context.allocate(this.#type, end - first, { label: this.#label });
-    const copy = new DeviceCopy({ queue: this.#submitter.queueOf(context), array, first }, extent);
+    const copy = new DeviceCopy({ queue: this.#submitter.queueOf(context), array, first, partials: new Map() }, extent);
     this.#devices.set(context, copy);
     if (!old) return copy;
 

@@ -1,8 +1,10 @@
 /** Runs a task's kernel: as plain commands where it can, and from the host where dispatches or devices must meet. */
 import { type DeviceArray, type Kernel, type Queue, WarploomError } from "../index.ts";
 import type { Signature } from "./arguments.ts";
+import type { Footprint } from "./coherence.ts";
 import { type Command, enqueue } from "./commands.ts";
 import type { LogicalData } from "./data.ts";
+import { getOrAdd } from "./get-or-add.ts";
 import { intersection, NONE } from "./intervals.ts";
 import { type Order, Step } from "./step.ts";
 import type { Submitter } from "./submitter.ts";
@@ -18,6 +20,7 @@ class Runner {
   readonly program: LoadedProgram;
   readonly windows = new Map<LogicalData, Window>();
   readonly scratch: Record<string, DeviceArray<Uint8Array>> = {};
+  readonly #owned: DeviceArray[] = [];
   readonly #work: Work;
 
   constructor(work: Work, share: Share, submitter: Submitter) {
@@ -28,24 +31,33 @@ class Runner {
     for (const data of share.footprints.keys()) this.windows.set(data, data.copies.windowOn(share.context));
   }
 
-  allocateScratch(label: string): void {
-    for (const [name, { bytes }] of Object.entries(this.#work.scratch)) {
-      this.scratch[name] = this.share.context.allocate(Uint8Array, bytes, { label: `${name} of ${label}` });
+  allocateScratch(label: string, { reductions }: Signature): void {
+    const { context, member } = this.share;
+    const allocate = (name: string, bytes: number): DeviceArray<Uint8Array> =>
+      context.allocate(Uint8Array, bytes, { label: `${name} of ${label}` });
+    for (const [name, { bytes, sharing }] of Object.entries(this.#work.scratch)) {
+      if (sharing === "gathered" && member.count === 1) {
+        const { partials } = this.windows.get(reductions[0].data) as Window;
+        const size = 2 ** Math.ceil(Math.log2(bytes));
+        this.scratch[name] = getOrAdd(partials, `${size} ${name}`, () => allocate(name, size));
+      } else {
+        this.scratch[name] = allocate(name, bytes);
+        this.#owned.push(this.scratch[name]);
+      }
     }
   }
 
   freeScratch(): void {
-    for (const array of Object.values(this.scratch)) array.dispose();
+    for (const array of this.#owned) array.dispose();
   }
 
   dispatch(round: number, finishing = false): Command {
     const { member, footprints } = this.share;
-    const view: Pass["view"] = (data) => ({
-      reads: NONE,
-      writes: NONE,
-      ...footprints.get(data),
-      ...(this.windows.get(data) as Window),
-    });
+    const view: Pass["view"] = (data) => {
+      const { reads, writes } = footprints.get(data) as Footprint;
+      const { array, first } = this.windows.get(data) as Window;
+      return { reads, writes, array, first };
+    };
     const shape = this.#work.shape(member);
     return {
       kind: "launch",
@@ -182,11 +194,11 @@ export function submitWork(
   const order = { needs: [...runners.map(({ program }) => program.loading), ...needs], follows };
   const [only] = runners;
   const run = (): Promise<void> => {
-    for (const runner of runners) runner.allocateScratch(label);
+    for (const runner of runners) runner.allocateScratch(label, signature);
     return new Conductor(label, signature, work, runners, submitter.statistics).run();
   };
   const list = (): Command[] => {
-    only.allocateScratch(label);
+    only.allocateScratch(label, signature);
     return signature.reductions.length > 0 ? [only.dispatch(0), only.dispatch(0, true)] : [only.dispatch(0)];
   };
   const needsHost = runners.length > 1 || work.dispatches !== undefined;

@@ -7,6 +7,8 @@ export interface Window {
   readonly queue: Queue;
   readonly array: DeviceArray;
   readonly first: number;
+  /** Scratch memory of the reductions into it. They run one after another, so each can use that of the last. */
+  readonly partials: Map<string, DeviceArray<Uint8Array>>;
 }
 
 export interface Traffic {

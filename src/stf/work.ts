@@ -32,7 +32,7 @@ export interface Pass {
   readonly member: Member;
   /** The elements of a datum that the device holds, and those that the task may touch there. */
   view(data: LogicalData): Footprint & { readonly array: DeviceArray; readonly first: number };
-  /** Zeroed before the task. */
+  /** Zeroed before the task, unless it is `gathered`. */
   readonly scratch: Readonly<Record<string, DeviceArray | undefined>>;
   /** How many times the devices have synchronised with each other. */
   readonly round: number;

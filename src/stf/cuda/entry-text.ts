@@ -3,14 +3,10 @@ import { UsageError } from "../../index.ts";
 import { getOrAdd } from "../get-or-add.ts";
 import type { Reach } from "../mapping.ts";
 import { type Program, Status, Waiting } from "../work.ts";
+import { liveRegisters, type Register } from "./liveness.ts";
 
-/** All that the rewritten text depends on. */
-export interface Settings {
-  readonly onGrid: boolean;
-  /** Of each level. */
-  readonly reaches: readonly Reach[];
-  readonly sharedStorage: readonly boolean[];
-}
+/** The header's `STF_CONSTANT`s, each by its operand. */
+export type Constants = Partial<Record<"devices" | "device_tile" | "depth" | "span" | "storage", readonly number[]>>;
 
 export interface Specialised {
   readonly program: Program;
@@ -18,7 +14,7 @@ export interface Specialised {
   readonly frameBytes: number;
 }
 
-type Mark = "on_grid" | "depth" | "storage" | "sync" | "level" | "axes";
+type Mark = "storage" | "sync" | "level" | "axes";
 
 const MARKED_LINE = /^(.*?)\/\/ stf::(\w+) (\d+)/gm;
 const COMMENT = /\/\/[^\n]*|\/\*[\s\S]*?\*\//g;
@@ -55,28 +51,18 @@ const deviceBarrier = (site: number): string =>
     xor.b32 %stf_b, %stf_b, %stf_a; setp.ge.s32 %stf_p, %stf_b, 0; @%stf_p bra $stf_poll${site};
     $stf_passed${site}: bar.sync 0;`);
 
-interface Register {
-  readonly name: string;
-  readonly type: string;
-}
-
-/** The registers that more than one basic block mentions. No other can hold a value across a sync. */
-function longLivedRegisters(body: string): Register[] {
-  const code = body.replace(MARKED_LINE, (line, _, mark) => (mark === "sync" ? "bra;" : line)).replace(COMMENT, "");
-  const blocks = code.replace(/\.reg\b[^;]*;/g, "").split(/\bbra\b[^;]*;|^\s*[$\w]+:(?!:)/m);
-  const mentions = blocks.flatMap((block) => [...new Set(block.match(/%\w+/g))]);
-  const repeated = new Set(mentions.filter((name, index) => mentions.indexOf(name) < index));
-  // Compilers declare a function's registers at its top; those of a nested scope do not outlive it.
-  const outermost = code.slice(0, `${code}{`.indexOf("{"));
-  return [...outermost.matchAll(/\.reg\s+\.(\w+)\s+(%\w+)(<\d+>)?\s*;/g)].flatMap(([, type, stem, isFamily]) =>
-    [...repeated]
-      .filter((name) => (isFamily ? new RegExp(`^${stem}\\d+$`).test(name) : name === stem))
-      .map((name) => ({ name, type })),
-  );
-}
-
 /** A thread waits for other devices by saving its registers and exiting. The next launch jumps to the label. */
-function systemBarrier(site: number, registers: readonly Register[]): string {
+const systemBarrier = (site: number): string => `mov.u32 %stf_site, ${site}; bra $stf_park; $stf_resume${site}:`;
+
+/** A frame's first word is the sync that its thread waits at, or 0 once the thread has finished. */
+const findFrame = (hierarchy: string, frameBytes: number): string =>
+  oneLine(`ld.param.u64 %stf_frame, [${hierarchy}+${FIELD_OFFSETS.frames}];
+    mov.u32 %stf_a, %ctaid.x; mov.u32 %stf_b, %ntid.x; mul.lo.u32 %stf_a, %stf_a, %stf_b;
+    mov.u32 %stf_b, %tid.x; add.u32 %stf_a, %stf_a, %stf_b; mad.wide.u32 %stf_frame, %stf_a, ${frameBytes}, %stf_frame;
+    ld.param.u32 %stf_a, [${hierarchy}+${FIELD_OFFSETS.round}]; setp.ne.u32 %stf_p, %stf_a, 0; @%stf_p bra $stf_wake;`);
+
+/** All syncs share one copy of this, since shader compilers are slow over many loads and stores. */
+function parkAndWake(sites: readonly number[], registers: readonly Register[]): string {
   const slot = (index: number): string => `[%stf_frame+${SLOT_BYTES * (index + 1)}]`;
   const saves = registers.map(({ name, type }, index) =>
     type === "pred"
@@ -88,19 +74,12 @@ function systemBarrier(site: number, registers: readonly Register[]): string {
       ? `ld.u32 %stf_a, ${slot(index)}; setp.ne.u32 ${name}, %stf_a, 0;`
       : `ld.${type} ${name}, ${slot(index)};`,
   );
-  return oneLine(`${saves.join(" ")} st.u32 [%stf_frame], ${site};
+  const jumps = sites.map((site) => `setp.eq.u32 %stf_p, %stf_site, ${site}; @%stf_p bra $stf_resume${site};`);
+  return oneLine(`ret;
+    $stf_park: ${saves.join(" ")} st.u32 [%stf_frame], %stf_site;
     st.volatile.u32 [%stf_status+${4 * Status.waiting}], ${Waiting.forSystem}; ret;
-    $stf_resume${site}: ${loads.join(" ")}`);
+    $stf_wake: ld.u32 %stf_site, [%stf_frame]; st.u32 [%stf_frame], 0; ${loads.join(" ")} ${jumps.join(" ")} ret;`);
 }
-
-/** A frame's first word is the sync that its thread waits at, or 0 once the thread has finished. */
-const resumption = (hierarchy: string, sites: readonly number[], frameBytes: number): string =>
-  oneLine(`ld.param.u64 %stf_frame, [${hierarchy}+${FIELD_OFFSETS.frames}];
-    mov.u32 %stf_a, %ctaid.x; mov.u32 %stf_b, %ntid.x; mul.lo.u32 %stf_a, %stf_a, %stf_b;
-    mov.u32 %stf_b, %tid.x; add.u32 %stf_a, %stf_a, %stf_b; mad.wide.u32 %stf_frame, %stf_a, ${frameBytes}, %stf_frame;
-    ld.u32 %stf_a, [%stf_frame]; st.u32 [%stf_frame], 0;
-    ${sites.map((site) => `setp.eq.u32 %stf_p, %stf_a, ${site}; @%stf_p bra $stf_resume${site};`).join(" ")}
-    ld.param.u32 %stf_a, [${hierarchy}+${FIELD_OFFSETS.round}]; setp.ne.u32 %stf_p, %stf_a, 0; @%stf_p ret;`);
 
 export class EntryText {
   readonly #before: string;
@@ -142,18 +121,23 @@ export class EntryText {
     return [...(this.#marks.get(mark) ?? [])];
   }
 
-  specialise(settings: Settings): Specialised {
-    return getOrAdd(this.#specialised, JSON.stringify(settings), () => this.#rewrite(settings));
+  /** `reaches` says what a sync of each level waits for. */
+  specialise(constants: Constants, reaches: readonly Reach[] = []): Specialised {
+    return getOrAdd(this.#specialised, JSON.stringify([constants, reaches]), () => this.#rewrite(constants, reaches));
   }
 
-  #rewrite({ onGrid, reaches, sharedStorage }: Settings): Specialised {
+  #rewrite(constants: Constants, reaches: readonly Reach[]): Specialised {
     const answer = (text: string): string =>
       text.replace(MARKED_LINE, (line, instruction: string, mark: string, level: number) => {
-        const value = { on_grid: onGrid, depth: reaches.length, storage: sharedStorage[level] }[mark];
-        return value === undefined ? line : instruction.replace(/\d+;\s*$/, `${Number(value)};`);
+        const value = constants[mark as keyof Constants]?.[level];
+        return value === undefined ? line : instruction.replace(/\d+;\s*$/, `${value};`);
       });
     const spansDevices = this.operandsOf("sync").some((level) => reaches[level] === "system");
-    const registers = spansDevices ? longLivedRegisters(this.#body) : [];
+    const marked = (line: string, _: string, mark: string, level: number): string =>
+      mark === "sync" && reaches[level] === "system" ? "park;" : line;
+    const registers = spansDevices
+      ? liveRegisters(this.#body.replace(MARKED_LINE, marked).replace(COMMENT, ""), "park")
+      : [];
     const frameBytes = spansDevices ? SLOT_BYTES * (registers.length + 1) : 0;
     const systemSites: number[] = [];
     let sites = 0;
@@ -161,14 +145,15 @@ export class EntryText {
       if (mark !== "sync" || reaches[level] === "workgroup") return line;
       if (reaches[level] === "device") return deviceBarrier(++sites);
       systemSites.push(++sites);
-      return systemBarrier(sites, registers);
+      return systemBarrier(sites);
     });
     const prologue = [
-      sites > 0 && ".reg .pred %stf_p; .reg .b32 %stf_a, %stf_b; .reg .b64 %stf_status, %stf_frame;",
+      sites > 0 && ".reg .pred %stf_p; .reg .b32 %stf_a, %stf_b, %stf_site; .reg .b64 %stf_status, %stf_frame;",
       sites > 0 && `ld.param.u64 %stf_status, [${this.#firstParameter}+${FIELD_OFFSETS.status}];`,
-      spansDevices && resumption(this.#firstParameter, systemSites, frameBytes),
+      spansDevices && findFrame(this.#firstParameter, frameBytes),
     ];
-    const text = answer(this.#before) + prologue.filter(Boolean).join(" ") + body + answer(this.#after);
+    const epilogue = spansDevices ? parkAndWake(systemSites, registers) : "";
+    const text = answer(this.#before) + prologue.filter(Boolean).join(" ") + body + epilogue + answer(this.#after);
     return { program: { language: "ptx", text, entry: this.#entry, file: this.#file }, frameBytes };
   }
 }

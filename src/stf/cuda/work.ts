@@ -11,7 +11,7 @@ import { boundsOf, Fault, type Pass, type Scratch, Status, type Work } from "../
 import type { CudaKernel } from "./kernel.ts";
 
 /** A parameter's size tells which of the header's structs it is. */
-const STRUCT_BYTES = { hierarchy: 80, loop: 36, slice: 56, reduction: 32 };
+const STRUCT_BYTES = { hierarchy: 64, loop: 36, slice: 56, reduction: 32 };
 const POINTER_BYTES = 8;
 /** `reduction::combine` has room for this many. */
 const LOOP_THREADS = 256;
@@ -87,7 +87,7 @@ export function cudaLoop(kernel: CudaKernel, signature: Signature, loop: Loop): 
     scratch[partialsOf(parameter.name)] = { bytes, sharing: "gathered" };
   }
   return {
-    program: kernel.text.specialise({ onGrid, reaches: [], sharedStorage: [] }).program,
+    program: kernel.text.specialise({ devices: [loop.devices] }).program,
     scratch,
     shape: (member) => ({
       grid: reductions.length > 0 ? workgroups : Math.max(1, Math.ceil(loop.fieldsFor(member).count / block)),
@@ -127,7 +127,16 @@ export function cudaLaunch(kernel: CudaKernel, signature: Signature, mapping: Ma
   }
   const cooperative = synced.includes("device");
   const sharedStorage = reaches.map((reach) => reach === "workgroup" && !isSplit);
-  const { program, frameBytes } = kernel.text.specialise({ onGrid: devices > 1, reaches, sharedStorage });
+  const { program, frameBytes } = kernel.text.specialise(
+    {
+      devices: [devices],
+      device_tile: [tileOf(mapping.partition)],
+      depth: [levels.length],
+      span: LEVELS.map((level) => spanOf(mapping, level)),
+      storage: sharedStorage.map(Number),
+    },
+    reaches,
+  );
 
   const scratch: Record<string, Scratch> = cooperative || devices > 1 ? { status: { bytes: Status.bytes } } : {};
   if (isSplit) scratch.frames = { bytes: frameBytes * workgroups * invocations };
@@ -144,7 +153,6 @@ export function cudaLaunch(kernel: CudaKernel, signature: Signature, mapping: Ma
     scratch[`storage${level}`] = { bytes: step * workgroups || bytes, sharing };
     return step;
   });
-  const constants = [...steps, ...LEVELS.map((level) => spanOf(mapping, level)), devices, tileOf(mapping.partition)];
   return {
     program,
     scratch,
@@ -155,7 +163,7 @@ export function cudaLaunch(kernel: CudaKernel, signature: Signature, mapping: Ma
         ...pointers(["status", "frames"]),
         ...words([pass.round, pass.member.index]),
         ...pointers(LEVELS.map((level) => `storage${level}`)),
-        ...words(constants),
+        ...words(steps),
       ];
       return [{ struct }, ...argumentsOf(kernel, signature, pass, workgroups)];
     },

@@ -24,6 +24,9 @@ export interface Shader<Extra> {
   values(inputs: Inputs<Extra>): KernelArgument[];
 }
 
+/** Our own names, and the built-ins of ours that an argument would hide. */
+const TAKEN = /^(stf_.*|min|max|select|array|atomic|[fiu]32)$/;
+
 const STORES = { f32: "setFloat32", i32: "setInt32", u32: "setUint32" } as const;
 type WordType = keyof typeof STORES;
 
@@ -58,7 +61,7 @@ export class ShaderBuilder<Extra> {
     this.#onGrid = onGrid;
     signature.parameters.forEach((parameter, index) => {
       const { name } = parameter;
-      if (!/^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) || name.startsWith("stf_") || reserved.includes(name)) {
+      if (!/^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) || TAKEN.test(name) || reserved.includes(name)) {
         throw new UsageError(`an argument of a WGSL body cannot be called "${name}"; choose another name`);
       }
       if (isData(parameter)) this.#addData(parameter);
