@@ -8,8 +8,11 @@ __device__ void product(const int* numbers, Sum* out, layout_t layout) {
   __shared__ __align__(32) Stored factors[2][M > N ? M * K : N * K];
   __shared__ __align__(32) Sum addends[M * N];
   int i = threadIdx.x;
+#pragma unroll 1
   for (int k = i; k < M * K; k += 32) factors[0][k] = Stored(float(numbers[k]));
+#pragma unroll 1
   for (int k = i; k < N * K; k += 32) factors[1][k] = Stored(float(numbers[512 + k]));
+#pragma unroll 1
   for (int k = i; k < M * N; k += 32) addends[k] = Sum(float(numbers[1023 - k]));
   __syncthreads();
   fragment<matrix_a, M, N, K, T, LayoutA> a;
