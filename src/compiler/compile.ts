@@ -23,10 +23,11 @@ export function compileKernel(
   for (;;) {
     const kernel = new Kernel(module, entry, target, variant, options, overflows);
     const { shader, workgroupBytes } = runPasses(kernel);
-    const bindings = shader.bindings.length > target.maxStorageBuffers;
+    const storageBuffers = shader.bindings.filter(({ uniform }) => !uniform).length;
+    const bindings = storageBuffers > target.maxStorageBuffers;
     const workgroupMemory = workgroupBytes > target.maxWorkgroupBytes;
     if (bindings && kernel.table.used) {
-      const room = target.maxStorageBuffers - shader.bindings.length + variant.reachableBuffers;
+      const room = target.maxStorageBuffers - storageBuffers + variant.reachableBuffers;
       const message = `${entry.name} can reach arrays in ${variant.reachableBuffers} GPU buffers, but maxStorageBuffersPerShaderStage leaves room for ${room}`;
       throw kernel.error(
         "too-many-buffers",

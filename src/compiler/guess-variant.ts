@@ -26,11 +26,17 @@ export function guessVariant(
   dynamicSharedBytes: number,
 ): Variant {
   const { hidden } = layOutArguments(module, entry);
+  const constants = hidden.find(({ role }) => role === "constants")?.offset;
   const variantWith = (offsets: readonly number[]): Variant => ({
     block: block ?? entry.requiredBlock ?? [Math.min(entry.maxThreads ?? DEFAULT_THREADS, DEFAULT_THREADS), 1, 1],
     dynamicSharedBytes,
     cooperative: hidden.some(({ role }) => role === "gridBarrier"),
-    pointers: offsets.map((offset, index) => ({ offset, allocation: index, buffer: index })),
+    pointers: offsets.map((offset, index) => ({
+      offset,
+      allocation: index,
+      buffer: index,
+      uniform: offset === constants,
+    })),
     reachableBuffers: 1,
   });
 

@@ -19,7 +19,7 @@ export interface CompileOptions {
 
 /**
  * Memory that a kernel reaches without being handed it. Its address follows the declared parameters in the argument
- * block, and is from then on a pointer argument like any other.
+ * block, and is from then on a pointer argument like any other. It points to the start of its allocation.
  *
  * - `globals`, `constants`: the module's variables, placed by `layOutModule`.
  * - `heap`: the context's `malloc` heap, zeroed once. `heapBytes` words give its size.
@@ -40,6 +40,8 @@ export interface PointerArgument {
   readonly allocation: number;
   /** Equal for allocations in one `GPUBuffer`; numbered likewise. */
   readonly buffer: number;
+  /** The allocation is the module's constants, in a buffer that can be bound as a uniform one. */
+  readonly uniform?: boolean;
 }
 
 /** All that a shader depends on besides the kernel, the target and the options. */
@@ -58,7 +60,7 @@ export interface Variant {
 }
 
 /**
- * A storage binding of group 0; its index in `Shader.bindings` is its binding number.
+ * A buffer of group 0, in storage unless `uniform`; its index in `Shader.bindings` is its binding number.
  *
  * - `allocation`: one whole allocation, its size rounded up to 16 bytes.
  * - `slab`: the whole of reachable buffer `index`; the arguments' buffers come first, by their numbers in the variant.
@@ -69,7 +71,7 @@ export interface Variant {
  * - `scratch`: `Shader.scratchBytesPerBlock` for each slot. It needs zeroing only for a `resumable` shader.
  * - `locks`: `LOCK_BYTES` of zeros, which every launch leaves as it found them.
  */
-export type Binding = { readonly writable: boolean } & (
+export type Binding = { readonly writable: boolean; readonly uniform?: boolean } & (
   | { readonly kind: "allocation"; readonly allocation: number }
   | { readonly kind: "slab"; readonly index: number }
   | { readonly kind: "table" | "status" | "scratch" | "locks" }

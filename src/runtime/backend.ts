@@ -32,6 +32,8 @@ export interface AllocationRequest {
   readonly label: string;
   /** The first bytes, valid during the call only. The rest reads as zero. */
   readonly initial?: Uint8Array;
+  /** Holds a module's `.const` variables, which a device may have faster memory for. */
+  readonly constant?: boolean;
   /** Asks for a `GPUBuffer` of its own, with these usage flags besides ours. */
   readonly usage?: number;
   /** An application's buffer to use in place. */

@@ -57,7 +57,7 @@ export function loadVariables(core: Core, module: PtxModule): Variables {
     const initialised = [...offsets].filter(([variable]) => variable.initialiser);
     const initial = new Uint8Array(initialised.reduce((end, [{ size }, offset]) => Math.max(end, offset + size), 0));
     for (const [variable, offset] of initialised) initial.set(initialBytes(variable, locate), offset);
-    const allocation = core.addresses.allocate({ bytes, label, initial }, id);
+    const allocation = core.addresses.allocate({ bytes, label, initial, constant: id === constants.id }, id);
     allocation.exposed = true;
     return { allocation, offsets };
   };

@@ -3,7 +3,7 @@ import { alignUp } from "../ptx/types.ts";
 import type { Allocation, AllocationRequest } from "../runtime/backend.ts";
 import { OutOfMemoryError, UsageError } from "../runtime/errors.ts";
 import { capturing } from "./error-scopes.ts";
-import { BINDING_ALIGNMENT, STORAGE_USAGE } from "./flags.ts";
+import { BINDING_ALIGNMENT, STORAGE_USAGE, Usage } from "./flags.ts";
 import { FreeRanges } from "./free-ranges.ts";
 import { PointerTable } from "./pointer-table.ts";
 
@@ -153,13 +153,13 @@ export class GpuMemory {
     if (store.kind !== "adopted") store.buffer.destroy();
   }
 
-  #place({ bytes, label, usage }: AllocationRequest): [Store, number] {
+  #place({ bytes, label, usage, constant }: AllocationRequest): [Store, number] {
     const size = alignUp(boundBytes(bytes), BINDING_ALIGNMENT);
     const standsAlone =
       usage !== undefined ||
       size > this.#maxSlabBytes / 2 ||
-      (size >= LARGE_BYTES && this.#ownStores() < this.#ownQuota);
-    if (standsAlone) return [this.#create(boundBytes(bytes), label, usage), 0];
+      ((constant || size >= LARGE_BYTES) && this.#ownStores() < this.#ownQuota);
+    if (standsAlone) return [this.#create(boundBytes(bytes), label, constant ? Usage.uniform : usage), 0];
     let largest = 0;
     for (const slab of this.#slabs) {
       const offset = slab.free?.take(size);

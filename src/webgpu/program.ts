@@ -11,8 +11,8 @@ import type { Submission } from "./submission.ts";
 /** Where the words that describe a dispatch are kept, ahead of the slab numbers. */
 const Slot = { gridSize: 0, firstBlock: 3, foldStride: 6, rowStride: 7, firstSlot: 8, slabNumber: 9 } as const;
 
-function layoutEntry({ kind, writable }: Binding, binding: number): GPUBindGroupLayoutEntry {
-  const type = writable ? "storage" : "read-only-storage";
+function layoutEntry({ kind, writable, uniform }: Binding, binding: number): GPUBindGroupLayoutEntry {
+  const type = uniform ? "uniform" : writable ? "storage" : "read-only-storage";
   return { binding, visibility: COMPUTE_STAGE, buffer: { type, hasDynamicOffset: kind === "status" } };
 }
 

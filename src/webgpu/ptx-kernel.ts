@@ -4,6 +4,7 @@ import { compileKernel } from "../compiler/compile.ts";
 import type { PointerArgument, Variant } from "../compiler/plan.ts";
 import type { Launch, PtxCode } from "../runtime/backend.ts";
 import { LaunchError } from "../runtime/errors.ts";
+import { Usage } from "./flags.ts";
 import type { GpuAllocation, Store } from "./memory.ts";
 import { Program } from "./program.ts";
 import { PtxPlan } from "./ptx-plan.ts";
@@ -93,7 +94,9 @@ export class PtxKernel implements GpuKernel {
           `${this.code.entry.name} is given two adoptions of one GPUBuffer; pass views of one array`,
         );
       }
-      return { offset, allocation: numberIn(allocations, allocation), buffer: numberIn(stores, allocation.store) };
+      const { store } = allocation;
+      const uniform = allocation === this.code.constants.allocation && (store.buffer.usage & Usage.uniform) !== 0;
+      return { offset, allocation: numberIn(allocations, allocation), buffer: numberIn(stores, store), uniform };
     });
     const { block, dynamicSharedBytes, cooperative } = launch;
     return new PtxPlan(this, { block, dynamicSharedBytes, cooperative, pointers }, allocations, stores, launch);
@@ -108,13 +111,6 @@ export class PtxKernel implements GpuKernel {
       loopBudget,
       stackBytes,
     });
-    const limit = services.target.maxStorageBuffers;
-    if (shader.bindings.length > limit) {
-      throw new LaunchError(
-        `${code.entry.name} can reach ${variant.reachableBuffers} GPU buffers and needs ${shader.bindings.length} bindings, but ` +
-          `maxStorageBuffersPerShaderStage is ${limit}; put large arrays into one as views, or dispose of those not in use`,
-      );
-    }
     const hiddenWords = new Map(this.#hidden.map(({ offset, allocation }) => [offset + 4, allocation.id]));
     return new Program(services, code.entry.name, shader, parameterWords, hiddenWords);
   }

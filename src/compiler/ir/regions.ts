@@ -12,6 +12,8 @@ export interface Region {
   width: number;
   float: boolean;
   atomic: boolean;
+  /** In a uniform buffer, which GPUs cache as they do CUDA's constant memory. */
+  uniform: boolean;
   used: boolean;
   written: boolean;
   /** Bound as `read_write`, which a writer elsewhere in the same `GPUBuffer` forces too. */
@@ -30,6 +32,7 @@ export function createRegion(kind: Region["kind"], name: string, allocation = -1
     width: 1,
     float: false,
     atomic: false,
+    uniform: false,
     used: false,
     written: false,
     writable: false,

@@ -55,7 +55,7 @@ export class Symbols {
   /** Null where the kernel has no such memory. */
   hiddenPointer(b: Builder, role: HiddenPointer): Value {
     const offset = this.#kernel.layout.hidden.find((hidden) => hidden.role === role)?.offset;
-    return offset === undefined ? b.u64(0) : argumentPointer(b, offset);
+    return offset === undefined ? b.u64(0) : b.pack(0, argumentWord(b, offset + 4));
   }
 
   /** A `u64` for a global variable, and otherwise a `u32` offset in the variable's own space. */
@@ -77,8 +77,4 @@ export class Symbols {
 
 export function argumentWord(b: Builder, offset: number): Value {
   return b.graph.word({ kind: "argument", offset });
-}
-
-export function argumentPointer(b: Builder, offset: number): Value {
-  return b.pack(argumentWord(b, offset), argumentWord(b, offset + 4));
 }

@@ -122,6 +122,10 @@ export class Environment {
     const { name, kind, allocation, writable, width, spilledAt } = region;
     if (spilledAt !== undefined || kind === "param") return undefined;
     const element = region.atomic ? "atomic<u32>" : region.float ? "f32" : width > 1 ? `vec${width}u` : "u32";
+    if (region.uniform) {
+      const number = this.bindings.push({ kind: "allocation", allocation, writable, uniform: true }) - 1;
+      return `@group(0) @binding(${number}) var<uniform> ${name}: array<vec4u, ${region.bytes / 16}>;`;
+    }
     if (kind === "allocation") return this.#bind({ kind, allocation, writable }, name, element);
     if (kind === "table") return this.#bind({ kind: "slab", index: allocation, writable }, name, element);
     if (kind === "local")

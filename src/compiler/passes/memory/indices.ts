@@ -21,7 +21,12 @@ export function elementIndex(b: Builder, address: Value, shift: number, region?:
     const bits = bigintOf(term);
     if (bits !== undefined) {
       constant = (constant + Number(BigInt.asIntN(32, bits))) | 0;
-    } else if (term.op === "window" || (term.op === "lo" && x.op === "add")) {
+    } else if (
+      term.op === "window" ||
+      term.op === "pack" ||
+      term.op === "zext" ||
+      (term.op === "lo" && x.op === "add")
+    ) {
       visit(x, depth);
     } else if (depth < MAX_DEPTH && (term.op === "add" || isDisjointOr(term))) {
       visit(x, depth + 1);

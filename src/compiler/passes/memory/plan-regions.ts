@@ -1,4 +1,5 @@
 /** Decides where each region lives and what its elements are, from how the kernel uses it. */
+import { layOutModule } from "../../../ptx/layout.ts";
 import { alignUp } from "../../../ptx/types.ts";
 import { LoopForest } from "../../analysis/loops.ts";
 import type { Block } from "../../ir/ir.ts";
@@ -10,6 +11,7 @@ import { planExchange } from "../sync/exchange.ts";
 
 /** All that WGSL promises for private variables, less room for the few others. */
 const MAX_PRIVATE_BYTES = 8192 - 256;
+const MAX_UNIFORM_BYTES = 65536;
 
 export function planRegions(kernel: Kernel): void {
   const { graph } = kernel;
@@ -45,9 +47,22 @@ export function planRegions(kernel: Kernel): void {
     const isPlainArray = (region.kind === "allocation" || region.kind === "shared") && region.spilledAt === undefined;
     if (!isPlainArray || region.atomic || !kernel.fastForms || accesses.some(({ data }) => data.regions?.length !== 1))
       continue;
+    if (fitsUniformBuffer(kernel, region)) {
+      Object.assign(region, {
+        uniform: true,
+        width: 4,
+        bytes: alignUp(layOutModule(kernel.module).constants.bytes, 16),
+      });
+      continue;
+    }
     region.width = chooseWidth(kernel, accesses, weightOf);
     region.float = region.width === 1 && !kernel.options.exact && accesses.every(({ data }) => data.float);
   }
+}
+
+function fitsUniformBuffer({ variant, module }: Kernel, { allocation, writable }: Region): boolean {
+  const isOffered = variant.pointers.some((pointer) => pointer.allocation === allocation && pointer.uniform);
+  return isOffered && !writable && layOutModule(module).constants.bytes <= MAX_UNIFORM_BYTES;
 }
 
 /** Gives a region a place in the block's slot of the scratch buffer. */
