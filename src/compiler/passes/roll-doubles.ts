@@ -157,7 +157,7 @@ function rollBlock(b: Builder, block: Block, uses: Uint32Array): void {
 /** Assumes simplified SSA with 64-bit values still whole. Leaves dead values behind. */
 export function rollDoubles(graph: Graph): void {
   const steps = valuesWhere(graph, isStep);
-  if (steps.length <= Number((globalThis as any).process?.env.MI ?? MOST_INLINE)) return;
+  if (steps.length <= MOST_INLINE) return;
   const uses = countOperandUses(graph, steps);
   const b = new Builder(graph);
   for (const block of graph.blocks) rollBlock(b, block, uses);
