@@ -48,25 +48,27 @@ fn f32_div(a: f32, b: f32) -> f32 {
   return (a * scale) / (b * scale);
 }
 
+// A Newton step. The residual is zero in real numbers, so the compiler must not see what its terms are made of.
 fn f32_refined_quotient(a: f32, b: f32) -> f32 {
-  let inverse = f32_hidden(1.0 / b);
-  let quotient = a * inverse;
+  let inverse = 1.0 / b;
+  let quotient = f32_hidden(a * inverse);
   let rest = fma(-b, quotient, a);
   return select(quotient, fma(rest, inverse, quotient), f32_is_correction(rest));
 }
 
 fn f32_div_refined(a: f32, b: f32) -> f32 {
   let scale = f32_div_scale(b);
-  return f32_refined_quotient(a * scale, b * scale);
+  return f32_refined_quotient(f32_hidden(a * scale), f32_hidden(b * scale));
 }
 
 fn f32_rcp_refined(x: f32) -> f32 {
-  return f32_refined_quotient(1.0, x);
+  return f32_refined_quotient(1.0, f32_hidden(x));
 }
 
-fn f32_sqrt_refined(x: f32) -> f32 {
-  let inverse = f32_hidden(inverseSqrt(x));
-  let root = x * inverse;
+fn f32_sqrt_refined(square: f32) -> f32 {
+  let x = f32_hidden(square);
+  let inverse = inverseSqrt(x);
+  let root = f32_hidden(x * inverse);
   let bits = bitcast<u32>(x);
   let is_own_root = (bits == F32_INFINITY) | ((bits & F32_INFINITY) == 0u);
   return select(fma(fma(-root, root, x), 0.5 * inverse, root), bitcast<f32>(bits & 0xff800000u), is_own_root);

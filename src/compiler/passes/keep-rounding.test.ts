@@ -52,6 +52,15 @@ test("hides a separately rounded product only where it could be fused", () => {
   expect(hidden).toEqual(["added"]);
 });
 
+test("hides a scaled argument and the first step of its reduction", () => {
+  const hidden = hiddenAmong((b, [x, whole]) => {
+    const argument = b.binary("fmul", x, 0.4);
+    const first = b.float("fma", argument, 3.321928, whole);
+    return { argument, first, second: b.float("fma", argument, 7.05937e-8, first) };
+  });
+  expect(hidden).toEqual(["argument", "first"]);
+});
+
 test("leaves ordinary arithmetic alone", () => {
   const hidden = hiddenAmong((b, [x, y, z]) => {
     const difference = b.binary("fsub", x, y);

@@ -75,13 +75,28 @@ function markSum(value: Value, hidden: Set<Value>): void {
   for (const [at, carried] of x.args.entries()) markCancelling(carried, y.args[at], carriedSign, false, hidden);
 }
 
-/** Finds `(a / b) * b`, and two scalings whose joint factor is out of range. */
-function markFactor(factor: Value, other: Value, hidden: Set<Value>): void {
+const isConstant = (value: Value): boolean => value.op === "const";
+const isPowerOfTwo = (value: Value): boolean => ((numberOf(value) ?? 1) & 0x7fffff) === 0;
+
+/** Whether a constant would round, or leave the range, if a compiler multiplied it into what `factor` is made of. */
+function wouldMerge(factor: Value, scale: Value, user: Value): boolean {
+  if (factor.op !== "fmul")
+    return sums.has(factor.op) && isConstant(factor.args.at(-1) ?? factor) && !isPowerOfTwo(scale);
+  const inner = factor.args.find(isConstant);
+  // The maths library reduces an argument with `fma`, and the argument must be the same number in every step.
+  if (!inner) return user.op === "fma" && !isPowerOfTwo(scale);
+  const joint = Math.abs((constantOf(inner) ?? 1) * (constantOf(scale) ?? 1));
+  return joint < LEAST_NORMAL || joint > 1 / LEAST_NORMAL || !(isPowerOfTwo(inner) || isPowerOfTwo(scale));
+}
+
+function markFactor(factor: Value, other: Value, user: Value, hidden: Set<Value>): void {
   if (factor.op === "fdiv" && bare(factor.args[1]) === other) hidden.add(factor);
-  const scale = constantOf(other);
-  if (factor.op !== "fmul" || scale === undefined) return;
-  const joint = Math.abs(scale * (constantOf(factor.args[0]) ?? constantOf(factor.args[1]) ?? 1));
-  if (joint < LEAST_NORMAL || joint > 1 / LEAST_NORMAL) hidden.add(factor);
+  if (!isConstant(other)) return;
+  if (wouldMerge(factor, other, user)) hidden.add(factor);
+  // The pieces of one long constant, taken one after another, must not be added up first.
+  const before = user.args[2];
+  const pieces = before?.op === "fma" ? before.args.slice(0, 2).map(bare) : [];
+  if (pieces.includes(factor) && pieces.some(isConstant)) hidden.add(before);
 }
 
 /** A product that PTX rounds by itself must not be fused into the sum that uses it. */
@@ -97,8 +112,8 @@ function findHidden(graph: Graph): Set<Value> {
     if (sums.has(op) || comparisons.has(op)) markSum(value, hidden);
     if (op === "fadd" || op === "fsub") for (const arg of args) markUnfused(arg, hidden);
     if (op !== "fmul" && op !== "fma") return;
-    markFactor(bare(args[0]), bare(args[1]), hidden);
-    markFactor(bare(args[1]), bare(args[0]), hidden);
+    markFactor(bare(args[0]), bare(args[1]), value, hidden);
+    markFactor(bare(args[1]), bare(args[0]), value, hidden);
   });
   return hidden;
 }
