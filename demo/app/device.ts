@@ -14,5 +14,13 @@ export async function findDevices(): Promise<void> {
 export const currentDevice = (): Device => devices.value[chosenDevice.value];
 
 export function openContext(options: ContextOptions): Promise<Context> {
-  return createContext({ device: currentDevice(), loopBudget: LOOP_BUDGET, profiling: true, ...options });
+  // Every frame and run awaits its queue, so the only failures left over are those of work that was stopped.
+  const onUnhandledError = (): void => {};
+  return createContext({
+    device: currentDevice(),
+    loopBudget: LOOP_BUDGET,
+    profiling: true,
+    onUnhandledError,
+    ...options,
+  });
 }

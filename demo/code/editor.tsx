@@ -81,8 +81,8 @@ function scrollTo(view: EditorView, line: number): void {
     read: () => (hasLine(view.state.doc, line) ? view.lineBlockAt(view.state.doc.line(line).from) : undefined),
     write(block) {
       const { scrollTop, clientHeight } = view.scrollDOM;
-      if (block && (block.top < scrollTop || block.bottom > scrollTop + clientHeight - 24))
-        view.scrollDOM.scrollTop = block.top - clientHeight / 4;
+      if (block && (block.top < scrollTop || block.bottom > scrollTop + clientHeight - 8))
+        view.scrollDOM.scrollTop = block.top - clientHeight / 3;
     },
   });
 }
@@ -120,8 +120,16 @@ export function Editor(props: EditorProps): VNode {
   }, [linked, current, breakpoints, heat, language, isEditable]);
 
   useLayoutEffect(() => {
-    if (reveal) scrollTo(editor.current as EditorView, reveal);
-  }, [reveal, language]);
+    if (!reveal) return;
+    // An editor that is out of sight does not know how tall its lines are.
+    const observer = new IntersectionObserver((entries) => {
+      if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
+      observer.disconnect();
+      scrollTo(editor.current as EditorView, reveal);
+    });
+    observer.observe(parent.current as HTMLElement);
+    return () => observer.disconnect();
+  }, [reveal, language, isEditable]);
 
   return <div class="editor" data-language={language} ref={parent} />;
 }

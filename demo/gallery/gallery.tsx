@@ -17,8 +17,8 @@ export function Gallery(): VNode {
           CUDA kernels, <em>live in your browser.</em>
         </h1>
         <p>
-          Warploom translates the PTX that nvcc emits into WebGPU shaders, here on this page. No server, no plug-in, and
-          no NVIDIA card needed.
+          Warploom translates the PTX that nvcc emits into WebGPU shaders, here on this page. No server and no NVIDIA
+          card needed.
         </p>
       </div>
       <nav class="shelf" aria-label="Demos">

@@ -38,7 +38,7 @@ interface ContentProps {
   readonly onChange: (change: object) => void;
 }
 
-function Content({ name, spec: { fill, iota, random, values }, onChange }: ContentProps): VNode {
+function Content({ name, spec: { fill, iota, random, values }, onChange }: ContentProps): VNode | null {
   if (iota)
     return <NumbersField label={`Start and step of ${name}`} value={iota} onChange={(iota) => onChange({ iota })} />;
   if (values)
@@ -52,7 +52,7 @@ function Content({ name, spec: { fill, iota, random, values }, onChange }: Conte
       />
     );
   }
-  if (fill === undefined) return <span />;
+  if (fill === undefined) return null;
   return <NumberField label={`Value of ${name}`} value={fill} onChange={(fill) => onChange({ fill })} />;
 }
 

@@ -8,7 +8,7 @@ import { examples } from "./examples.ts";
 import type { Project } from "./project.ts";
 import { chosen } from "./results-view.tsx";
 import { reset, run, view } from "./runner.ts";
-import { build, compiler, edit, held, open, project } from "./session.ts";
+import { build, compiler, cursor, edit, held, open, project } from "./session.ts";
 import { decodeProject, encodeProject } from "./share.ts";
 
 /** What the page has to say about the last of these steps. */
@@ -28,6 +28,11 @@ function replace(next: Project, options?: { hold: boolean }): void {
 
 export function openExample(name: string): void {
   replace(examples[name]);
+  // Marking the last store shows, unasked, that the panes are linked.
+  cursor.value = {
+    pane: "CUDA",
+    line: examples[name].cuda.split("\n").findLastIndex((text) => text.includes("] =")) + 1,
+  };
   run("Run");
 }
 

@@ -39,6 +39,7 @@ function Activity(): VNode {
   const isBusy = (running.value && !stop.value) || compiling.value;
   return (
     <div class="activity">
+      {(running.value || compiling.value) && <Button icon={Square} label="Stop" onClick={halt} />}
       {isBusy && <progress aria-label="Progress" value={compiling.value ? undefined : progress.value} />}
       <output aria-label="Activity">{describeActivity()}</output>
     </div>
@@ -54,7 +55,6 @@ function Toolbar(): VNode {
       <Button icon={ShieldCheck} label="Check" hint="Run the emulator's checkers" onClick={() => run("Check")} />
       <Button icon={Gauge} label="Profile" hint="Count what each line costs" onClick={() => run("Profile")} />
       <Button icon={Bug} label="Debug" hint="Step through it on the emulator" onClick={() => run("Debug")} />
-      {(running.value || compiling.value) && <Button icon={Square} label="Stop" onClick={halt} />}
       <Activity />
       <Select label="Example" options={Object.keys(examples)} value={example ?? "Your kernel"} onChange={openExample} />
       <FileButton icon={FolderOpen} label="Open" accept=".ptx,.cu,.json" onFiles={openFiles} />

@@ -5,7 +5,7 @@ import cuda from "./fluid.cu?raw";
 import ptx from "./fluid.ptx?raw";
 
 const swirl = slider("Swirl", 0.3, { min: 0, max: 1 });
-const fade = slider("Fade", 0.25, { min: 0, max: 1 });
+const fade = slider("Fade", 0.15, { min: 0, max: 1 });
 const stirring = choice("Paddles", ["On", "Off"]);
 
 const inks = [

@@ -7,7 +7,7 @@ import { type Disc, scatterStars } from "./galaxy-stars.ts";
 
 const BLOCK = 128;
 /** After this long the stars have scattered, and the show begins again. */
-const LIFETIME = 30;
+const LIFETIME = 18;
 
 const scenario = choice("Scene", ["Collision", "Spiral"]);
 const speed = slider("Speed", 1, { min: 0.1, max: 3 });
