@@ -13,9 +13,9 @@ const TILE = 16;
 const ptx = readFileSync("e2e/corpus/programs/basic-matmul-tiled/nvcc.ptx", "utf8");
 
 const flags = new Command("npm run bench:emulator --")
-  .option("--size <n>", "the side of the matrices, a multiple of 16", Number, 512)
-  .option("--runs <n>", "timed runs, of which the median counts", Number, 5)
-  .option("--workers <counts...>", "the numbers of workers to try", ["1", "2"])
+  .option("--size <n>", "the side of the matrices, a multiple of 16", Number, 384)
+  .option("--runs <n>", "timed runs, of which the median counts", Number, 3)
+  .option("--workers <counts...>", "the numbers of workers to try", ["1", "2", "4"])
   .parse()
   .opts<{ size: number; runs: number; workers: string[] }>();
 
@@ -89,3 +89,8 @@ for (const workers of flags.workers.map(Number)) {
   const ratios = `${(ms / plain.ms).toFixed(1)} times JavaScript's time, ${(alone / ms).toFixed(2)} times the first speed`;
   console.log(`workers ${workers}: ${ms.toFixed(0)} ms, ${rate}, ${ratios}`);
 }
+
+const CHECKED_SIZE = 96;
+const checked = await emulate(CHECKED_SIZE, runs, { checkers: true });
+const checkedRate = (await threadInstructions(CHECKED_SIZE)) / checked.ms / 1000;
+console.log(`with checkers, ${CHECKED_SIZE} x ${CHECKED_SIZE}: ${checkedRate.toFixed(1)} million a second`);

@@ -39,6 +39,7 @@ interface Access {
   readonly region: Region;
   readonly offset: number;
   readonly flags: number;
+  readonly isAtomic: boolean;
 }
 
 /** By distance: who the other party is, and what would order the two. */
@@ -103,7 +104,9 @@ export class RaceChecker implements Observer {
   accessed(warp: Warp, lane: number, region: Region, offset: number, size: number, flags: number): void {
     if (region.space !== "shared" && region.space !== "global") return;
     if (flags & STRONG && flags & READ) this.#ordering.acquire(warp, region, offset);
-    const access = { warp, lane, region, offset, flags };
+    // An atomic that changes nothing is only a read.
+    const effect = isAtomic(flags) && flags & SILENT ? flags & ~(WRITE | SILENT) : flags;
+    const access = { warp, lane, region, offset, flags: effect, isAtomic: isAtomic(flags) };
     this.#shadow.forEachCell(region, offset, size, (records, cell) => this.#visit(access, records, cell));
     if (flags & STRONG && flags & WRITE) this.#ordering.release(warp, lane, region, offset, flags);
   }
@@ -117,10 +120,11 @@ export class RaceChecker implements Observer {
     const { warp, lane, flags } = access;
     const changes = flags & WRITE && !(flags & SILENT);
     let isRepeat = false;
-    for (let at = cell; at < cell + (changes ? CELL : READS); at += RECORD) {
+    for (let at = cell; at < cell + (changes || access.isAtomic ? CELL : READS); at += RECORD) {
       if (records[at] === 0) continue;
       const past = pastAt(records, at);
-      if (isAtomic(flags) && this.#isGuess(warp, past)) this.#guesses.add(past.op);
+      if (access.isAtomic && this.#isGuess(warp, past)) this.#guesses.add(past.op);
+      if (!changes && !(past.flags & WRITE)) continue;
       // A strong read comes after the strong write that it has seen, and from now on stands for it.
       if (flags & READ && flags & past.flags & STRONG && past.flags & WRITE) records[at] = 0;
       if (this.#ordering.isPlainlyAfter(warp, lane, past)) continue;

@@ -1,35 +1,11 @@
-import type { Operand, Register, Statement } from "../../ptx/ast.ts";
 import { type ByteRange, forEachRow } from "../../runtime/ranges.ts";
 import { accessName } from "../machine/addressing.ts";
 import { describeAccess } from "../machine/faults.ts";
 import type { Region } from "../machine/memory.ts";
 import { type Observer, READ, WRITE } from "../machine/observer.ts";
 import type { Op } from "../machine/program.ts";
+import { type Fate, fateOf } from "./fates.ts";
 import { Reporter } from "./reporter.ts";
-
-function registersIn(operands: readonly Operand[]): Register[] {
-  return operands.flatMap((operand) => {
-    if (operand.kind === "vector") return registersIn(operand.elements);
-    if (operand.kind === "image") return registersIn([operand.handle, ...operand.coordinates]);
-    if (operand.kind === "address") return operand.base?.kind === "register" ? [operand.base] : [];
-    return "register" in operand ? [operand.register] : [];
-  });
-}
-
-/** Whether a load of local memory only feeds stores, as when a struct is copied with its padding and unset members. */
-function isOnlyCopied({ statement, owner }: Op): boolean {
-  if (statement.kind !== "instruction" || statement.opcode !== "ld") return false;
-  const loaded = registersIn(statement.operands.slice(0, 1));
-  const uses = (other: Statement): readonly Operand[] => {
-    if (other.kind !== "instruction") return other.kind === "call" ? other.arguments : [];
-    if (other.opcode === "st")
-      return other.space === "global" || other.space === "shared" ? other.operands : other.operands.slice(0, 1);
-    return other === statement ? [] : other.operands;
-  };
-  return !owner.body?.statements.some((other) =>
-    registersIn(uses(other)).some((register) => loaded.includes(register)),
-  );
-}
 
 /** Which bytes have been written. Global memory that it has not been told about counts as written. */
 export class Definedness {
@@ -57,10 +33,11 @@ export class Definedness {
   }
 
   observer(reporter: Reporter): Observer {
-    const copies = new Map<Op, boolean>();
-    const isCopy = (op: Op): boolean => {
-      if (!copies.has(op)) copies.set(op, isOnlyCopied(op));
-      return copies.get(op) === true;
+    const fates = new Map<Op, Fate>();
+    const isHarmless = (op: Op, { space }: Region): boolean => {
+      const fate = fates.get(op) ?? fateOf(op);
+      fates.set(op, fate);
+      return fate === "ignored" || (fate === "copied" && space === "local");
     };
     return {
       blockStarted: ({ shared, warps, grid }) => {
@@ -81,7 +58,7 @@ export class Definedness {
         for (let at = offset; at < offset + size; at++) isWritten |= marks[at];
         if (flags & WRITE) marks.fill(1, offset, offset + size);
         const { op } = warp;
-        if (isWritten || !(flags & READ) || overwrites(op) || (region.space === "local" && isCopy(op))) return;
+        if (isWritten || !(flags & READ) || isHarmless(op, region)) return;
         reporter.report(Reporter.keyOf("uninitialised", op), () => {
           const { where, memory } = describeAccess(warp, region, offset);
           const message = `${size}-byte ${region.space} ${accessName(flags)} of uninitialised memory ${where}`;
@@ -91,7 +68,3 @@ export class Definedness {
     };
   }
 }
-
-/** `atomicExch` is a common way to initialise. */
-const overwrites = ({ statement }: Op): boolean =>
-  statement.kind === "instruction" && statement.modifiers.includes("exch");

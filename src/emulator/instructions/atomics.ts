@@ -1,7 +1,8 @@
 import { bitsOf, isFloat, isSigned } from "../../ptx/types.ts";
 import { locate, noteAccess } from "../machine/addressing.ts";
 import type { Region } from "../machine/memory.ts";
-import { READ, STRONG, WRITE } from "../machine/observer.ts";
+import { READ, SILENT, STRONG, WRITE } from "../machine/observer.ts";
+import type { Warp } from "../machine/warp.ts";
 import { add } from "../numbers/arithmetic.ts";
 import { decodeFloat, encodeFloat, F32, F64, flushed, fromWords } from "../numbers/formats.ts";
 import { joinWords, splitWords } from "./bigints.ts";
@@ -10,7 +11,7 @@ import type { Decode, Decoder } from "./decoder.ts";
 import { formatOf, SINGLE_NAN, shiftsOf } from "./float-lanes.ts";
 import { signBias } from "./integers.ts";
 import { HIGH } from "./layout.ts";
-import { payloadOf, polls, readPayload, scopeFlags, writePayload } from "./memory.ts";
+import { type Payload, payloadOf, polls, readPart, readPayload, scopeFlags, writePayload } from "./memory.ts";
 
 /** The new value of a cell. Global memory's own adder flushes single-precision denormals; shared memory's does not. */
 type Update<T> = (old: T, b: T, c: T, isGlobal: boolean) => T;
@@ -106,6 +107,13 @@ function updateLong(region: Region, at: number, update: Update<bigint>, b: bigin
   }
 }
 
+/** `SILENT` if memory still holds the old values, as after a failed compare-and-swap. */
+function silenceOf({ words, region }: Warp, lane: number, at: number, { columns, partBytes }: Payload): number {
+  const isOld = (column: number, part: number): boolean =>
+    words[column + lane] === readPart(region, at + part * partBytes, partBytes, false);
+  return columns.every(isOld) ? SILENT : 0;
+}
+
 /** `atom`, or without a result `red`. */
 export const atomic =
   (hasResult: boolean): Decode =>
@@ -145,7 +153,7 @@ export const atomic =
           if (matches || !compares) writePayload(warp, l, at, others);
         }
         for (let part = 0; part < targets.length; part++) r[targets[part] + l] = r[olds.columns[part] + l];
-        noteAccess(warp, l, at, values.bytes, flags);
+        if (warp.grid.observers.length > 0) noteAccess(warp, l, at, values.bytes, flags | silenceOf(warp, l, at, olds));
       }
     };
   };

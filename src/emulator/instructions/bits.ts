@@ -116,6 +116,7 @@ export const findHighestBit: Decode = (x) => {
 
 export const findNthSetBit: Decode = (x) =>
   mapIntegers(x, (bits, base, offset) => {
+    if (base & ~31) return -1;
     if (offset === 0) return (bits >> base) & 1 ? base : -1;
     let left = Math.abs(offset);
     for (let position = base; position >= 0 && position < 32; position += Math.sign(offset)) {

@@ -122,6 +122,17 @@ function floatToFloat(x: Decoder, to: ScalarType, from: ScalarType): Step {
   };
 }
 
+/** `cvt.rna.tf32` is integer arithmetic on the hardware, which shows in what it makes of a NaN. */
+function roundTf32Away(x: Decoder): Step {
+  const unit = 1 << (32 - TF32.bits);
+  const isNumber = (bits: number): boolean => (~bits & 0x7f80_0000) !== 0;
+  const saturates = x.has("satfinite");
+  return mapWords(x.target(), [x.source(1)], (bits) => {
+    const rounded = (isNumber(bits) ? bits + unit / 2 : bits) & -unit;
+    return saturates && !isNumber(rounded) ? rounded - unit : rounded;
+  });
+}
+
 function packIntegers(x: Decoder): Step {
   const name = x.modifiers.find((modifier) => /^[us]\d$/.test(modifier)) ?? x.type;
   const bits = Number(name.slice(1));
@@ -133,6 +144,7 @@ function packIntegers(x: Decoder): Step {
 
 export const convert: Decode = (x) => {
   if (x.has("pack")) return packIntegers(x);
+  if (x.has("rna")) return roundTf32Away(x);
   const [to, from] = x.types;
   if (isFloat(to)) return (isFloat(from) ? floatToFloat : integerToFloat)(x, to, from);
   return (isFloat(from) ? floatToInteger : integerToInteger)(x, to, from);

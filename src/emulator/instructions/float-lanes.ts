@@ -34,7 +34,7 @@ export const formatOf = (type: string): Format => formats[type.replace("x2", "")
 export const shiftsOf = (type: ScalarType): number[] => (type.endsWith("x2") ? [0, formatOf(type).bits] : [0]);
 
 export const roundingOf = (x: Decoder): Rounding =>
-  (x.modifiers.find((modifier) => /^r(?:[nzmp]i?|na)$/.test(modifier))?.replace("i", "") as Rounding) ?? "rn";
+  (x.modifiers.find((modifier) => /^r[nzmp]i?$/.test(modifier))?.replace("i", "") as Rounding) ?? "rn";
 
 /** The one NaN that NVIDIA's hardware makes in single precision. */
 export const SINGLE_NAN = 0x7fff_ffff;

@@ -48,9 +48,10 @@ export interface Bank {
   readonly floats: Float32Array;
 }
 
-/** A path yields after 16 polls that saw nothing new, or this many of any kind. */
+/** A path yields after 16 polls that saw nothing new, or this many of any kind. Once it spins, two are enough. */
 const PATIENCE = 4096;
 const STALE_POLL_COST = PATIENCE / 16;
+const TURNS_YIELDED = 16;
 
 function rankOf({ frame, pc, cameFrom }: Path): number {
   const { rank, latchRank } = frame.routine.ops[pc].basicBlock;
@@ -85,6 +86,7 @@ export class Warp {
   region: Region;
   #patience = PATIENCE;
   #isWaitingOnMemory = false;
+  #fullTurns = 0;
   readonly #iterations = new Float64Array(WARP_SIZE);
 
   constructor(block: Block, index: number) {
@@ -115,6 +117,7 @@ export class Warp {
     this.paths = [this.path];
     this.alive = this.path.mask;
     this.#patience = PATIENCE;
+    this.#fullTurns = 0;
     this.carries.fill(0);
     this.#iterations.fill(0);
     this.banks.forEach((bank, index) => {
@@ -164,7 +167,7 @@ export class Warp {
     this.words[slot] = digest;
     this.#patience -= isStale ? STALE_POLL_COST : 1;
     if (this.#patience > 0) return;
-    this.#patience = PATIENCE;
+    this.#patience = isStale ? 2 * STALE_POLL_COST : PATIENCE;
     this.#isWaitingOnMemory = isStale;
     this.path.yielded = true;
   }
@@ -201,7 +204,8 @@ export class Warp {
       grid.clock += count;
       grid.instructions += count * countBits(mask);
     }
-    if (grid.isPaused) return true;
+    // Those that have yielded go on waiting while another path runs, but not for ever.
+    if (grid.isPaused || (path && ++this.#fullTurns % TURNS_YIELDED !== 0)) return true;
     let hasYielded = false;
     for (const each of this.paths) {
       hasYielded ||= each.yielded;
@@ -212,7 +216,9 @@ export class Warp {
 
   #countIteration({ frame, pc, mask, cameFrom }: Path, budget: number): void {
     this.op = frame.routine.ops[pc];
-    if (this.op.basicBlock.rank > cameFrom) return;
+    // A call counts too, or recursion could run for ever with no loop.
+    const isCall = pc === 0 && frame !== this.grid.kernelFrame;
+    if (this.op.basicBlock.rank > cameFrom && !isCall) return;
     forEachLane(mask, (lane) => {
       if (++this.#iterations[lane] <= budget) return;
       fault(

@@ -8,8 +8,8 @@ export interface Format {
   readonly largest: number;
 }
 
-/** To nearest even, to zero, down, up, and to nearest with ties away from zero. */
-export type Rounding = "rn" | "rz" | "rm" | "rp" | "rna";
+/** To nearest even, to zero, down and up. */
+export type Rounding = "rn" | "rz" | "rm" | "rp";
 
 const double = new Float64Array(1);
 const doubleWords = new Int32Array(double.buffer);
@@ -76,7 +76,7 @@ export function roundToInteger(value: number, rounding: Rounding): number {
   if (rounding === "rp") return Math.ceil(value);
   const size = Math.abs(value);
   const nearest = Math.round(size);
-  const isOddTie = rounding === "rn" && nearest - size === 0.5 && nearest % 2 === 1;
+  const isOddTie = nearest - size === 0.5 && nearest % 2 === 1;
   return Math.sign(value) * (isOddTie ? nearest - 1 : nearest);
 }
 

@@ -1,0 +1,57 @@
+/** What becomes of a value that is read, as far as the text of its function shows. */
+import type { Instruction, Operand, Register, Statement } from "../../ptx/ast.ts";
+import type { Op } from "../machine/program.ts";
+
+/**
+ * `ignored`: nothing uses it, or it is only put back around a bit-field. `copied`: it only moves between parameters
+ * and what may be local memory, as a struct does with its padding and its unset members.
+ */
+export type Fate = "ignored" | "copied" | "used";
+
+function registersIn(operands: readonly Operand[]): Register[] {
+  return operands.flatMap((operand) => {
+    if (operand.kind === "vector") return registersIn(operand.elements);
+    if (operand.kind === "image") return registersIn([operand.handle, ...operand.coordinates]);
+    if (operand.kind === "address") return operand.base?.kind === "register" ? [operand.base] : [];
+    return "register" in operand ? [operand.register] : [];
+  });
+}
+
+function sourcesOf(statement: Statement): Register[] {
+  if (statement.kind === "unsupported") return [];
+  if (statement.kind === "call")
+    return [...registersIn(statement.arguments), ...(statement.callee.kind === "register" ? [statement.callee] : [])];
+  const [first, ...rest] = statement.operands;
+  // Some instructions have no result, and read their first operand too.
+  const readsFirst =
+    first?.kind === "address" || first?.kind === "image" || /^(?:brx|bar|nanosleep)/.test(statement.opcode);
+  return registersIn(readsFirst ? statement.operands : rest);
+}
+
+const isSameAddress = (a: Operand, b: Operand): boolean =>
+  a.kind === "address" && b.kind === "address" && a.base === b.base && a.offset === b.offset;
+
+const isMasking = ({ opcode }: Instruction): boolean => opcode === "and" || opcode === "bfi";
+
+export function fateOf({ statement: read, owner }: Op): Fate {
+  if (read.kind !== "instruction") return "used";
+  // An exchange is a common way to initialise.
+  if (read.opcode !== "ld") return read.modifiers.includes("exch") ? "ignored" : "used";
+  const carriers = new Set(registersIn(read.operands.slice(0, 1)));
+  const stores: Instruction[] = [];
+  let isMasked = false;
+  for (const register of carriers) {
+    for (const user of owner.body?.statements ?? []) {
+      if (!sourcesOf(user).includes(register)) continue;
+      if (user.kind !== "instruction") return "used";
+      const firsts = registersIn(user.operands.slice(0, 1));
+      if (user.opcode === "st" && !firsts.includes(register)) stores.push(user);
+      else if (isMasking(user) || /^(?:or|mov|cvt|prmt)$/.test(user.opcode))
+        for (const result of firsts) carriers.add(result);
+      else return "used";
+      isMasked ||= isMasking(user);
+    }
+  }
+  if (stores.every(({ operands }) => isMasked && isSameAddress(operands[0], read.operands[1]))) return "ignored";
+  return stores.some(({ space }) => space === "global" || space === "shared") ? "used" : "copied";
+}
