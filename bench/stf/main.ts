@@ -48,7 +48,12 @@ function check(name: string, actual: number, expected: number): void {
 
 const n = Number(process.argv[2] ?? 2 ** 26);
 const a = 2.5;
-const values = new Float32Array(n).map((_, index) => ((index % 1000) + 1) / 1024);
+const values = new Float32Array(n);
+let total = 0;
+for (let index = 0; index < n; index++) {
+  values[index] = ((index % 1000) + 1) / 1024;
+  total += values[index];
+}
 const context = await createContext({ device: "webgpu" });
 const { queue } = context;
 const tasks = createTaskContext(context);
@@ -85,7 +90,6 @@ await race(context, [
   asTask("sum, parallelFor, CUDA", () => tasks.parallelFor(n, { x: x.read(), sum: cudaTotal.reduce() }, cudaSum)),
 ]);
 
-const total = values.reduce((sum, value) => sum + value, 0);
 check("saxpy", (await tasks.wait(y))[n - 1], 2 * (ROUNDS + 2) * BATCH * a * values[n - 1]);
 check("the WGSL sum", (await tasks.wait(wgslTotal))[0], total);
 check("the CUDA sum", (await tasks.wait(cudaTotal))[0], total);

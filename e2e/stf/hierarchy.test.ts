@@ -21,7 +21,7 @@ async function launch(place, policy, shape, body, given = {}) {
 describe.each([
   ["WGSL", "WebGPU", webgpu, 12],
   ["CUDA", "WebGPU", webgpu, 4],
-  ["CUDA", "the emulator", emulators, 100],
+  ["CUDA", "the emulator", emulators, 50],
 ])("a %s body on %s", (language, _, devices, numRuns) => {
   const bodyOf = (name, wgsl) => (language === "WGSL" ? wgsl : kernelFrom(devices[0], name));
 

@@ -284,6 +284,7 @@ describe("failure", () => {
       [() => tasks.parallelFor(2, write, mix), "it takes 5 arguments, and is given x"],
       [() => tasks.parallelFor([1, 2], { x: x.read(), sum: cell.reduce() }, total), "loops over 1 axes"],
       [() => tasks.parallelFor(2, { x: x.read(), sum: cell.reduce("max") }, total), "names its own operator"],
+      [() => tasks.parallelFor(2, { x: x.read(), sum: blank.reduce() }, total), "over a type of 8 bytes"],
       [() => tasks.parallelFor(2, { sum: cell.reduce() }, ""), "needs an operator"],
       [() => tasks.parallelFor(2, { x: x.read(), sum: x.reduce("sum") }, ""), "in no other way"],
       [() => cell.reduce("bitwiseOr"), "needs integers"],

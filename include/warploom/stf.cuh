@@ -8,8 +8,6 @@
 // are part of that contract.
 #pragma once
 
-#include <assert.h>
-
 #define STF_INLINE __device__ __forceinline__
 
 namespace stf {
@@ -49,6 +47,8 @@ STF_CONSTANT(depth)
 STF_CONSTANT(span)
 // Whether a level's storage is shared memory.
 STF_CONSTANT(storage)
+// Whether a thread of a loop has enough iterations to gain by overlapping their loads.
+STF_CONSTANT(unrolls)
 
 STF_INLINE bool on_grid() { return devices() > 1; }
 
@@ -222,15 +222,22 @@ class loop {
   STF_INLINE void for_each(Body body) const {
     constexpr int axes = sizeof(*detail::axes_of(body, 0));
     asm volatile("// stf::axes %0" ::"n"(axes));
-    for (unsigned position = blockIdx.x * blockDim.x + threadIdx.x; position < count_;
-         position += gridDim.x * blockDim.x) {
+    auto visit = [&](unsigned position) {
       unsigned line = axes == 3 ? position / extent_k_ : position;
       unsigned row = axes >= 2 ? line / extent_j_ : line;
       int i = origin_[0] + (detail::on_grid() ? detail::deal(skipped_ + row, tile_, stride_) : row);
       if constexpr (axes == 1) body(i);
       if constexpr (axes == 2) body(i, origin_[1] + int(line % extent_j_));
       if constexpr (axes == 3) body(i, origin_[1] + int(line % extent_j_), origin_[2] + int(position % extent_k_));
+    };
+    unsigned position = blockIdx.x * blockDim.x + threadIdx.x, stride = gridDim.x * blockDim.x;
+#pragma unroll 1
+    for (; axes == 1 && detail::unrolls() && position + 3 * stride < count_; position += 4 * stride) {
+#pragma unroll
+      for (unsigned step = 0; step < 4; step++) visit(position + step * stride);
     }
+#pragma unroll 1
+    for (; position < count_; position += stride) visit(position);
   }
 
  private:
@@ -262,7 +269,6 @@ class reduction {
       }
     }
     if (threadIdx.x != 0) return;
-    assert(sizeof(T) == bytes_ && "T must be as large as the datum that is reduced into");
     if (collected_ == 0) partials_[first_slot_ + blockIdx.x] = value;
     else *result_ = accumulates_ ? Operator::apply(*result_, value) : value;
   }
@@ -270,7 +276,9 @@ class reduction {
  private:
   T* result_;
   T* partials_;
-  unsigned bytes_, first_slot_, collected_, accumulates_;
+  unsigned first_slot_, collected_, accumulates_;
+  // Lets the host tell the size of T from the size of the parameter.
+  unsigned long long unused_[sizeof(T)];
 };
 
 namespace detail {

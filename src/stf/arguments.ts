@@ -44,6 +44,7 @@ export interface Signature {
   /** The parameters that are data, reduced or not. */
   readonly data: readonly DataParameter[];
   readonly reductions: readonly DataParameter[];
+  readonly tokens: readonly Access<undefined>[];
   /** Of data and tokens. */
   readonly accesses: readonly Access[];
 }
@@ -81,7 +82,8 @@ export function signatureOf(given: TaskArguments, owner: Owner, isLive: (data: L
   const reductions = data.filter(({ access }) => reduces(access));
   const shared = reductions.find((reduced) => data.some((other) => other !== reduced && other.data === reduced.data));
   if (shared) throw new UsageError(`${shared.data.label} is reduced into, so the task can use it in no other way`);
-  return { parameters, data, reductions, accesses };
+  const tokens = accesses.filter((access): access is Access<undefined> => access.of instanceof Token);
+  return { parameters, data, reductions, tokens, accesses };
 }
 
 /** One of the devices that share a task. The host, and a device on its own, are member 0 of 1. */
@@ -113,9 +115,16 @@ function elementsOf({ shape: [rows, ...others] }: LogicalData, member: Member, h
 function footprintOf({ access, data }: DataParameter, member: Member): Footprint {
   // The first device finishes reductions.
   const whole = reduces(access) && member.index > 0 ? NONE : interval(0, data.length);
-  const within = (halo = 0): Intervals => (isPartitioned(access) ? elementsOf(data, member, halo) : whole);
+  const within = (halo = 0): Intervals =>
+    member.count > 1 && isPartitioned(access) ? elementsOf(data, member, halo) : whole;
   return { reads: reads(access) ? within(access.options.halo) : NONE, writes: writes(access) ? within() : NONE };
 }
+
+/** A token behaves as one element. */
+export const tokenFootprint = (access: Access): Footprint => ({
+  reads: interval(0, Number(reads(access))),
+  writes: interval(0, Number(writes(access))),
+});
 
 /** A datum that is named twice has one footprint. */
 export function footprintsOf({ data }: Signature, member: Member): Map<LogicalData, Footprint> {

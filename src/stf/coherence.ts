@@ -19,10 +19,15 @@ interface Visit {
   readonly elements: Intervals;
 }
 
-export const mergeOrders = (orders: readonly Order[]): Order => ({
-  needs: orders.flatMap(({ needs }) => needs),
-  follows: orders.flatMap(({ follows }) => follows),
-});
+export function mergeOrders(orders: readonly Order[]): Order {
+  const needs: Step[] = [];
+  const follows: Step[] = [];
+  for (const order of orders) {
+    for (const step of order.needs) needs.push(step);
+    for (const step of order.follows) follows.push(step);
+  }
+  return { needs, follows };
+}
 
 const stepsTouching = (visits: readonly Visit[], elements: Intervals): Step[] =>
   elements.length === 0 ? [] : visits.filter((visit) => overlaps(visit.elements, elements)).map(({ step }) => step);

@@ -39,8 +39,11 @@ export function streamInto(commands: Command[]): TaskStream {
 
 function enqueueOne(queue: Queue, command: Command, options: { waitFor: DeviceEvent[]; label: string }): DeviceEvent {
   switch (command.kind) {
-    case "launch":
-      return queue.launch(command.kernel, { ...command.shape, ...options }, command.values);
+    case "launch": {
+      const { grid, block, shared, cooperative } = command.shape;
+      const { waitFor, label } = options;
+      return queue.launch(command.kernel, { grid, block, shared, cooperative, waitFor, label }, command.values);
+    }
     case "copy":
       return queue.copy(command.target, command.source, options);
     case "fill":

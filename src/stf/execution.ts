@@ -62,7 +62,7 @@ class Runner {
     return {
       kind: "launch",
       kernel: this.program.kernel as Kernel,
-      shape: finishing ? { ...shape, grid: 1 } : shape,
+      shape: finishing ? { grid: 1, block: shape.block } : shape,
       values: this.#work.values({ member, view, scratch: this.scratch, round, finishing }),
     };
   }

@@ -7,10 +7,13 @@ import type { Grid } from "./places.ts";
 import { type Domain, product, toThreeAxes } from "./shape.ts";
 import { bytesOf } from "./transfers.ts";
 
+type LoopFields = Readonly<Record<string, number> & { count: number }>;
+
 export class Loop {
   readonly axes: number;
   readonly devices: number;
   readonly limits: PlaceLimits;
+  readonly #fields: LoopFields[] = [];
   readonly #origin: readonly number[];
   readonly #extents: readonly number[];
   /** The rows that devices divide: those of the partitioned data, or else the loop's own. */
@@ -34,7 +37,12 @@ export class Loop {
   }
 
   /** The fields of the shader's and the header's `loop`, in order. */
-  fieldsFor(member: Member): Record<string, number> & { readonly count: number } {
+  fieldsFor(member: Member): LoopFields {
+    this.#fields[member.index] ??= this.#divide(member);
+    return this.#fields[member.index];
+  }
+
+  #divide(member: Member): LoopFields {
     const [rowCount, extentJ, extentK] = this.#extents;
     const part = rowsOf(member, this.#rows.count);
     const begin = this.#origin[0] - this.#rows.origin;

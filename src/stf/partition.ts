@@ -33,8 +33,9 @@ export function countBelow({ first, tile, stride }: Omit<Part, "count">, bound: 
 export function partOf(partition: Partition, total: number, member: number, members: number): Part {
   const tile = Math.max(1, Math.min(total, tileOf(partition) || Math.ceil(total / members)));
   // The clamps change no index, and keep every field within 32 bits.
-  const runs = { first: Math.min(total, member * tile), tile, stride: Math.max(1, Math.min(total, members * tile)) };
-  return { ...runs, count: countBelow(runs, total) };
+  const first = Math.min(total, member * tile);
+  const stride = Math.max(1, Math.min(total, members * tile));
+  return { first, count: countBelow({ first, tile, stride }, total), tile, stride };
 }
 
 export const indexIn = ({ first, tile, stride }: Part, position: number): number =>

@@ -49,7 +49,7 @@ function elementOf(value: number, sample: TypedArray): number | bigint {
 /** Fills `blank`, an array like the datum's, with the operator's identity. */
 export function resolveOperator(operator: Operator, blank: TypedArray, label: string): Reduction {
   const found: Builtin | undefined = typeof operator === "string" ? BUILTINS[operator] : operator;
-  const identities = [found?.identity].flat();
+  const identities = Array.isArray(found?.identity) ? found.identity : [found?.identity];
   if (typeof found?.combine !== "string" || !identities.every((identity) => typeof identity === "number")) {
     throw new UsageError(
       `${label} cannot be reduced by ${JSON.stringify(operator)}; use ${Object.keys(BUILTINS).join(", ")} or { identity, combine }`,
@@ -61,6 +61,7 @@ export function resolveOperator(operator: Operator, blank: TypedArray, label: st
   if (identities.length !== 1 && identities.length !== blank.length) {
     throw new UsageError(`${label} has ${blank.length} elements, but the identity has ${identities.length}`);
   }
-  const elements = Array.from({ length: blank.length }, (_, at) => elementOf(identities[at] ?? identities[0], blank));
-  return { identity: Object.assign(blank, elements), combine: found.combine };
+  const identity = blank as TypedArray & Record<number, number | bigint>;
+  for (let at = 0; at < blank.length; at++) identity[at] = elementOf(identities[at] ?? identities[0], blank);
+  return { identity, combine: found.combine };
 }

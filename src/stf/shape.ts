@@ -16,7 +16,11 @@ export const product = (factors: readonly number[]): number => factors.reduce((a
 
 export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
 
-export const toThreeAxes = (axes: readonly number[], filler: number): number[] => [...axes, filler, filler].slice(0, 3);
+export const toThreeAxes = (axes: readonly number[], filler: number): number[] => [
+  axes[0],
+  axes[1] ?? filler,
+  axes[2] ?? filler,
+];
 
 function axesOf(shape: Shape, least: number): number[] {
   const axes = Array.isArray(shape) ? [...shape] : [shape];

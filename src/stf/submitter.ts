@@ -1,4 +1,4 @@
-import type { Context, Queue } from "../index.ts";
+import type { Context, DeviceEvent, Queue } from "../index.ts";
 import { type Command, enqueue } from "./commands.ts";
 import { getOrAdd } from "./get-or-add.ts";
 import { type Order, Step } from "./step.ts";
@@ -21,12 +21,16 @@ export interface Commands {
   readonly recordable?: boolean;
 }
 
+/** A task takes the host longer than a plain launch, so a device would stand idle while the runtime filled a batch. */
+const FLUSH_MS = 0.5;
+
 /** Starts each step as it comes. */
 export class Submitter {
   readonly statistics: Statistics = { transfers: 0, bytesMoved: 0, graphsBuilt: 0, graphsReplayed: 0 };
   readonly #queues = new Map<Context, Queue>();
   readonly #unfinished = new Set<Step>();
   readonly #profiling: boolean;
+  #flushedAt = 0;
 
   constructor(profiling: boolean) {
     this.#profiling = profiling;
@@ -46,9 +50,18 @@ export class Submitter {
   }
 
   submitCommands(commands: Commands, order: Order): Step {
-    const queue = this.queueOf(commands.context);
-    const step = new Step({ enqueue: (waitFor) => enqueue(queue, commands.list(), commands.label, waitFor) }, order);
-    return this.submit(step, commands);
+    const action = (waitFor: DeviceEvent[]): DeviceEvent | Promise<unknown> => {
+      const event = enqueue(this.queueOf(commands.context), commands.list(), commands.label, waitFor);
+      this.#keepDevicesBusy();
+      return event;
+    };
+    return this.submit(new Step({ enqueue: action }, order), commands);
+  }
+
+  #keepDevicesBusy(): void {
+    if (performance.now() - this.#flushedAt < FLUSH_MS) return;
+    for (const queue of this.#queues.values()) queue.flush();
+    this.#flushedAt = performance.now();
   }
 
   protected schedule(step: Step, _commands?: Commands): void {

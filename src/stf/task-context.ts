@@ -8,12 +8,13 @@ import {
   type Signature,
   signatureOf,
   type TaskArguments,
+  tokenFootprint,
 } from "./arguments.ts";
-import { Copies, type Footprint, type Location, mergeOrders } from "./coherence.ts";
+import { Copies, type Location, mergeOrders } from "./coherence.ts";
 import { type Command, streamInto, type TaskStream } from "./commands.ts";
 import { CudaKernel, loadKernel } from "./cuda/kernel.ts";
 import { cudaLaunch, cudaLoop } from "./cuda/work.ts";
-import { LogicalData, type Owner, reads, Token, writes } from "./data.ts";
+import { LogicalData, type Owner, Token, writes } from "./data.ts";
 import { submitWork } from "./execution.ts";
 import { interval, NONE } from "./intervals.ts";
 import { Loop, runOnHost } from "./loops.ts";
@@ -57,11 +58,6 @@ export type DeviceBody = string | CudaKernel;
 
 type Part = Omit<Share, "context"> & { readonly context: Location };
 
-const tokenFootprint = (isRead: boolean, isWritten: boolean): Footprint => ({
-  reads: isRead ? [0, 1] : NONE,
-  writes: isWritten ? [0, 1] : NONE,
-});
-
 function valuesOf<Values>({ parameters }: Signature, arrayOf: (data: LogicalData) => unknown): Values {
   return Object.fromEntries(
     parameters.map((each) => [each.name, isData(each) ? arrayOf(each.data) : each.value]),
@@ -83,6 +79,8 @@ export class TaskContext implements AsyncDisposable {
   readonly #graph = new TaskGraph();
   /** Each live datum, and whether it wraps an array of the application's. */
   readonly #live = new Map<LogicalData, boolean>();
+  readonly #grid: Grid | undefined;
+  /** In the order in which they were first met. */
   readonly #devices: Context[];
   readonly #owner: Owner = { release: (data) => this.#release(data) };
   #dataCount = 0;
@@ -92,7 +90,8 @@ export class TaskContext implements AsyncDisposable {
   /** @internal */
   constructor(place: Place, { recorded = false, profiling = false }: TaskContextOptions) {
     this.place = place;
-    this.#devices = place === "host" ? [] : [...gridOf(place).devices];
+    this.#grid = place === "host" ? undefined : gridOf(place);
+    this.#devices = [...(this.#grid?.devices ?? [])];
     this.#submitter = recorded ? new RecordingSubmitter(profiling) : new Submitter(profiling);
   }
 
@@ -264,7 +263,7 @@ export class TaskContext implements AsyncDisposable {
   }
 
   #gridFor(body: DeviceBody, { place = this.place }: TaskOptions): Grid {
-    const grid = gridOf(place);
+    const grid = place === this.place && this.#grid ? this.#grid : gridOf(place);
     if (body instanceof CudaKernel) return grid;
     if (typeof body !== "string") throw new UsageError("a body is a string of WGSL, or a kernel from loadKernel");
     if (grid.devices.every(({ gpuDevice }) => gpuDevice)) return grid;
@@ -304,21 +303,18 @@ export class TaskContext implements AsyncDisposable {
     { waitFor = [] }: TaskOptions,
     submit: (order: Order) => Step,
   ): Task {
-    const uses = parts.flatMap(({ context, footprints }) =>
-      [...footprints].map(([{ copies }, footprint]) => ({ copies, context, footprint })),
-    );
-    const tokens = signature.accesses.flatMap((access) =>
-      access.of instanceof Token ? [[access.of.history, tokenFootprint(reads(access), writes(access))] as const] : [],
-    );
-    const step = submit(
-      mergeOrders([
-        { needs: waitFor.map((outside) => new Step({ run: () => outside }).start()), follows: [] },
-        ...uses.map(({ copies, context, footprint }) => copies.acquire(context, footprint)),
-        ...tokens.map(([history, footprint]) => history.orderOf(footprint)),
-      ]),
-    );
-    for (const { copies, context, footprint } of uses) copies.commit(context, footprint, step);
-    for (const [history, footprint] of tokens) history.record(step, footprint);
+    const orders: Order[] = [
+      { needs: waitFor.map((outside) => new Step({ run: () => outside }).start()), follows: [] },
+    ];
+    for (const { context, footprints } of parts) {
+      for (const [{ copies }, footprint] of footprints) orders.push(copies.acquire(context, footprint));
+    }
+    for (const access of signature.tokens) orders.push(access.of.history.orderOf(tokenFootprint(access)));
+    const step = submit(mergeOrders(orders));
+    for (const { context, footprints } of parts) {
+      for (const [{ copies }, footprint] of footprints) copies.commit(context, footprint, step);
+    }
+    for (const access of signature.tokens) access.of.history.record(step, tokenFootprint(access));
     for (const { data, access } of signature.data) data.hasContents ||= writes(access);
     this.#failures.watch(step);
     const id = this.#taskCount++;
@@ -332,11 +328,12 @@ export class TaskContext implements AsyncDisposable {
   };
 
   #nameOfPlace(parts: readonly Part[]): string {
-    const numbers = parts.flatMap(({ context }) => {
-      if (context === "host") return [];
-      return this.#devices.includes(context) ? this.#devices.indexOf(context) : this.#devices.push(context) - 1;
+    if (parts[0].context === "host") return "host";
+    const numbers = parts.map(({ context }) => {
+      const known = this.#devices.indexOf(context as Context);
+      return known < 0 ? this.#devices.push(context as Context) - 1 : known;
     });
-    return numbers.length === 0 ? "host" : `${numbers.length > 1 ? "devices" : "device"} ${numbers.join(", ")}`;
+    return numbers.length > 1 ? `devices ${numbers.join(", ")}` : `device ${numbers[0]}`;
   }
 
   #readOnHost(data: LogicalData, run: () => void): Step {

@@ -1,5 +1,6 @@
 /** The dependencies that submission order implies, kept for people to look at. */
 import { type Access, type AccessMode, writes } from "./data.ts";
+import { getOrAdd } from "./get-or-add.ts";
 
 export interface TaskNode {
   readonly id: number;
@@ -11,26 +12,42 @@ export interface TaskNode {
   readonly dependencies: readonly number[];
 }
 
+interface Users {
+  /** The last, if any. */
+  writer: number[];
+  readers: number[];
+}
+
 /** A context that runs for hours must not grow. */
 const KEPT_TASKS = 4096;
 
 export class TaskGraph {
   #nodes: TaskNode[] = [];
-  readonly #users = new WeakMap<object, { writer: number[]; readers: number[] }>();
+  readonly #users = new WeakMap<object, Users>();
 
   /** A reader follows the last writer; a writer follows the readers since, or else that writer. */
   add(id: number, label: string, place: string, accesses: readonly Access[]): void {
-    const dependencies = accesses.flatMap((access) => {
-      const { writer = [], readers = [] } = this.#users.get(access.of) ?? {};
-      return writes(access) && readers.length > 0 ? readers : writer;
-    });
+    const dependencies: number[] = [];
     for (const access of accesses) {
-      const users = this.#users.get(access.of) ?? { writer: [], readers: [] };
-      if (users.readers.push(id) > 2 * KEPT_TASKS) users.readers = users.readers.slice(-KEPT_TASKS);
-      this.#users.set(access.of, writes(access) ? { writer: [id], readers: [] } : users);
+      const { writer, readers } = this.#usersOf(access);
+      dependencies.push(...(writes(access) && readers.length > 0 ? readers : writer));
     }
-    const node = { id, label, place, accesses: accesses.map(({ of, mode }) => ({ label: of.label, mode })) };
-    if (this.#nodes.push({ ...node, dependencies }) > 2 * KEPT_TASKS) this.#nodes = this.#nodes.slice(-KEPT_TASKS);
+    for (const access of accesses) {
+      const users = this.#usersOf(access);
+      if (writes(access)) {
+        users.writer = [id];
+        users.readers = [];
+      } else if (users.readers.push(id) > 2 * KEPT_TASKS) {
+        users.readers = users.readers.slice(-KEPT_TASKS);
+      }
+    }
+    const named = accesses.map(({ of, mode }) => ({ label: of.label, mode }));
+    this.#nodes.push({ id, label, place, accesses: named, dependencies });
+    if (this.#nodes.length > 2 * KEPT_TASKS) this.#nodes = this.#nodes.slice(-KEPT_TASKS);
+  }
+
+  #usersOf({ of }: Access): Users {
+    return getOrAdd(this.#users, of, () => ({ writer: [], readers: [] }));
   }
 
   /** The latest tasks, transitively reduced. */

@@ -6,7 +6,9 @@ import { type Program, Status, Waiting } from "../work.ts";
 import { liveRegisters, type Register } from "./liveness.ts";
 
 /** The header's `STF_CONSTANT`s, each by its operand. */
-export type Constants = Partial<Record<"devices" | "device_tile" | "depth" | "span" | "storage", readonly number[]>>;
+export type Constants = Partial<
+  Record<"devices" | "device_tile" | "depth" | "span" | "storage" | "unrolls", readonly number[]>
+>;
 
 export interface Specialised {
   readonly program: Program;

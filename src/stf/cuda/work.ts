@@ -22,7 +22,11 @@ const byteLengthOf = ({ data }: DataParameter): number => data.length * data.typ
 
 function typeFor(parameter: Parameter, onGrid: boolean): [name: string, sizes: number[]] {
   if (!isData(parameter)) return ["a scalar", [1, 2, 4, 8]];
-  if (reduces(parameter.access)) return ["a stf::reduction", [STRUCT_BYTES.reduction]];
+  if (reduces(parameter.access))
+    return [
+      `a stf::reduction over a type of ${byteLengthOf(parameter)} bytes`,
+      [STRUCT_BYTES.reduction + 8 * byteLengthOf(parameter)],
+    ];
   return onGrid && isPartitioned(parameter.access)
     ? ["a stf::slice, as each device has only some rows", [STRUCT_BYTES.slice]]
     : ["a stf::slice or a pointer", [STRUCT_BYTES.slice, POINTER_BYTES]];
@@ -58,7 +62,7 @@ function argumentsOf(kernel: CudaKernel, signature: Signature, pass: Pass, workg
     if (reduces(access)) {
       const { index: device, count: devices } = pass.member;
       const collected = pass.finishing ? devices * workgroups : 0;
-      const fields = [byteLengthOf(parameter), device * workgroups, collected, Number(access.mode === "accumulate")];
+      const fields = [device * workgroups, collected, Number(access.mode === "accumulate")];
       return { struct: [array, pass.scratch[partialsOf(name)] ?? null, ...words(fields)] };
     }
     if (kernel.parameters[index + 1].bytes === POINTER_BYTES) return array;
@@ -87,15 +91,19 @@ export function cudaLoop(kernel: CudaKernel, signature: Signature, loop: Loop): 
     scratch[partialsOf(parameter.name)] = { bytes, sharing: "gathered" };
   }
   return {
-    program: kernel.text.specialise({ devices: [loop.devices] }).program,
+    program: kernel.text.specialise({ devices: [loop.devices], unrolls: [Number(reductions.length > 0 && !onGrid)] })
+      .program,
     scratch,
     shape: (member) => ({
       grid: reductions.length > 0 ? workgroups : Math.max(1, Math.ceil(loop.fieldsFor(member).count / block)),
       block,
     }),
     values(pass) {
-      const fields = { ...loop.fieldsFor(pass.member), ...(pass.finishing && { count: 0 }) };
-      return [{ struct: words(Object.values(fields)) }, ...argumentsOf(kernel, signature, pass, workgroups)];
+      const [count, ...others] = Object.values(loop.fieldsFor(pass.member));
+      return [
+        { struct: words([pass.finishing ? 0 : count, ...others]) },
+        ...argumentsOf(kernel, signature, pass, workgroups),
+      ];
     },
   };
 }

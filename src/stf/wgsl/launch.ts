@@ -92,7 +92,7 @@ function generate(source: string, signature: Signature, mapping: Mapping): Gener
 }
 
 export function wgslLaunch(label: string, body: string, signature: Signature, mapping: Mapping): Work {
-  const { shader, scratch, dispatches } = shaders.get(label, body, signature, mapping, () =>
+  const { shader, scratch, dispatches } = shaders.get(label, body, signature, JSON.stringify(mapping), () =>
     generate(body, signature, mapping),
   );
   return {

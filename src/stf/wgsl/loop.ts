@@ -15,7 +15,7 @@ interface Extra {
 
 const COORDINATES = ["i", "j", "k"];
 const INVOCATIONS = 256;
-/** Iterations of a reduction whose loads are in flight together. */
+/** Iterations of a reduction whose loads are in flight together. A grid's index checks would make the code too large. */
 const UNROLL = 8;
 
 const shaders = new ShaderCache<Shader<Extra>>();
@@ -95,7 +95,7 @@ const wordsOf = (reductions: readonly DataParameter[]): number =>
  * Threads stride through the loop, and each workgroup leaves what its threads have accumulated. Then the same shader
  * runs as one workgroup over those results.
  */
-function reducingMain(builder: ShaderBuilder<Extra>, signature: Signature, count: string): string {
+function reducingMain(builder: ShaderBuilder<Extra>, signature: Signature, count: string, unroll: number): string {
   const { reductions } = signature;
   reductions.forEach((parameter, index) => {
     declareAccumulator(builder, signature, parameter, wordsOf(reductions.slice(0, index)), wordsOf(reductions));
@@ -107,7 +107,7 @@ function reducingMain(builder: ShaderBuilder<Extra>, signature: Signature, count
     "u32",
   );
   const firstSlot = builder.word(({ pass, extra }) => pass.member.index * extra.workgroups, "u32");
-  const visits = Array.from({ length: UNROLL }, (_, at) => `stf_visit(stf_position + ${at}u * stf_stride);`);
+  const visits = Array.from({ length: unroll }, (_, at) => `stf_visit(stf_position + ${at}u * stf_stride);`);
   const fold = (
     width: number,
     ways: number,
@@ -121,7 +121,7 @@ function reducingMain(builder: ShaderBuilder<Extra>, signature: Signature, count
   return `${each((name) => `stf_begin_${name}();`)}
   let stf_stride = stf_grid.x * ${INVOCATIONS}u;
   var stf_position = stf_id.x * ${INVOCATIONS}u + stf_invocation;
-  for (; stf_position + ${UNROLL - 1}u * stf_stride < ${count}; stf_position += ${UNROLL}u * stf_stride) {
+  for (; stf_position + ${unroll - 1}u * stf_stride < ${count}; stf_position += ${unroll}u * stf_stride) {
     ${visits.join("\n    ")}
   }
   for (; stf_position < ${count}; stf_position += stf_stride) { stf_visit(stf_position); }
@@ -144,7 +144,7 @@ function generate(body: string, signature: Signature, loop: Loop): Shader<Extra>
   declareVisit(builder, loop);
   const main =
     signature.reductions.length > 0
-      ? reducingMain(builder, signature, count)
+      ? reducingMain(builder, signature, count, loop.devices > 1 ? 1 : UNROLL)
       : `let stf_position = (stf_id.y * stf_grid.x + stf_id.x) * ${INVOCATIONS}u + stf_invocation;
   if (stf_position < ${count}) { stf_visit(stf_position); }`;
   builder.declare(`@compute @workgroup_size(${INVOCATIONS}) fn stf_main(${MAIN_PARAMETERS}) {\n  ${main}\n}`);
@@ -153,7 +153,7 @@ function generate(body: string, signature: Signature, loop: Loop): Shader<Extra>
 }
 
 export function wgslLoop(label: string, body: string, signature: Signature, loop: Loop): Work {
-  const shader = shaders.get(label, body, signature, [loop.axes, loop.devices > 1], () =>
+  const shader = shaders.get(label, body, signature, `${loop.axes} ${loop.devices > 1}`, () =>
     generate(body, signature, loop),
   );
   const words = wordsOf(signature.reductions);

@@ -3,8 +3,8 @@ import library from "../../../shaders/stf.wgsl?raw";
 import { type DeviceArray, type KernelArgument, UsageError } from "../../index.ts";
 import { type DataParameter, isData, isPartitioned, type ScalarParameter, type Signature } from "../arguments.ts";
 import { reduces, writes } from "../data.ts";
+import { getOrAdd } from "../get-or-add.ts";
 import { union } from "../intervals.ts";
-import { toThreeAxes } from "../shape.ts";
 import { boundsOf, Fault, type Pass } from "../work.ts";
 import { BodyError, isMention, print, type Token } from "./syntax.ts";
 import { elementTypeOf } from "./types.ts";
@@ -27,8 +27,7 @@ export interface Shader<Extra> {
 /** Our own names, and the built-ins of ours that an argument would hide. */
 const TAKEN = /^(stf_.*|min|max|select|array|atomic|[fiu]32)$/;
 
-const STORES = { f32: "setFloat32", i32: "setInt32", u32: "setUint32" } as const;
-type WordType = keyof typeof STORES;
+type WordType = "f32" | "i32" | "u32";
 
 function wordOf({ name, value }: ScalarParameter): [type: WordType, word: number] {
   if (typeof value === "number") return ["f32", value];
@@ -126,7 +125,11 @@ export class ShaderBuilder<Extra> {
       text,
       values(inputs) {
         const bytes = new DataView(new ArrayBuffer(4 * words.length));
-        for (const [index, { type, get }] of words.entries()) bytes[STORES[type]](4 * index, get(inputs), true);
+        words.forEach(({ type, get }, index) => {
+          // An i32 and a u32 are stored alike.
+          if (type === "f32") bytes.setFloat32(4 * index, get(inputs), true);
+          else bytes.setInt32(4 * index, get(inputs), true);
+        });
         return [bytes, ...bindings.map((get) => get(inputs) ?? null)];
       },
     };
@@ -148,7 +151,7 @@ export class ShaderBuilder<Extra> {
     const index = this.#signature.data.indexOf(parameter);
     const dataOf = ({ signature }: Inputs<Extra>): DataParameter["data"] => signature.data[index].data;
     const viewOf = (inputs: Inputs<Extra>): ReturnType<Pass["view"]> => inputs.pass.view(dataOf(inputs));
-    const extents = [0, 1, 2].map((axis) => this.word((inputs) => toThreeAxes(dataOf(inputs).shape, 1)[axis]));
+    const extents = [0, 1, 2].map((axis) => this.word((inputs) => dataOf(inputs).shape[axis] ?? 1));
     this.#lets.push(`let ${name}_shape = vec3i(${extents.join(", ")});`);
 
     // WebGPU cannot bind the same memory twice if it is written, so a datum's other names mean its first.
@@ -183,38 +186,33 @@ export class ShaderBuilder<Extra> {
 }
 
 /** All of a signature that shapes a shader. */
-function keyOf({ parameters, data }: Signature): unknown {
-  return parameters.map((parameter) => {
-    if (!isData(parameter)) return [parameter.name, typeof parameter.value, wordOf(parameter)[0]];
-    const { name, access } = parameter;
-    const { identity, combine } = access.reduction ?? {};
-    const first = data.findIndex((other) => other.data === parameter.data);
-    const reduction = identity && [combine, ...new Uint32Array(identity.buffer)];
-    return [
-      name,
-      parameter.data.type.name,
-      first,
-      access.mode,
-      isPartitioned(access),
-      access.options.atomic,
-      reduction,
-    ];
-  });
+function keyOf({ parameters, data }: Signature): string {
+  let key = "";
+  for (const parameter of parameters) {
+    key += `\0${parameter.name} `;
+    if (!isData(parameter)) {
+      key += `${typeof parameter.value} ${wordOf(parameter)[0]}`;
+      continue;
+    }
+    const { access, data: own } = parameter;
+    const first = data.findIndex((other) => other.data === own);
+    key += `${own.type.name} ${first} ${access.mode} ${isPartitioned(access)} ${access.options.atomic}`;
+    if (access.reduction) key += ` ${access.reduction.identity} ${access.reduction.combine}`;
+  }
+  return key;
 }
 
-const KEPT_SHADERS = 256;
+const KEPT_BODIES = 256;
 
 /** Remembers what `generate` made of a body, so that a task in a loop is rewritten once. */
 export class ShaderCache<Generated> {
-  readonly #generated = new Map<string, Generated>();
+  readonly #bodies = new Map<string, Map<string, Generated>>();
 
-  get(label: string, body: string, signature: Signature, settings: unknown, generate: () => Generated): Generated {
-    const key = JSON.stringify([keyOf(signature), settings, body]);
+  get(label: string, body: string, signature: Signature, settings: string, generate: () => Generated): Generated {
+    if (this.#bodies.size > KEPT_BODIES) this.#bodies.clear();
+    const variants = getOrAdd(this.#bodies, body, () => new Map<string, Generated>());
     try {
-      const generated = this.#generated.get(key) ?? generate();
-      if (this.#generated.size === KEPT_SHADERS) this.#generated.clear();
-      this.#generated.set(key, generated);
-      return generated;
+      return getOrAdd(variants, settings + keyOf(signature), generate);
     } catch (error) {
       throw error instanceof BodyError ? new UsageError(`${label}, line ${error.line}: ${error.message}`) : error;
     }
