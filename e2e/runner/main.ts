@@ -44,6 +44,7 @@ async function main(): Promise<boolean> {
     .option("--corpus <folder>", "another folder of cases", corpusRoot)
     .option("--jobs <count>", "files at a time", Number, Math.ceil(availableParallelism() / 2))
     .option("--timeout <seconds>", "for each file", Number, 120)
+    .option("--budget <seconds>", "start no more files after this long", Number)
     .option("--repeat <count>", "runs of each file", Number, 1)
     .option("--quiet", "print only failures and totals")
     .option("--verbose", "print every difference, and whole errors")

@@ -19,6 +19,8 @@ export interface RunOptions {
   /** Seconds a file. */
   readonly timeout: number;
   readonly repeat: number;
+  /** Seconds after which no more files are started. */
+  readonly budget?: number;
   readonly quiet?: boolean;
   readonly verbose?: boolean;
 }
@@ -47,9 +49,12 @@ export async function runCorpus(files: readonly CorpusFile[], setting: Setting, 
   let device = "no device";
   let passed = 0;
 
+  const next = (): CorpusFile | undefined =>
+    performance.now() - began < (options.budget ?? Number.POSITIVE_INFINITY) * 1000 ? waiting.shift() : undefined;
+
   const work = async (): Promise<void> => {
     let remote: Remote<Check, Verdict> | undefined;
-    for (let file = waiting.shift(); file; file = waiting.shift()) {
+    for (let file = next(); file; file = next()) {
       remote ??= await start(setting);
       const fileBegan = performance.now();
       let problem: string;
@@ -74,6 +79,8 @@ export async function runCorpus(files: readonly CorpusFile[], setting: Setting, 
   };
   await Promise.all(Array.from({ length: options.jobs }, work));
 
-  console.log(`${passed} of ${files.length} passed on ${describe(setting)} (${device}) in ${secondsSince(began)} s`);
-  return passed === files.length;
+  const tried = files.length - waiting.length;
+  console.log(`${passed} of ${tried} passed on ${describe(setting)} (${device}) in ${secondsSince(began)} s`);
+  if (waiting.length > 0) console.log(`${waiting.length} files, from ${waiting[0].name} on, did not fit in the budget`);
+  return passed === tried;
 }

@@ -29,10 +29,12 @@ export interface CorpusFile extends CaseFolder {
   readonly ptx: string;
 }
 
-/** Every `.ptx` file that has an expected result and matches the filters. Its `name` ends in the file's. */
+/** The `.ptx` files that have an expected result, in the order of the filters that match them. */
 export function findCorpusFiles(filters: readonly string[], root = corpusRoot): CorpusFile[] {
+  const rank = ({ name }: CorpusFile): number => filters.findIndex((filter) => matches(name, [filter]));
   return findCases(root)
     .filter(({ folder }) => existsSync(join(folder, "expected.json")))
     .flatMap(({ name, folder }) => readdirSync(folder).map((ptx) => ({ name: `${name}/${ptx}`, folder, ptx })))
-    .filter(({ name }) => name.endsWith(".ptx") && matches(name, filters));
+    .filter(({ name }) => name.endsWith(".ptx") && matches(name, filters))
+    .sort((a, b) => rank(a) - rank(b));
 }
