@@ -16,7 +16,7 @@ export interface LineMaps {
 
 /** Reads `.loc` directives. Code that was inlined from a header belongs to the line of the `.cu` file that called it. */
 export function cudaLinesOf(ptx: string): number[] {
-  const sourceFile = /^\s*\.file\s+(\d+)\s+"[^"\n]*\.cu"/m.exec(ptx)?.[1] ?? "1";
+  const sourceFile = /^[ \t]*\.file\s+(\d+)\s+"[^"\n]*\.cu"/m.exec(ptx)?.[1] ?? "1";
   const owners = new Map<string, number>();
   let owner = 0;
   return ptx.split("\n").map((text) => {

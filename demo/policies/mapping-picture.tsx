@@ -56,6 +56,17 @@ export function MappingPicture({ mapping }: { readonly mapping: Mapping }): VNod
         {cooperative && <em>, launched cooperatively</em>}
       </h2>
       <Levels mapping={mapping} />
+      <Slider
+        label="Thread"
+        min={0}
+        max={size - 1}
+        step={1}
+        value={rank}
+        text={`rank ${rank}: member ${chosen.members.join(" › ")}, device ${chosen.device}, workgroup ${chosen.workgroup}, invocation ${chosen.invocation}`}
+        onChange={(value) => {
+          pointed.value = value;
+        }}
+      />
       <div class="devices">
         {range(devices).map((device) => (
           <figure key={device} aria-label={`Device ${device}`}>
@@ -94,17 +105,7 @@ export function MappingPicture({ mapping }: { readonly mapping: Mapping }): VNod
           </figure>
         ))}
       </div>
-      <Slider
-        label="Thread"
-        min={0}
-        max={size - 1}
-        step={1}
-        value={rank}
-        text={`rank ${rank}: member ${chosen.members.join(" › ")}, device ${chosen.device}, workgroup ${chosen.workgroup}, invocation ${chosen.invocation}`}
-        onChange={(value) => {
-          pointed.value = value;
-        }}
-      />
+      <small>Each stripe is a thread. Those of one member of the outer level share a colour.</small>
     </>
   );
 }

@@ -8,7 +8,7 @@ import { examples } from "./examples.ts";
 import type { Project } from "./project.ts";
 import { chosen } from "./results-view.tsx";
 import { reset, run, view } from "./runner.ts";
-import { build, compiler, cursor, edit, held, open, project } from "./session.ts";
+import { build, compiler, cursor, edit, held, open, project, snapshot } from "./session.ts";
 import { decodeProject, encodeProject } from "./share.ts";
 
 /** What the page has to say about the last of these steps. */
@@ -66,7 +66,7 @@ export function keepDraft(): () => void {
       shared = undefined;
       replaceRoute("#/workbench");
     }
-    if (cuda || ptx) remember("sessionStorage", "draft", JSON.stringify({ ...project.value, hold: held.value }));
+    if (cuda || ptx) remember("sessionStorage", "draft", JSON.stringify({ ...snapshot(), hold: held.value }));
   });
 }
 
@@ -97,9 +97,8 @@ export async function openFiles(files: readonly File[]): Promise<void> {
 /** Puts the project's link in the address bar and on the clipboard. */
 export async function share(): Promise<void> {
   try {
-    // The page that opens a link trusts its PTX to be that of its CUDA.
     await build();
-    const code = await encodeProject(project.value);
+    const code = await encodeProject(snapshot());
     shared = project.value;
     history.replaceState(null, "", `#/workbench/${code}`);
   } catch (error) {

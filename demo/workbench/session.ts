@@ -98,6 +98,11 @@ export function build(): Promise<boolean> {
 
 const needsCompiling = (cuda: string): boolean => Boolean(cuda && compiler.peek()) && cuda !== compiledCuda;
 
+/** The project to keep or pass on. Whoever opens it trusts its PTX, so PTX that lags behind the CUDA is left out. */
+export function snapshot(): Project {
+  return needsCompiling(project.value.cuda) ? { ...project.value, ptx: "" } : project.value;
+}
+
 async function compile(isWanted: () => boolean): Promise<void> {
   const { cuda } = project.peek();
   if (!needsCompiling(cuda)) {

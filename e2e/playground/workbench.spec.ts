@@ -289,6 +289,9 @@ test("on the dev server, CUDA compiles as it is typed, and a link's only when as
   await retype(page, "CUDA", source.replace("* threadIdx.x;", "* missing;"));
   await expect(pane(page, "CUDA").locator(".cm-lintRange-error")).toContainText(["missing"]);
   await start(page, "Run", "Failed");
+  // The PTX of the last CUDA that compiled must not come back as this CUDA's.
+  await page.reload();
+  await start(page, "Run", "Failed");
   await retype(page, "CUDA", source.replace("* threadIdx.x;", "* 3;"));
   await start(page);
   await expectValues(page, "out", [0, 3, 6, 9]);
