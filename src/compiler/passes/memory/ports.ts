@@ -30,9 +30,9 @@ export function callPort(
     return b.effect(`slab${kernel.bufferOf(traced)}_${operation}`, type, at, ...operands);
   }
   const site = regions.includes(kernel.table)
-    ? kernel.faultSite("illegal-address", b.place, "illegal address: the pointer is null, freed, or outside its array")
+    ? kernel.faultSite("illegal-address", b.place, "illegal address: the pointer is null, freed, misaligned or outside its array")
     : 0;
-  const callee = dispatcher(kernel, regions, operation, type, operands);
+  const callee = dispatcher(kernel, regions, operation, type, operands, bytes);
   return b.effect(callee, type, b.shr(b.lo(address), 2), b.hi(address), site, ...operands);
 }
 
@@ -44,6 +44,7 @@ function dispatcher(
   operation: string,
   type: Type,
   operands: Value[],
+  bytes: number,
 ): Callee {
   const name = `${regions.map((region) => region.name).join("_or_")}_${operation}`;
   const parameters = operands.map((operand, index) => `, value${index}: ${wgslTypes[operand.type]}`).join("");
@@ -58,10 +59,12 @@ function dispatcher(
         (_, index) =>
           `if (inside & (entry.x == slab${index}_number())) { ${forward(`slab${index}`, "entry.y / 4u + at")} }`,
       );
+      // Only an aligned access is sure to end in the allocation where it starts.
+      const aligned = bytes > 4 ? ` & (at % ${bytes / 4}u == 0u)` : "";
       return [
         "let row = id - FIRST_ALLOCATION_ID;",
         "let entry = allocation_table[row];",
-        "let inside = (row < arrayLength(&allocation_table)) & (at * 4u < entry.z);",
+        `let inside = (row < arrayLength(&allocation_table)) & (at * 4u < entry.z)${aligned};`,
         ...slabs,
         "report_fault(site);",
         ...(type === "void" ? [] : [`return ${wgslTypes[type]}();`]),
