@@ -15,7 +15,7 @@ const ptx = readFileSync("e2e/corpus/programs/basic-matmul-tiled/nvcc.ptx", "utf
 const flags = new Command("npm run bench:emulator --")
   .option("--size <n>", "the side of the matrices, a multiple of 16", Number, 384)
   .option("--runs <n>", "timed runs, of which the median counts", Number, 3)
-  .option("--workers <counts...>", "the numbers of workers to try", ["1", "2", "4"])
+  .option("--workers <counts...>", "the numbers of workers to try", ["1", "2"])
   .parse()
   .opts<{ size: number; runs: number; workers: string[] }>();
 
@@ -36,6 +36,8 @@ function multiplyInJavaScript(a: Float32Array, b: Float32Array, n: number): Floa
 
 interface Timing {
   readonly ms: number;
+  /** Of all threads together. It means more than `ms` on a busy machine. */
+  readonly cpuMs: number;
   readonly product: Float32Array;
 }
 
@@ -43,12 +45,15 @@ interface Timing {
 async function time(runs: number, run: () => Promise<Float32Array> | Float32Array): Promise<Timing> {
   let product = await run();
   const times = [];
+  const cpuTimes = [];
   for (let count = 0; count < runs; count++) {
-    const start = performance.now();
+    const [start, usage] = [performance.now(), process.cpuUsage()];
     product = await run();
     times.push(performance.now() - start);
+    cpuTimes.push(process.cpuUsage(usage).user / 1000);
   }
-  return { ms: times.sort((x, y) => x - y)[runs >> 1], product };
+  const median = (values: number[]): number => values.sort((x, y) => x - y)[runs >> 1];
+  return { ms: median(times), cpuMs: median(cpuTimes), product };
 }
 
 async function emulate(n: number, runs: number, emulator: EmulatorOptions): Promise<Timing> {
@@ -74,23 +79,27 @@ async function threadInstructions(n: number): Promise<number> {
 }
 
 const { size, runs } = flags;
-const instructions = await threadInstructions(size);
 const [a, b] = [matrixOf(size, 1), matrixOf(size, 2)];
 const plain = await time(runs, () => multiplyInJavaScript(a, b, size));
-console.log(`${cpus()[0].model}, Node ${process.versions.node}`);
-console.log(`${size} x ${size}, ${(instructions / 1e6).toFixed(0)} million thread-instructions`);
-console.log(`plain JavaScript: ${plain.ms.toFixed(0)} ms`);
-let alone: number | undefined;
-for (const workers of flags.workers.map(Number)) {
-  const { ms, product } = await emulate(size, runs, { workers });
-  if (!product.every((value, at) => value === plain.product[at])) throw new Error("the emulator's product is wrong");
-  alone ??= ms;
-  const rate = `${(instructions / ms / 1000).toFixed(0)} million a second`;
-  const ratios = `${(ms / plain.ms).toFixed(1)} times JavaScript's time, ${(alone / ms).toFixed(2)} times the first speed`;
-  console.log(`workers ${workers}: ${ms.toFixed(0)} ms, ${rate}, ${ratios}`);
-}
+const timings = new Map<string, Timing>();
+for (const workers of flags.workers) timings.set(workers, await emulate(size, runs, { workers: Number(workers) }));
 
+// Observed runs come last, since they change what the engine has learnt about the interpreter.
 const CHECKED_SIZE = 96;
 const checked = await emulate(CHECKED_SIZE, runs, { checkers: true });
-const checkedRate = (await threadInstructions(CHECKED_SIZE)) / checked.ms / 1000;
-console.log(`with checkers, ${CHECKED_SIZE} x ${CHECKED_SIZE}: ${checkedRate.toFixed(1)} million a second`);
+const [instructions, checkedInstructions] = [await threadInstructions(size), await threadInstructions(CHECKED_SIZE)];
+
+const rateOf = (count: number, { ms, cpuMs }: Timing): string =>
+  `${(count / ms / 1000).toFixed(1)} million a second (${(count / cpuMs / 1000).toFixed(1)} a second of CPU time)`;
+
+console.log(`${cpus()[0].model}, Node ${process.versions.node}`);
+console.log(`${size} x ${size}, ${(instructions / 1e6).toFixed(0)} million thread-instructions`);
+console.log(`plain JavaScript: ${plain.ms.toFixed(0)} ms (${plain.cpuMs.toFixed(0)} ms of CPU time)`);
+const [first] = timings.values();
+for (const [workers, timing] of timings) {
+  const { ms, cpuMs, product } = timing;
+  if (!product.every((value, at) => value === plain.product[at])) throw new Error("the emulator's product is wrong");
+  const ratios = `${(cpuMs / plain.cpuMs).toFixed(1)} times JavaScript's CPU time, speed-up ${(first.ms / ms).toFixed(2)}`;
+  console.log(`workers ${workers}: ${rateOf(instructions, timing)}, ${ratios}`);
+}
+console.log(`with checkers, ${CHECKED_SIZE} x ${CHECKED_SIZE}: ${rateOf(checkedInstructions, checked)}`);

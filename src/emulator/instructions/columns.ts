@@ -2,7 +2,8 @@
  * Steps over columns of integers: `d` is the result, and `a`, `b` and `c` are the sources.
  *
  * Closures of one function literal share their type feedback, so each common operation has a loop of its own, which
- * the engine compiles for just that. The rest pay for a call in each lane through `mapWords`.
+ * the engine compiles for just that. The rest pay for a call in each lane through `mapWords`. A loop takes its
+ * columns from an object, `held`: the engine knows that fields are integers, but checks a captured variable in each lane.
  */
 import type { Step } from "../machine/program.ts";
 
@@ -22,13 +23,17 @@ export const eachWord = (words: number, make: (offset: number) => Step): Step =>
 export type WordFunction = (a: number, b: number, c: number, e: number) => number;
 
 export function mapWords(d: number, [a, b = a, c = a, e = a]: readonly number[], compute: WordFunction): Step {
+  const held = { d, a, b, c, e };
   return ({ words: r }, mask) => {
+    const { d, a, b, c, e } = held;
     for (let l = 0; l < 32; l++) if ((mask >> l) & 1) r[d + l] = compute(r[a + l], r[b + l], r[c + l], r[e + l]);
   };
 }
 
 export function copy(d: number, a: number): Step {
+  const held = { d, a };
   return ({ words: r }, mask) => {
+    const { d, a } = held;
     for (let l = 0; l < 32; l++) if ((mask >> l) & 1) r[d + l] = r[a + l];
   };
 }
@@ -43,33 +48,43 @@ export function extend(d: number, a: number, bits: number, signed: boolean, shif
   const up = 32 - bits - shift;
   const down = 32 - bits;
   const keep = signed ? -1 : (-1 >>> down) | 0;
+  const held = { d, a, up, down };
   return ({ words: r }, mask) => {
+    const { d, a, up, down } = held;
     for (let l = 0; l < 32; l++) if ((mask >> l) & 1) r[d + l] = ((r[a + l] << up) >> down) & keep;
   };
 }
 
 export function select(d: number, a: number, b: number, predicate: number): Step {
+  const held = { d, a, b };
   return ({ words: r }, mask) => {
+    const { d, a, b } = held;
     const chosen = r[predicate];
     for (let l = 0; l < 32; l++) if ((mask >> l) & 1) r[d + l] = r[((chosen >> l) & 1 ? a : b) + l];
   };
 }
 
 export function addWords(d: number, a: number, b: number): Step {
+  const held = { d, a, b };
   return ({ words: r }, mask) => {
+    const { d, a, b } = held;
     for (let l = 0; l < 32; l++) if ((mask >> l) & 1) r[d + l] = r[a + l] + r[b + l];
   };
 }
 
 export function multiplyAddWords(d: number, a: number, b: number, c: number): Step {
+  const held = { d, a, b, c };
   return ({ words: r }, mask) => {
+    const { d, a, b, c } = held;
     for (let l = 0; l < 32; l++) if ((mask >> l) & 1) r[d + l] = Math.imul(r[a + l], r[b + l]) + r[c + l];
   };
 }
 
 /** `(a & b & both) ^ ((a ^ b) & either)`, which is `and`, `xor` or, with both masks set, `or`. */
 export function combineBits(d: number, a: number, b: number, both: number, either: number): Step {
+  const held = { d, a, b, both, either };
   return ({ words: r }, mask) => {
+    const { d, a, b, both, either } = held;
     for (let l = 0; l < 32; l++) {
       if ((mask >> l) & 1) r[d + l] = (r[a + l] & r[b + l] & both) ^ ((r[a + l] ^ r[b + l]) & either);
     }
@@ -77,14 +92,18 @@ export function combineBits(d: number, a: number, b: number, both: number, eithe
 }
 
 export function shiftLeft(d: number, a: number, b: number): Step {
+  const held = { d, a, b };
   return ({ words: r }, mask) => {
+    const { d, a, b } = held;
     for (let l = 0; l < 32; l++) if ((mask >> l) & 1) r[d + l] = r[b + l] & ~31 ? 0 : r[a + l] << r[b + l];
   };
 }
 
 export function shiftRight(d: number, a: number, b: number, signed: boolean): Step {
   const signs = signed ? -1 : 0;
+  const held = { d, a, b, signs };
   return ({ words: r }, mask) => {
+    const { d, a, b, signs } = held;
     for (let l = 0; l < 32; l++) {
       if (!((mask >> l) & 1)) continue;
       const fill = (r[a + l] >> 31) & signs;
@@ -98,7 +117,9 @@ export const carryOf = (a: number, b: number, sum: number): number => ((a & b) |
 
 /** With `flip` all ones it subtracts. */
 export function addLongs(d: number, a: number, b: number, flip = 0): Step {
+  const held = { d, a, b, flip };
   return ({ words: r }, mask) => {
+    const { d, a, b, flip } = held;
     for (let l = 0; l < 32; l++) {
       if (!((mask >> l) & 1)) continue;
       const x = r[a + l];
@@ -117,7 +138,9 @@ export function highProduct(a: number, b: number, signed: boolean): number {
 }
 
 export function multiplyWide(d: number, a: number, b: number, signed: boolean): Step {
+  const held = { d, a, b };
   return ({ words: r }, mask) => {
+    const { d, a, b } = held;
     for (let l = 0; l < 32; l++) {
       if (!((mask >> l) & 1)) continue;
       const x = r[a + l];

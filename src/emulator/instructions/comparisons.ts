@@ -24,7 +24,9 @@ export const holds = (relation: number, a: number, b: number): number =>
 type Test = (warp: Warp) => number;
 
 function compareWords(relation: number, a: number, b: number, bias: number): Test {
+  const held = { relation, a, b };
   return ({ words: r }) => {
+    const { relation, a, b } = held;
     let lanes = 0;
     for (let l = 0; l < 32; l++) {
       const left = r[a + l] ^ bias;

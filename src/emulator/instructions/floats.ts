@@ -100,7 +100,9 @@ function singleColumns(x: Decoder): number[] {
 }
 
 function addSingles([d, a, b]: number[], sign: number): Step {
+  const held = { d, a, b };
   return ({ floats: f, words: r }, mask) => {
+    const { d, a, b } = held;
     for (let l = 0; l < 32; l++) {
       if (!((mask >> l) & 1)) continue;
       const sum = f[a + l] + sign * f[b + l];
@@ -114,7 +116,9 @@ function addSingles([d, a, b]: number[], sign: number): Step {
 const tinyOf = (x: Decoder): number => (x.has("ftz") ? 2 ** -126 * (1 - 2 ** -25) : 0);
 
 function multiplySingles([d, a, b]: number[], tiny: number): Step {
+  const held = { d, a, b };
   return ({ floats: f, words: r }, mask) => {
+    const { d, a, b } = held;
     for (let l = 0; l < 32; l++) {
       if (!((mask >> l) & 1)) continue;
       const product = f[a + l] * f[b + l];
@@ -124,7 +128,7 @@ function multiplySingles([d, a, b]: number[], tiny: number): Step {
   };
 }
 
-/** Rounding the double sum again is wrong only if it lies midway between two floats, when mirroring it gives the other. */
+/** Rounding the double sum again is right unless it lies almost midway between two floats, which a nudge shows. */
 function fuseSingles([d, a, b, c]: number[], tiny: number): Step {
   const carefully: Step = ({ floats: f, words: r }, mask) =>
     forEachLane(mask, (l) => {
@@ -132,15 +136,17 @@ function fuseSingles([d, a, b, c]: number[], tiny: number): Step {
       if (Number.isNaN(sum)) r[d + l] = SINGLE_NAN;
       else f[d + l] = Math.abs(sum) < tiny ? sum * 0 : sum;
     });
+  const held = { d, a, b, c };
   return (warp, mask) => {
+    const { d, a, b, c } = held;
     const f = warp.floats;
+    const least = +tiny;
     let doubtful = 0;
     for (let l = 0; l < 32; l++) {
       if (!((mask >> l) & 1)) continue;
       const sum = f[a + l] * f[b + l] + f[c + l];
-      const rounded = Math.fround(sum);
-      const mirrored = sum + (sum - rounded);
-      if (rounded === sum || (Math.fround(mirrored) !== mirrored && Math.abs(sum) > tiny)) f[d + l] = rounded;
+      const rounded = Math.fround(sum * 0.999999999999999);
+      if (rounded === Math.fround(sum * 1.000000000000001) && Math.abs(sum) >= least) f[d + l] = rounded;
       else doubtful |= 1 << l;
     }
     if (doubtful !== 0) carefully(warp, doubtful);

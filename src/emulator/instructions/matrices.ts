@@ -22,7 +22,8 @@ const registersOf = (x: Decoder, index: number): number[] =>
 
 function gather(warp: Warp, { type, bits, elements, positions }: Fragment, matrix: Float64Array): void {
   const format = formatOf(type);
-  elements.forEach(({ column, shift }, element) => {
+  // Of a fragment that repeats the matrix, the hardware reads the first copy only.
+  elements.slice(0, matrix.length / 32).forEach(({ column, shift }, element) => {
     const values = format && sources[0].load(warp, column, format, format === TF32 ? 32 - TF32.bits : shift);
     for (let l = 0; l < 32; l++) {
       matrix[positions[32 * element + l]] = values

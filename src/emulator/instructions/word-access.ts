@@ -1,10 +1,10 @@
 /**
  * The fast paths of loads and stores: whole words, all in one region, with nobody watching. Any lane that is not plainly
  * in bounds is left to the `general` step. The loops hold no call and no other loop, or the engine would not hoist its
- * checks out of them.
+ * checks out of them, and `| 0` converts a number once instead of in each lane.
  */
 import { type Address, regionAt } from "../machine/addressing.ts";
-import { firstLane } from "../machine/lanes.ts";
+import { ALL_LANES, firstLane } from "../machine/lanes.ts";
 import type { Region } from "../machine/memory.ts";
 import type { Step } from "../machine/program.ts";
 import type { Warp } from "../machine/warp.ts";
@@ -38,12 +38,16 @@ function resolve(r: Int32Array, mask: number, { low, high, offset }: Address, by
 
 function gather(r: Int32Array, mask: number, d: number, memory: Int32Array, word: number): void {
   const found = indices;
-  for (let l = 0; l < 32; l++) if ((mask >> l) & 1) r[d + l] = memory[found[l] + word];
+  const to = d | 0;
+  const skip = word | 0;
+  for (let l = 0; l < 32; l++) if ((mask >> l) & 1) r[to + l] = memory[found[l] + skip];
 }
 
 function scatter(r: Int32Array, mask: number, a: number, memory: Int32Array, word: number): void {
   const found = indices;
-  for (let l = 0; l < 32; l++) if ((mask >> l) & 1) memory[found[l] + word] = r[a + l];
+  const from = a | 0;
+  const skip = word | 0;
+  for (let l = 0; l < 32; l++) if ((mask >> l) & 1) memory[found[l] + skip] = r[from + l];
 }
 
 function accessWords(address: Address, columns: readonly number[], general: Step, move: typeof gather): Step {
@@ -56,27 +60,32 @@ function accessWords(address: Address, columns: readonly number[], general: Step
   };
 }
 
-/** The commonest load of all, in one pass. */
-function loadSharedWord({ low, offset }: Address, d: number, general: Step): Step {
+/** The commonest load of all: a shared word for every lane. It loads first, and has `other` start over if it was wrong. */
+function loadSharedWord(address: Address, d: number, other: Step): Step {
   return (warp, mask) => {
-    if (warp.grid.observers.length > 0) return general(warp, mask);
+    if (mask !== ALL_LANES || warp.grid.observers.length > 0) return other(warp, mask);
     const r = warp.words;
     const { words: memory, size } = warp.block.shared;
-    let missed = 0;
-    for (let l = 0; l < 32; l++) {
-      if (!((mask >> l) & 1)) continue;
-      const at = (r[low + l] + offset) | 0;
-      if ((at & ((1 << 31) | 3)) === 0 && at <= size - 4) r[d + l] = memory[at >> 2];
-      else missed |= 1 << l;
+    const offset = address.offset | 0;
+    const last = (size - 4) & ~3;
+    const end = (address.low + 32) | 0;
+    let bits = 0;
+    for (let from = address.low | 0, to = d | 0; from < end; from = (from + 2) | 0, to = (to + 2) | 0) {
+      const even = (r[from] + offset) | 0;
+      const odd = (r[(from + 1) | 0] + offset) | 0;
+      bits |= even | (last - even) | odd | (last - odd);
+      r[to] = memory[even >> 2];
+      r[(to + 1) | 0] = memory[odd >> 2];
     }
-    if (missed !== 0) general(warp, missed);
+    if (bits < 0 || (bits & 3) !== 0) other(warp, mask);
   };
 }
 
-export const loadWords = (address: Address, columns: readonly number[], general: Step): Step =>
-  address.space === "shared" && columns.length === 1
-    ? loadSharedWord(address, columns[0], general)
-    : accessWords(address, columns, general, gather);
+export function loadWords(address: Address, columns: readonly number[], general: Step): Step {
+  const step = accessWords(address, columns, general, gather);
+  const isSharedWord = address.space === "shared" && columns.length === 1 && columns[0] !== address.low;
+  return isSharedWord ? loadSharedWord(address, columns[0], step) : step;
+}
 
 export const storeWords = (address: Address, columns: readonly number[], general: Step): Step =>
   accessWords(address, columns, general, scatter);
