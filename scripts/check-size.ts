@@ -1,4 +1,5 @@
 // Measures what importing the built package costs a page, minified and gzipped, and holds it to its budget.
+import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, type Rolldown } from "vite";
 
@@ -35,5 +36,6 @@ const emulator = chunks.filter(({ moduleIds }) => moduleIds.some((id) => id.incl
 const withEmulator = loadedWith([...entry, ...emulator]);
 report('import "warploom"', loadedWith(entry), budgets.alone);
 report("with the emulator", withEmulator, budgets.withEmulator);
-for (const chunk of chunks) if (!withEmulator.has(chunk)) report(`on demand: ${chunk.name}`, [chunk]);
+for (const chunk of chunks)
+  if (!withEmulator.has(chunk)) report(`on demand: ${basename(chunk.moduleIds[0] ?? chunk.name)}`, [chunk]);
 for (const file of output) if (file.type === "asset") report(`on demand: ${file.names[0]}`, [{ code: file.source }]);
