@@ -202,6 +202,15 @@ test("a CUDA kernel whose shared memory a sync across devices would lose is refu
   expect(() => tasks.launch(con(2, par(2)), { out }, kernel)).toThrow("move its __shared__ variables");
 });
 
+test.each([
+  [{}, "x[min(i + 1, 9)] += 1;"],
+  [{ atomic: true }, "atomicAdd(&x[min(i + 1, 9)], 1);"],
+])("a WGSL body may not write to its halo (%j)", async (options, body) => {
+  const tasks = createTaskContext(grid(webgpu));
+  tasks.parallelFor(10, { x: tasks.data(new Int32Array(10)).readWrite({ halo: 1, ...options }) }, body);
+  await expect(tasks.finalize()).rejects.toThrow("x was used outside the rows of device 0");
+});
+
 test("devices may not write the same storage between syncs", async () => {
   const racing = launch(grid(webgpu), con(2, mem(4), par(1)), 2, "th.storage<i32>()[0] = th.rank() + 1; th.sync();");
   await expect(racing).rejects.toThrow("two devices changed byte 0");

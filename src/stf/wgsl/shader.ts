@@ -87,7 +87,7 @@ export class ShaderBuilder<Extra> {
   }
 
   /** Leads each use of an array to its binding, and on a grid to its place in the device's window. */
-  redirectArrays(tokens: readonly Token[]): Token[] {
+  redirectArrays(tokens: readonly Token[], callee = ""): Token[] {
     return tokens.map((token, index) => {
       const array = isMention(tokens, index, token.text) ? this.#arrays.get(token.text) : undefined;
       const isIndexed = tokens[index + 1]?.text === "[";
@@ -96,11 +96,12 @@ export class ShaderBuilder<Extra> {
       }
       if (array && (isIndexed || tokens[index - 1]?.text === "&")) return { ...token, text: array.binding };
       if (!token.inside) return token;
-      const inside = this.redirectArrays(token.inside);
+      const inside = this.redirectArrays(token.inside, tokens[index - 1]?.text);
       const owner = token.text === "[" && index > 0 && isMention(tokens, index - 1, tokens[index - 1].text);
       const locator = owner ? this.#arrays.get(tokens[index - 1].text)?.locator : undefined;
       if (!locator) return { ...token, inside };
-      const located = `${locator}(i32(${print(inside)}), ${isAssigned(tokens.slice(index + 1))})`;
+      const isWrite = isAssigned(tokens.slice(index + 1)) || (/^atomic(?!Load)/.test(callee) && index === 2);
+      const located = `${locator}(i32(${print(inside)}), ${isWrite})`;
       return { ...token, inside: [{ text: located, space: "", line: token.line }] };
     });
   }
