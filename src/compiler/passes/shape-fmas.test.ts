@@ -46,9 +46,9 @@ test("emulates the residual of a running total", () => {
 
 test("rounds down natively only when the factor is known to be small", () => {
   const steps = called(true, (b, [x]) =>
-    [saturate(b, F32, b.asBits(x)), b.asBits(x)].map((factor) =>
+    [saturate(b, F32, b.asBits(x)), b.asBits(b.call("saturate", "f32", x)), b.asBits(x)].map((factor) =>
       b.call(SOFT_FMA, "u32", factor, floatBits(252), floatBits(12582913), Rounding.down),
     ),
   );
-  expect(steps).toEqual([false, true]);
+  expect(steps).toEqual([false, false, true]);
 });

@@ -48,6 +48,11 @@ function mayRoundTwice(fma: Value): boolean {
   return !continuesReduction && !isMadeFrom(factors, addend);
 }
 
+function isSaturated(bits: Value): boolean {
+  const source = bits.op === "asBits" ? bits.args[0] : bits;
+  return bits.max <= floatBits(1) || (source.op === "call" && source.data.name === "saturate");
+}
+
 /**
  * `expf` rounds down `t * scale + offset` with `t` saturated and a far larger offset. The nearest result is then so
  * close to the offset that their difference is exact, and the sign of what is left says whether to step down.
@@ -57,7 +62,7 @@ function roundDownNearOffset(b: Builder, [t, scale, offset, rounding]: Value[], 
   const roundsDown = (numberOf(rounding) ?? 0) % Rounding.flushing === Rounding.down;
   if (scaleBits === undefined || offsetBits === undefined || !roundsDown) return undefined;
   const [small, large] = [floatOf(scaleBits), floatOf(offsetBits)];
-  if (!(t.max <= floatBits(1) && small > 0 && 4 * small < large && large > 1 && large < 2 ** 64)) return undefined;
+  if (!(isSaturated(t) && small > 0 && 4 * small < large && large > 1 && large < 2 ** 64)) return undefined;
   const factors = [b.asFloat(t), b.asFloat(scale)];
   const nearest = hide(b, b.float("fma", ...factors, large));
   const gap = hide(b, b.binary("fsub", large, nearest));
