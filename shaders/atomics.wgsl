@@ -34,23 +34,21 @@ fn REGION_store_bits(at: u32, mask: u32, bits: u32) {
 }
 
 // Where neighbouring lanes store a word's bytes, or its halves, in order, one plain store does for them all.
-fn REGION_store8_by_subgroup(at: u32, byte: u32, value: u32) {
+fn REGION_store8_by_subgroup(at: u32, byte: u32, value: u32, lane: u32) {
   let bits = value << (8u * byte);
   let pair = bits | subgroupShuffleXor(bits, 1u);
   let word = pair | subgroupShuffleXor(pair, 2u);
-  let in_order = (subgroupBallot((byte & 1u) != 0u).x == 0xaaaaaaaau) & (subgroupBallot(byte > 1u).x == 0xccccccccu);
-  if (!(in_order & (subgroupBallot(quadBroadcast(at, 0u) == at).x == 0xffffffffu))) {
+  if (subgroupBallot((quadBroadcast(at, 0u) == at) & (byte == (lane & 3u))).x != 0xffffffffu) {
     REGION_store_bits(at, 0xffu << (8u * byte), bits);
   } else if (byte == 0u) {
     REGION_store(at, word);
   }
 }
 
-fn REGION_store16_by_subgroup(at: u32, byte: u32, value: u32) {
+fn REGION_store16_by_subgroup(at: u32, byte: u32, value: u32, lane: u32) {
   let bits = value << (8u * byte);
   let word = bits | subgroupShuffleXor(bits, 1u);
-  let in_order = subgroupBallot(byte != 0u).x == 0xaaaaaaaau;
-  if (!(in_order & (subgroupBallot(subgroupShuffleXor(at, 1u) == at).x == 0xffffffffu))) {
+  if (subgroupBallot((subgroupShuffleXor(at, 1u) == at) & (byte == 2u * (lane & 1u))).x != 0xffffffffu) {
     REGION_store_bits(at, 0xffffu << (8u * byte), bits);
   } else if (byte == 0u) {
     REGION_store(at, word);

@@ -39,16 +39,20 @@ async function jaxJs({ name, inputs, shape }: Operation): Promise<Contestant> {
   const compiled = jax.jit((a: jax.numpy.Array, b?: jax.numpy.Array) =>
     b ? jax.numpy.matmul(a, b) : name === "reduce" ? jax.numpy.sum(a) : jax.nn.softmax(a, -1),
   );
-  let result: jax.numpy.Array | undefined;
+  // jax-js is lazy: a result that nobody waits for is never computed.
+  const results: jax.numpy.Array[] = [];
   return {
     run() {
-      result?.dispose();
       const [a, ...rest] = arrays.map((array) => array.ref);
-      result = compiled(a, ...rest);
+      results.push(compiled(a, ...rest));
     },
-    first: async () => Number((await result?.ref.reshape([-1]).slice([0, 1]).data())?.[0]),
+    async first() {
+      await jax.blockUntilReady(results);
+      for (const earlier of results.splice(0, results.length - 1)) earlier.dispose();
+      return Number((await results[0].ref.reshape([-1]).slice([0, 1]).data())[0]);
+    },
     dispose() {
-      for (const array of [...arrays, result]) array?.dispose();
+      for (const array of [...arrays, ...results]) array.dispose();
     },
   };
 }

@@ -9,7 +9,7 @@ export interface Operation {
 
 /** One library's way of doing an operation, with the inputs already on the device. */
 export interface Contestant {
-  /** Enqueues it once, and drops the result before. */
+  /** Enqueues it once. */
   run(): void;
   /** Waits, and gives the first element of the latest result. */
   first(): Promise<number>;

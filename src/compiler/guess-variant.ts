@@ -14,6 +14,8 @@ import type { Variant } from "./plan.ts";
 import { baselineTarget } from "./target.ts";
 
 const DEFAULT_THREADS = 256;
+/** Further arrays share a slab, as the runtime would have them do. */
+const MAX_BUFFERS = 4;
 
 /**
  * A likely launch, for tools that have only the PTX: the arguments that the kernel uses as addresses are taken for
@@ -34,10 +36,10 @@ export function guessVariant(
     pointers: offsets.map((offset, index) => ({
       offset,
       allocation: index,
-      buffer: index,
+      buffer: Math.min(index, MAX_BUFFERS - 1),
       uniform: offset === constants,
     })),
-    reachableBuffers: 1,
+    reachableBuffers: Math.min(Math.max(offsets.length, 1), MAX_BUFFERS),
   });
 
   const { offsets } = layOutParameters(entry);

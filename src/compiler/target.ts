@@ -8,6 +8,8 @@ export interface FloatTraits {
   readonly accurateFunctions: boolean;
   /** `pack2x16float` and `unpack2x16float` round to nearest even and keep denormals, infinities and NaN. */
   readonly halfConversions: boolean;
+  /** `saturate` turns a NaN and -0 into +0. */
+  readonly saturation: boolean;
 }
 
 /** What the compiler may assume of a WebGPU device. */
@@ -41,7 +43,13 @@ export const baselineTarget: Target = {
   subgroupIds: false,
   packedDotProducts: false,
   fusedMultiplyAdd: false,
-  floats: { nanComparisons: false, nanMinMax: false, accurateFunctions: false, halfConversions: false },
+  floats: {
+    nanComparisons: false,
+    nanMinMax: false,
+    accurateFunctions: false,
+    halfConversions: false,
+    saturation: false,
+  },
   componentStores: false,
 };
 
@@ -55,6 +63,6 @@ export const desktopTarget: Target = {
   subgroupIds: true,
   packedDotProducts: true,
   fusedMultiplyAdd: true,
-  floats: { nanComparisons: true, nanMinMax: true, accurateFunctions: true, halfConversions: true },
+  floats: { nanComparisons: true, nanMinMax: true, accurateFunctions: true, halfConversions: true, saturation: true },
   componentStores: true,
 };

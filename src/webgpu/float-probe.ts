@@ -41,6 +41,10 @@ const checks = (): Record<Trait, Check[]> => ({
     ...unary("exp2($0)", (x) => Math.fround(2 ** x), [0, -200, 128, inf, -inf, nan]),
     ...unary("log2($0)", Math.log2, [1, 0, -1, inf, nan]),
   ],
+  saturation: [nan, -0, -inf, inf, 0.25].flatMap((x): Check[] => [
+    ["saturate($0)", [x], x > 0 ? Math.min(x, 1) : 0],
+    ["saturate(fma($0, $1, $2))", [x, 1, -0], x > 0 ? Math.min(x, 1) : 0],
+  ]),
   halfConversions: [
     packs(1 + 2 ** -11, 0x3c00),
     packs(1 + 3 * 2 ** -11, 0x3c02),

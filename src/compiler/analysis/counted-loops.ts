@@ -50,10 +50,16 @@ function passesOf(test: Block, loop: Loop): number | undefined {
   return Math.max(0, Math.ceil((limit - (countsUp ? lowest : highest)) / step));
 }
 
+const passesThrough = (loop: Loop): number | undefined =>
+  passesOf(loop.latches[0], loop) ?? passesOf(loop.header, loop);
+
+/** Whether the loop surely ends within 2^31 iterations. */
+export const isCounted = (loop: Loop): boolean => (passesThrough(loop) ?? Infinity) < SIGNED_MAX - 1;
+
 /** The greatest value that each induction variable of the loop can have, given the bounds on what enters it. */
 export function boundInductions(loop: Loop): Map<Value, number> {
   const bounds = new Map<Value, number>();
-  const passes = passesOf(loop.latches[0], loop) ?? passesOf(loop.header, loop);
+  const passes = passesThrough(loop);
   if (passes === undefined) return bounds;
   for (const phi of loop.header.phis) {
     const induction = inductionOf(phi, loop);

@@ -10,6 +10,8 @@ import { Translation } from "./translation.ts";
 
 /** Statements, values and blocks, counted after inlining. Browsers take minutes over shaders far smaller. */
 const MAX_INLINED_SIZE = 600_000;
+/** What an inlined call counts for, besides its body. */
+const CALL_SIZE = 12;
 
 export function translate(kernel: Kernel): void {
   new Translator(kernel).run();
@@ -60,7 +62,8 @@ class Translator {
         b.block = labelled;
       }
       if (index < statements.length) this.#translateGuarded(statements[index]);
-      if (++this.#statementCount + b.graph.valueCount + b.graph.blockCount > MAX_INLINED_SIZE) {
+      const inlined = ++this.#statementCount + CALL_SIZE * this.#calls.pending.length;
+      if (inlined + b.graph.valueCount + b.graph.blockCount > MAX_INLINED_SIZE) {
         const message = `${kernel.entry.name} grows past ${MAX_INLINED_SIZE} operations once its calls are inlined`;
         throw kernel.error("kernel-too-large", b.place, message, "split the kernel, unroll less, or use the emulator");
       }

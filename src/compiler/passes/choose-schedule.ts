@@ -15,6 +15,9 @@ const BLOCK_BARRIER = 1;
 export function chooseSchedule(kernel: Kernel): void {
   const { graph, target } = kernel;
   const waits = valuesWhere(graph, synchronises);
+  if (target.warpSubgroups && target.subgroupIds && kernel.fastForms && benefitsFromWarps(kernel, waits)) {
+    kernel.schedule = "subgroups";
+  }
   if (waits.length === 0) return;
   const poll = waits.find(({ op }) => op === "yield" || op === "suspend");
   const divergence = new Divergence(graph, exitOf(graph));
@@ -30,14 +33,19 @@ export function chooseSchedule(kernel: Kernel): void {
       );
     return;
   }
-  const usesWarps = waits.some(({ op }) => op === "collective" || op === "lockstep");
-  if (usesWarps && target.warpSubgroups && target.subgroupIds) kernel.schedule = "subgroups";
   // Where whole warps arrive together, the mask alone says who takes part.
   for (const wait of waits) {
     if (wait.op !== "collective" || kernel.threads % 32 !== 0 || divergence.splitsWarps.has(wait.block as Block))
       continue;
     Object.assign(wait, { data: { ...wait.data, needsMembers: false } });
   }
+}
+
+/** Narrow global stores count too: neighbouring lanes merge theirs into words. */
+function benefitsFromWarps({ graph, threads }: Kernel, waits: readonly Value[]): boolean {
+  const mayMerge = (value: Value): boolean =>
+    value.op === "store" && value.data.bytes < 4 && value.data.regions?.[0].kind === "allocation" && threads % 32 === 0;
+  return waits.some(({ op }) => op === "collective" || op === "lockstep") || valuesWhere(graph, mayMerge).length > 0;
 }
 
 /** Instructions that can meet each other have the same name here. */

@@ -5,6 +5,7 @@
  * all its incoming edges fall out to, and tests its flag only if some other jump can fall out there too. So threads
  * that part meet again as early as they can, which warp operations depend on.
  */
+import { isCounted } from "../analysis/counted-loops.ts";
 import { type Loop, LoopForest } from "../analysis/loops.ts";
 import type { Block, Variable } from "../ir/ir.ts";
 import type { Kernel } from "../kernel.ts";
@@ -110,7 +111,7 @@ class Structurer {
     const body: Statement[] = [];
     const inner = { loop, exits: new Map(), inSwitch: false, depth: scope.depth + 1, floor: scope.depth + 1 };
     this.#sequence(body, this.#block(body, block, inner), inner);
-    list.push({ kind: "loop", arms: [body], place: loop.latches[0].place ?? block.place });
+    list.push({ kind: "loop", arms: [body], counted: isCounted(loop), place: loop.latches[0].place ?? block.place });
     return this.#breakFurther(list, inner.exits, scope);
   }
 

@@ -24,7 +24,7 @@ export type Statement =
       readonly arms: Statement[][];
       readonly place?: Place;
     }
-  | { readonly kind: "loop"; readonly arms: [Statement[]]; readonly place?: Place }
+  | { readonly kind: "loop"; readonly arms: [Statement[]]; readonly counted: boolean; readonly place?: Place }
   | { readonly kind: "break" };
 
 export const armsOf = (statement: Statement): readonly Statement[][] => ("arms" in statement ? statement.arms : []);

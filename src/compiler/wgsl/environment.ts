@@ -39,6 +39,11 @@ export class Environment {
     this.linker = new Linker([(name) => this.#declare(name), libraryDeclaration, (name) => this.#instantiate(name)]);
   }
 
+  /** `main` has the inputs `warp` and `lane`. */
+  get hasWarpIds(): boolean {
+    return this.#kernel.schedule === "subgroups";
+  }
+
   get workgroupBytes(): number {
     return Object.entries(fixedWorkgroupBytes).reduce(
       (sum, [name, bytes]) => sum + (this.linker.has(name) ? bytes : 0),

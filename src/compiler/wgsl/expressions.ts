@@ -128,6 +128,10 @@ export class Expressions {
           ? "i32(0x80000000u)"
           : `${known | 0}i`;
     };
+    if (x?.op === "threadIndex" && this.#environment.hasWarpIds) {
+      if (op === "and" && numberOf(y) === 31) return "lane";
+      if (op === "shr" && numberOf(y) === 5 && this.suffix === "") return "warp";
+    }
     if (op === "udiv" || op === "urem") return `${this.operand(x)} ${operators[op]} ${divisor()}`;
     if (op === "xor" && type === "bool") return `${this.operand(x)} != ${this.operand(y)}`;
     if (op === "add" && (numberOf(y) ?? 0) > 0xffff0000)

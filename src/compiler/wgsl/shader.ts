@@ -78,7 +78,7 @@ function writePreamble(kernel: Kernel, environment: Environment, counters: Reado
   const { linker, blockAxes } = environment;
   const { invocations, threadsPerInvocation } = kernel;
   const word = (shaderWord: ShaderWord): string => environment.word(shaderWord);
-  const usesSubgroups = kernel.schedule === "subgroups";
+  const usesSubgroups = environment.hasWarpIds;
   const inputs = [
     "@builtin(workgroup_id) workgroup: vec3u",
     ...(usesSubgroups

@@ -132,7 +132,8 @@ export class StatementWriter {
         );
         break;
       case "loop":
-        arm("loop", statement.arms[0]);
+        // Browsers add a 64-bit counter to each loop that they cannot see to be finite.
+        arm(statement.counted ? "for (var turn = 0u; turn < 0x7fffffffu; turn++)" : "loop", statement.arms[0]);
         this.#nested(() => this.#writeBudgetCheck(statement, place));
         break;
     }

@@ -71,7 +71,11 @@ function floatToInteger(b: Builder, to: ScalarType, x: Value, rounding: number):
   const [bits, signed] = [bitsOf(to), isSigned(to)];
   const name = signed ? "s" : "u";
   if (x.type === "u32" && bits <= 32) {
-    const word = b.call(`f32_to_${name}32`, "u32", rounding === Rounding.zero ? x : roundToWhole(b, x, rounding));
+    // An integer has no minus zero to keep.
+    const nearest = (): Value => b.asBits(b.call("round", "f32", b.asFloat(x)));
+    const whole =
+      rounding === Rounding.zero ? x : rounding === Rounding.nearest ? nearest() : roundToWhole(b, x, rounding);
+    const word = b.call(`f32_to_${name}32`, "u32", whole);
     return bits === 32 ? word : clampTo(b, word, signed, bits, signed);
   }
   const double = x.type === "u64" ? x : b.call("f64_from_f32", "u64", x);
@@ -101,26 +105,31 @@ function floatToFloat(context: Lowering, f: Format, x: Value, rounding: number):
 const keepFinite = (b: Builder, f: Format, x: Value, step = 1): Value =>
   b.select(b.eq(magnitudeOf(b, f, x), f.infinity), b.sub(x, step), x);
 
-function finishFloat(b: Builder, instruction: Instruction, f: Format, converted: Value, step?: number): Value {
+function finishFloat(context: Lowering, instruction: Instruction, f: Format, converted: Value, step?: number): Value {
+  const { b } = context;
   let result = converted;
-
   if (has(instruction, "satfinite")) result = keepFinite(b, f, result, step);
   if (has(instruction, "relu")) result = rectify(b, f, result);
-  return has(instruction, "sat") ? saturate(b, f, result) : result;
+  if (!has(instruction, "sat")) return result;
+  // Every `expf` has one. What the device has just computed is no denormal, so its own operation loses nothing.
+  const isComputed = result.op === "asBits" && result.args[0].op === "fma";
+  return isComputed && f === F32 && context.target.floats.saturation
+    ? b.asBits(b.call("saturate", "f32", b.asFloat(result)))
+    : saturate(b, f, result);
 }
 
 function convertScalar(context: Lowering, instruction: Instruction, source: Value): Value {
   const { b } = context;
   const [to, from] = instruction.types;
   const [f, rounding, whole] = [formatOf(to), roundingOf(instruction), integerRoundingOf(instruction)];
-  if (!isFloat(from)) return finishFloat(b, instruction, f, integerToFloat(context, from, f, source, rounding));
+  if (!isFloat(from)) return finishFloat(context, instruction, f, integerToFloat(context, from, f, source, rounding));
   let x = bitsOf(from) === 16 ? widenHalf(context, formatOf(from), source) : b.asBits(source);
   if (has(instruction, "ftz") && x.type === "u32" && to !== "f16") x = flush(b, F32, x);
   if (!isFloat(to)) return floatToInteger(b, to, x, whole ?? Rounding.zero);
-  if (to === "tf32") return finishFloat(b, instruction, f, roundToTf32(b, x, rounding), TF32_STEP);
+  if (to === "tf32") return finishFloat(context, instruction, f, roundToTf32(b, x, rounding), TF32_STEP);
   if (whole !== undefined) x = roundToWhole(b, x, whole);
   const flushing = has(instruction, "ftz") && f === F32 ? Rounding.flushing : 0;
-  return finishFloat(b, instruction, f, floatToFloat(context, f, x, rounding + flushing));
+  return finishFloat(context, instruction, f, floatToFloat(context, f, x, rounding + flushing));
 }
 
 /** Conversions whose result has two lanes. Of two sources, the first goes to the upper lane. */
@@ -131,7 +140,7 @@ function convertPair(context: Lowering, instruction: Instruction, operands: Valu
     const [low, high] = [0, 1].map((at) => {
       const byte = partOf(b, operands[0], at, 8);
       const half = from === "e5m2x2" ? b.shl(byte, 8) : b.call("e4m3_to_f16", "u32", byte);
-      return finishFloat(b, instruction, F16, b.select(isNan(b, F16, half), F16.nan, half));
+      return finishFloat(context, instruction, F16, b.select(isNan(b, F16, half), F16.nan, half));
     });
     return joinHalves(b, low, high);
   }

@@ -49,10 +49,17 @@ export function elementIndex(b: Builder, address: Value, shift: number, region?:
   );
   const index = scaled.reduce((sum, term) => b.add(sum, term), b.sar(unscaled, shift));
   const offset = (constant - remainder) / unit;
-  // WebGPU clamps every index. Shown a bound that the index has anyway, it drops the clamps of all that share it.
+  // WebGPU clamps every index. Drivers see the range of a thread's index, but not that of a loop's variable.
+  // Shown a bound that the index has anyway, they drop the clamps of all the accesses that share it.
   const isInside = region !== undefined && offset >= 0 && (index.max + offset) * unit < region.bytes;
-  return b.add(isInside && index.block ? b.call("min", "u32", index, index.max) : index, offset);
+  return b.add(
+    isInside && index.block && isCarried(index, MAX_DEPTH) ? b.call("min", "u32", index, index.max) : index,
+    offset,
+  );
 }
+
+const isCarried = ({ op, args }: Value, depth: number): boolean =>
+  op === "phi" || (depth > 0 && args.some((arg) => isCarried(arg, depth - 1)));
 
 function factorOf({ op, type, args }: Value): bigint | undefined {
   const bits = op === "mul" || op === "shl" ? bigintOf(args[1]) : undefined;

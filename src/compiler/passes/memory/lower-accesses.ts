@@ -77,9 +77,10 @@ class AccessLowering {
       const old = isFast ? this.#counted.get(access) : undefined;
       if (old) return port("atomicXor", "void", inPlace(b.xor(resolve(old), stored)));
       // In shared memory the shuffles would cost more than they save.
-      if (isFast && this.#kernel.target.warpSubgroups && isGlobal(regions[0])) {
+      if (isFast && this.#kernel.schedule === "subgroups" && isGlobal(regions[0])) {
+        const lane = b.and(b.graph.threadIndex(this.#kernel.threads), 31);
         const narrowed = b.extend(stored, 8 * bytes, false);
-        return port(`store${8 * bytes}_by_subgroup`, "void", b.and(b.lo(address), 3), narrowed);
+        return port(`store${8 * bytes}_by_subgroup`, "void", b.and(b.lo(address), 3), narrowed, lane);
       }
       return port("store_bits", "void", mask, inPlace(stored));
     }
