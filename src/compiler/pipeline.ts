@@ -4,7 +4,6 @@ import type { Kernel } from "./kernel.ts";
 import { chooseSchedule } from "./passes/choose-schedule.ts";
 import { inferRanges } from "./passes/infer-ranges.ts";
 import { keepRounding } from "./passes/keep-rounding.ts";
-import { limitNesting } from "./passes/limit-nesting.ts";
 import { markWaits } from "./passes/mark-waits.ts";
 import { lowerAccesses } from "./passes/memory/lower-accesses.ts";
 import { planRegions } from "./passes/memory/plan-regions.ts";
@@ -26,7 +25,6 @@ const simplifying: Pass = ["simplify", ({ graph }) => simplify(graph)];
 const normalising: Pass = ["normalise-loops", normaliseLoops];
 
 export const passes: readonly Pass[] = [
-  ["limit-nesting", limitNesting],
   ["promote-variables", ({ graph }) => promoteVariables(graph)],
   simplifying,
   ["promote-memory", promoteMemory],

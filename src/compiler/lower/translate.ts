@@ -6,6 +6,7 @@ import type { Block } from "../ir/ir.ts";
 import type { Kernel } from "../kernel.ts";
 import { Calls } from "./calls.ts";
 import { lowerings, onlyComputes } from "./instructions.ts";
+import { limitNesting } from "./limit-nesting.ts";
 import { Translation } from "./translation.ts";
 
 /** Statements, values and blocks, counted after inlining. Browsers take minutes over shaders far smaller. */
@@ -15,6 +16,7 @@ const CALL_SIZE = 12;
 
 export function translate(kernel: Kernel): void {
   new Translator(kernel).run();
+  limitNesting(kernel);
 }
 
 class Translator {
