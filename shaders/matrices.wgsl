@@ -66,12 +66,12 @@ fn mma_doubles(members: u32, lane: u32, a0: u32, a1: u32, b0: u32, b1: u32, c0: 
   return sums;
 }
 
-// In m8n8k4 of halves, lanes l and l + 16 are in one product. Lines 0 to 3 lie in its low quad and 4 to 7 in its high one.
+// In m8n8k4 of halves, lanes l and l + 16 share a product. Lines 0 to 3 lie in its low quad, 4 to 7 in its high one.
 fn mma_quad_lane(lane: u32, line: u32, member: u32) -> u32 {
   return (lane & 12u) + (line & 4u) * 4u + (member & 3u);
 }
 
-// Element k of a row of A or a column of B. With `whole_lines` a lane holds one line, and otherwise one k of four lines.
+// Element k of a row of A or a column of B. With `whole_lines` a lane holds one line, or else one k of four lines.
 fn mma_quad_element(lane: u32, words: vec2u, first: u32, line: u32, k: u32, whole_lines: bool) -> f32 {
   let holder = mma_quad_lane(lane, line, select(k, line, whole_lines));
   let position = select(line, k, whole_lines);
@@ -86,7 +86,9 @@ fn mma_quad_place(lane: u32, index: u32, single: bool) -> vec2u {
   return select(vec2u(lane & 3u, index), of_singles, single) + vec2u((lane & 16u) / 4u, 0u);
 }
 
-fn mma_quads(members: u32, lane: u32, a0: u32, a1: u32, b0: u32, b1: u32, a_rows: bool, b_columns: bool, single: bool) -> array<u32, 8> {
+fn mma_quads(
+  members: u32, lane: u32, a0: u32, a1: u32, b0: u32, b1: u32, a_rows: bool, b_columns: bool, single: bool
+) -> array<u32, 8> {
   var sums: array<u32, 8>;
   for (var turn = 0u; turn < 32u; turn++) {
     let place = mma_quad_place(lane, turn / 4u, single);
@@ -103,7 +105,8 @@ fn mma_quad_addends(members: u32, lane: u32, c0: u32, c1: u32, c2: u32, c3: u32)
   for (var index = 0u; index < 4u; index++) {
     let place = mma_quad_place(lane, 2u * index, true);
     let holder = mma_quad_lane(lane, place.x, place.x);
-    pairs[index] = vec4u(peer(c0, 0u, holder), peer(c1, 1u, holder), peer(c2, 2u, holder), peer(c3, 3u, holder))[place.y / 2u];
+    let row = vec4u(peer(c0, 0u, holder), peer(c1, 1u, holder), peer(c2, 2u, holder), peer(c3, 3u, holder));
+    pairs[index] = row[place.y / 2u];
   }
   return pairs;
 }

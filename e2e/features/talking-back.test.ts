@@ -43,6 +43,18 @@ describe.each(devices)("on %s", (_, options) => {
     expect((await out.read())[0]).toBe(expected);
   });
 
+  test("a full log is reported, keeps the lines that fitted, and is empty for the next launch", async () => {
+    const { run, printed } = await openBench({ ...options, logBytes: 1024 });
+    const fault = await run("counts", [1000]);
+    expect(fault).toMatchObject({ kind: "log-overflow", message: expect.stringContaining("logBytes") });
+    const before = printed();
+    const lines = before.split("\n").slice(0, -1);
+    expect(lines.length).toBeGreaterThan(10);
+    expect(lines).toEqual(lines.map((_, index) => `line ${index}`));
+    expect(await run("counts", [2])).toBeUndefined();
+    expect(printed()).toBe(`${before}line 0\nline 1\n`);
+  });
+
   test("formats and strings may come from the host, or be null", async () => {
     const { context, run, text, printed } = await openBench(options);
     const result = context.allocate(Int32Array, 1);
@@ -68,22 +80,4 @@ test("WebGPU refuses a cubemap with a remedy", async () => {
   const { context, run } = await openBench({ device: "webgpu" });
   const texture = context.createImage({ width: 1, height: 1, depth: 6 }).texture();
   await expect(run("reads_cubemap", [texture, context.allocate(Float32Array, 1)])).rejects.toThrow(/cubemap.*layered/s);
-});
-
-test("on WebGPU a full log is reported, keeps the lines that fitted, and is empty for the next launch", async () => {
-  const { run, printed } = await openBench({ device: "webgpu", logBytes: 1024 });
-  const fault = await run("counts", [1000]);
-  expect(fault).toMatchObject({ kind: "log-overflow", message: expect.stringContaining("logBytes") });
-  const before = printed();
-  const lines = before.split("\n").slice(0, -1);
-  expect(lines.length).toBeGreaterThan(10);
-  expect(lines).toEqual(lines.map((_, index) => `line ${index}`));
-  expect(await run("counts", [2])).toBeUndefined();
-  expect(printed()).toBe(`${before}line 0\nline 1\n`);
-});
-
-test("the emulator prints as it goes, so it has no log to fill", async () => {
-  const { run, printed } = await openBench({ device: "emulator", logBytes: 1024 });
-  expect(await run("counts", [1000])).toBeUndefined();
-  expect(printed().split("\n").length).toBe(1001);
 });

@@ -55,7 +55,8 @@ FUNCTIONS = {
     "normcdfinv": (lambda p: -m.sqrt(2) * inverse_erfc(2 * p), chance),
     "tgamma": (m.gamma, either(real, between(-10, 10))), "lgamma": (m.loggamma, either(positive, between(0, 12))),
     "cyl_bessel_i0": (lambda x: m.besseli(0, x), real), "cyl_bessel_i1": (lambda x: m.besseli(1, x), real),
-    "j0": (m.j0, wavy), "j1": (m.j1, wavy), "y0": (lambda x: m.bessely(0, x), wavy), "y1": (lambda x: m.bessely(1, x), wavy),
+    "j0": (m.j0, wavy), "j1": (m.j1, wavy),
+    "y0": (lambda x: m.bessely(0, x), wavy), "y1": (lambda x: m.bessely(1, x), wavy),
 }
 # These have zeros all along, so their error is counted in ulps of 1.
 ABSOLUTE = {"j0", "j1", "y0", "y1"}

@@ -36,7 +36,10 @@ GENERIC T frexp(T x, int* exponent) {
   return is_ordinary(x) ? with_sign(parts.mantissa() / 2, x) : x;
 }
 
-GENERIC int ilogb(T x) { return is_ordinary(x) ? parts_of(x).exponent : is_infinite(x) ? __INT_MAX__ : -__INT_MAX__ - 1; }
+GENERIC int ilogb(T x) {
+  return is_ordinary(x) ? parts_of(x).exponent : is_infinite(x) ? __INT_MAX__ : -__INT_MAX__ - 1;
+}
+
 GENERIC T logb(T x) { return is_ordinary(x) ? T(parts_of(x).exponent) : is_finite(x) ? -infinity<T> : abs(x); }
 
 // Of the magnitudes: the exact remainder, and the low bits of the quotient.

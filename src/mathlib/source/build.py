@@ -9,15 +9,17 @@ from pathlib import Path
 import fits
 
 SOURCE = Path(__file__).parent
-REGISTERS = {"p": ("p", "pred"), "rs": ("h", "b16"), "r": ("r", "b32"), "rd": ("l", "b64"), "f": ("f", "f32"), "fd": ("d", "f64")}
+REGISTERS = {"p": ("p", "pred"), "rs": ("h", "b16"), "r": ("r", "b32"), "rd": ("l", "b64"),
+             "f": ("f", "f32"), "fd": ("d", "f64")}
 HEAD = "// Written by source/build.py. Each line is one declaration; index.ts makes a module of those that it needs.\n"
 
 
 def compile_library(folder: Path, *flags: str) -> Path:
     (folder / "fits.h").write_text(fits.header())
     common = ["-std=c++20", "-O2", "-ffp-contract=off", "-fno-math-errno", "-fno-exceptions", "-fno-slp-vectorize"]
-    subprocess.run(["clang++-19", *common, *flags, f"-I{folder}", SOURCE / "library.cpp", "-o", folder / "out"], check=True)
-    return folder / "out"
+    output = folder / "out"
+    subprocess.run(["clang++-19", *common, *flags, f"-I{folder}", SOURCE / "library.cpp", "-o", output], check=True)
+    return output
 
 
 def numbered(text: str, pattern: str, prefix: str) -> str:

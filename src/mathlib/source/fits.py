@@ -3,8 +3,8 @@ import struct
 from dataclasses import dataclass
 from typing import Callable
 
-from mpmath import (asin, atan, atanh, besseli, besselj, bessely, chebyfit, cos, erf, erfc, erfinv, exp, expm1, findroot,
-                    floor, hankel1, log, loggamma, mp, mpf, pi, rgamma, sin, sqrt)
+from mpmath import (asin, atan, atanh, besseli, besselj, bessely, chebyfit, cos, erf, erfc, erfinv, exp, expm1,
+                    findroot, floor, hankel1, log, loggamma, mp, mpf, pi, rgamma, sin, sqrt)
 
 mp.dps = 60
 

@@ -50,7 +50,9 @@ export function refuseMnemonic(mnemonic: string): Refusal {
     return { code: "address-size", message: `${mnemonic} makes a 32-bit generic address`, notes: [USE_64_BITS] };
   }
   const [opcode, ...suffixes] = mnemonic.split(".");
-  const notes = [`if a compiler wrote this for a newer GPU, ${OLDER_TARGET}`];
+  const notes = /^(?:tex|tld4|txq|su(?:ld|st|red|q))$/.test(opcode)
+    ? ["an image has one level and one sample: fetch 32-bit channels from a texture, or raw bytes from a surface"]
+    : [`if a compiler wrote this for a newer GPU, ${OLDER_TARGET}`];
   if (!isOpcode(opcode)) return { code: "unknown-instruction", message: `unknown instruction ${opcode}`, notes };
   const slots = formsOf(opcode).flatMap((form) => form.slots);
   const stranger = suffixes.find((suffix) => !slots.some((slot) => slot.choices.includes(suffix.replace("::cta", ""))));
