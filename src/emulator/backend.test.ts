@@ -119,6 +119,14 @@ describe("linking", () => {
   });
 });
 
+it("gives each block from malloc memory of its own, the first at addresses of 48 bits", async () => {
+  const body = `call (%d0), malloc, (4); st.u32 [%d0], %t; bar.sync 0; ld.u32 %r0, [%d0];
+    mov.u32 %r1, %ctaid.x; setp.eq.u32 %p0, %r1, 0; shr.u64 %d1, %d0, 48; cvt.u32.u64 %r2, %d1;
+    @%p0 add.u32 %r0, %r0, %r2; red.global.add.u32 [%mine], %r0;`;
+  const ptx = kernelOf(body, ".extern .func (.param .b64 block) malloc(.param .b64 size);");
+  expect(await runKernel(ptx, { grid: 200 })).toEqual(lanes((lane) => 200 * lane));
+});
+
 describe("settings", () => {
   it.each([{ workers: 0 }, { instructionBudget: -1 }, { checkers: ["typos"] }])("refuses %j", async (emulator) => {
     await expect(createContext({ device: "emulator", emulator })).rejects.toThrow(UsageError);

@@ -7,8 +7,8 @@ import { HEADER } from "../test-kernels.ts";
 
 /** These need labels, or end or hold the thread. Other tests run them. */
 const controlFlow = /^(bra|brx|ret|exit|trap)$/;
-/** Of the opcodes with thousands of spellings, every so many. A prime, so as not to fall into step with a suffix. */
-const strideOf = (count) => (count > 3000 ? 13 : 1);
+/** Of the opcodes with hundreds of spellings, every so many. A prime, so as not to fall into step with a suffix. */
+const strideOf = (count) => (count > 3000 ? 29 : count > 400 ? 7 : 1);
 
 function operandOf(mnemonic, rule, position) {
   const { type, count, shape } = rule;

@@ -1,3 +1,4 @@
+import { FIRST_ALLOCATION_ID } from "../../ptx/addresses.ts";
 import { alignUp, type StateSpace } from "../../ptx/types.ts";
 
 /** A stretch of memory that addresses count from: an allocation, a block's shared memory or a thread's stack. */
@@ -33,12 +34,17 @@ export class Region {
   }
 }
 
-/** Each block of the device heap is an allocation of its own, so that it has bounds. These ids are beyond the host's. */
-const FIRST_HEAP_ID = 0x4000_0000;
+/**
+ * Each block of the device heap is an allocation of its own, so that it has bounds. It takes an id below the host's if
+ * one is free, since kernels pack tags into the top bits of pointers, and otherwise one far above.
+ */
+const FIRST_LOW_ID = 0x100;
+const FIRST_HIGH_ID = 0x4000_0000;
 const HEAP_GRANULE = 16;
 const REMEMBERED_FREES = 4096;
 
-export const isHeapId = (id: number): boolean => id >= FIRST_HEAP_ID;
+export const isHeapId = (id: number): boolean =>
+  id >= FIRST_HIGH_ID || (id >= FIRST_LOW_ID && id < FIRST_ALLOCATION_ID);
 
 /** A context's allocations, by the high word of their addresses. */
 export class GlobalMemory {
@@ -73,7 +79,14 @@ export class GlobalMemory {
   malloc(size: number, label: string): Region | undefined {
     if (this.#heapUsed + heapCost(size) > this.#heapBytes) return undefined;
     this.#heapUsed += heapCost(size);
-    const region = new Region("global", FIRST_HEAP_ID + (this.#heapBlocks++ % FIRST_HEAP_ID), label, size);
+    const serial = this.#heapBlocks++;
+    const low = FIRST_LOW_ID + (serial % (FIRST_ALLOCATION_ID - FIRST_LOW_ID));
+    const region = new Region(
+      "global",
+      this.regions.has(low) ? FIRST_HIGH_ID + (serial % FIRST_HIGH_ID) : low,
+      label,
+      size,
+    );
     this.add(region);
     return region;
   }
