@@ -8,7 +8,7 @@ import type { Project } from "./project.ts";
 /** A few kilobytes can inflate to gigabytes. */
 const MOST_BYTES = 8 * 2 ** 20;
 
-export class ShareLinkError extends WarploomError {
+class ShareLinkError extends WarploomError {
   override name = "ShareLinkError";
 }
 

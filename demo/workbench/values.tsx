@@ -30,7 +30,7 @@ export function formatValue(value: number | bigint, isSingle: boolean): string {
 }
 
 /** The least and greatest finite value; with none, infinity and its negative. */
-export function extremesOf(values: Values): [number, number] {
+function extremesOf(values: Values): [number, number] {
   let [least, greatest] = [Infinity, -Infinity];
   for (let index = 0; index < values.length; index++) {
     const value = Number(values[index]);

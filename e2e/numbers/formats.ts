@@ -9,7 +9,7 @@ export interface Format {
   readonly infinity: bigint;
 }
 
-export function format(exponentBits: number, fractionBits: number): Format {
+function format(exponentBits: number, fractionBits: number): Format {
   const leastNormal = 1n << BigInt(fractionBits);
   const sign = leastNormal << BigInt(exponentBits);
   const bias = 2 ** (exponentBits - 1) - 1;

@@ -26,7 +26,7 @@ export interface EmulatorOptions {
  * Out-of-bounds, misaligned and freed accesses and deadlocks fail a launch with or without checkers. `memory` also
  * bounds each variable. `unwritten` takes the zeros of a new array for uninitialised, as `cudaMalloc`'s would be.
  */
-export type Checker = "memory" | "uninitialised" | "unwritten" | "races" | "synchronisation";
+export type Checker = "memory" | "uninitialized" | "unwritten" | "races" | "synchronization";
 
 export interface ThreadId {
   readonly block: Dim3;
@@ -51,7 +51,7 @@ export type ReportKind =
   | "misaligned"
   | "freed"
   | "bad-free"
-  | "uninitialised"
+  | "uninitialized"
   | "race"
   | "divergent-barrier"
   | "deadlock"

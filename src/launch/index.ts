@@ -5,10 +5,12 @@ export {
   type ArgumentSpec,
   type ArraySpec,
   type ElementType,
+  type ImageSpec,
   type LaunchFile,
   LaunchFileError,
   type LaunchSpec,
   type Results,
+  type TextureSpec,
   type Tolerance,
 } from "./format.ts";
 export { parseLaunchFile, parseResults } from "./parse.ts";

@@ -65,7 +65,7 @@ export class ArgumentPacker {
   pack(args: readonly KernelArgument[]): PackedArguments {
     const { slots } = this.signature;
     if (!Array.isArray(args) || args.length !== slots.length) {
-      const types = slots.map(({ type, isArray, bytes }) => (isArray ? `struct of ${bytes} bytes` : type)).join(", ");
+      const types = slots.map(({ type, isArray, size }) => (isArray ? `struct of ${size} bytes` : type)).join(", ");
       const given = Array.isArray(args) ? args.length : describe(args);
       throw new LaunchError(`${this.kernelName} takes ${slots.length} arguments (${types}), not ${given}`);
     }
@@ -84,7 +84,7 @@ export class ArgumentPacker {
   }
 
   #argument(slot: Slot, value: KernelArgument): void {
-    const { offset, bytes } = slot;
+    const { offset, size } = slot;
     if (slot.minimumBytes !== undefined) this.#storageBinding(offset, slot.minimumBytes, value);
     else if (typeof value === "number" || typeof value === "bigint") this.#number(slot, value);
     else if (typeof value === "boolean") this.#number(slot, Number(value));
@@ -92,21 +92,20 @@ export class ArgumentPacker {
     else if (isPointer(value) && slot.numberType?.includes("f") && slot.type.includes("f")) {
       throw new UsageError(`expected a number, not ${describe(value)}`);
     } else {
-      const end = this.#field(value, offset, offset + bytes);
-      if (end < offset + bytes && !isStruct(value))
-        throw new UsageError(`it takes ${bytes} bytes, not ${end - offset}`);
+      const end = this.#field(value, offset, offset + size);
+      if (end < offset + size && !isStruct(value)) throw new UsageError(`it takes ${size} bytes, not ${end - offset}`);
     }
   }
 
-  #number({ offset, bytes, isArray, numberType, type: declared }: Slot, value: number | bigint): void {
-    if (isArray) throw new UsageError(`it is a struct of ${bytes} bytes; pass { struct: [...] } or its bytes`);
+  #number({ offset, size, isArray, numberType, type: declared }: Slot, value: number | bigint): void {
+    if (isArray) throw new UsageError(`it is a struct of ${size} bytes; pass { struct: [...] } or its bytes`);
     // A bigint is bits; so is zero, whatever the type.
     const isBits = (typeof value === "bigint" && declared.startsWith("b")) || (value === 0 && !numberType);
     const evident =
-      typeof value === "number" && !Number.isInteger(value) && bytes >= 4 ? (`f${8 * bytes}` as ScalarName) : undefined;
-    const type = isBits ? (`u${8 * bytes}` as ScalarName) : (numberType ?? evident);
+      typeof value === "number" && !Number.isInteger(value) && size >= 4 ? (`f${8 * size}` as ScalarName) : undefined;
+    const type = isBits ? (`u${8 * size}` as ScalarName) : (numberType ?? evident);
     if (!type) {
-      const bits = 8 * bytes;
+      const bits = 8 * size;
       throw new UsageError(`the kernel does not show its type; pass { f${bits}: ${value} } or { i${bits}: ${value} }`);
     }
     this.#scalar(offset, type, value);
@@ -120,11 +119,11 @@ export class ArgumentPacker {
     if (type === "u64" || type === "i64") this.#notePointerAt(offset);
   }
 
-  #rawBytes({ offset, bytes, isArray }: Slot, data: Uint8Array): void {
+  #rawBytes({ offset, size, isArray }: Slot, data: Uint8Array): void {
     if (!isArray) throw new UsageError("host memory cannot be passed; give it to context.upload first");
-    if (data.length !== bytes) throw new UsageError(`the struct has ${bytes} bytes, not ${data.length}`);
+    if (data.length !== size) throw new UsageError(`the struct has ${size} bytes, not ${data.length}`);
     new Uint8Array(this.#words.buffer).set(data, offset);
-    for (let at = alignUp(offset, 8); at + 8 <= offset + bytes; at += 8) this.#notePointerAt(at);
+    for (let at = alignUp(offset, 8); at + 8 <= offset + size; at += 8) this.#notePointerAt(at);
   }
 
   /** Returns where the field ends. */

@@ -24,7 +24,7 @@ import { type References, Resource } from "./resource.ts";
 export interface LaunchOptions extends LaunchShape, CommandOptions, LaunchControl {}
 
 /** Device memory on the host. */
-export interface Mapping<T extends TypedArray> extends Disposable {
+export interface MappedMemory<T extends TypedArray> extends Disposable {
   readonly data: T;
   /** Writes `data` back, unless it was mapped only to be read. */
   unmap(options?: CommandOptions): DeviceEvent;
@@ -105,7 +105,7 @@ export abstract class CommandTarget extends Resource {
     memory: DeviceMemory<T>,
     access: "read" | "write" | "read-write" = "read-write",
     options?: CommandOptions,
-  ): Promise<Mapping<T>> {
+  ): Promise<MappedMemory<T>> {
     rangeOf(this.core, memory);
     const data = new memory.type(memory.length);
     await this.#enqueue(access === "write" ? NOTHING : readOperation(this.core, memory, data), "map", options);

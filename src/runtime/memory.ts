@@ -26,7 +26,7 @@ export interface RegionShape {
   readonly slicePitch?: number;
 }
 
-export function referencesTo(core: Core, allocation: Allocation): References {
+function referencesTo(core: Core, allocation: Allocation): References {
   return new References(allocation.label, () => core.addresses.release(allocation));
 }
 

@@ -10,7 +10,8 @@ export interface KernelParameter {
   readonly name: string;
   /** As declared: a PTX type such as `u64` (the element type of a struct's bytes), or a WGSL type. */
   readonly type: string;
-  readonly bytes: number;
+  /** In bytes. */
+  readonly size: number;
   /** It is a struct passed by value. */
   readonly isArray: boolean;
   /** What a plain number is passed as. Absent where the kernel does not show whether it wants a float or an integer. */
@@ -74,14 +75,14 @@ function typeByName(cppType: string | undefined, bytes: number): ScalarName | un
 function ptxSlot(kernel: PtxFunction, parameter: Variable | Register, offset: number, cppType?: string): Slot {
   const { name, type } = parameter;
   const isArray = parameter.kind === "variable" && parameter.isArray;
-  const bytes = parameter.kind === "variable" ? parameter.size : bytesOf(type);
-  const slot = { name, type, bytes, isArray, offset };
+  const size = parameter.kind === "variable" ? parameter.size : bytesOf(type);
+  const slot = { name, type, size, isArray, offset };
   if (isArray) return slot;
   if (isFloat(type)) return { ...slot, numberType: floatOf(type) };
-  const isUntyped = type.startsWith("b") && bytes > 1 && parameter.kind === "variable" && !parameter.isPointer;
+  const isUntyped = type.startsWith("b") && size > 1 && parameter.kind === "variable" && !parameter.isPointer;
   return {
     ...slot,
-    numberType: isUntyped ? (typeByName(cppType, bytes) ?? typeByUse(kernel, parameter)) : integerOf(bytes),
+    numberType: isUntyped ? (typeByName(cppType, size) ?? typeByUse(kernel, parameter)) : integerOf(size),
   };
 }
 
@@ -96,11 +97,11 @@ export function signatureOf(code: KernelCode): Signature {
     );
   } else {
     slots = code.entry.bindings.map(({ name, type, space, offset, bytes, minimumBytes }) => {
-      if (space === "storage") return { name, type, offset, bytes: 8, isArray: false, minimumBytes };
+      if (space === "storage") return { name, type, offset, size: 8, isArray: false, minimumBytes };
       const numberType = Object.hasOwn(scalarBytes, type) ? (type as ScalarName) : undefined;
-      return { name, type, offset, bytes, isArray: !numberType, numberType };
+      return { name, type, offset, size: bytes, isArray: !numberType, numberType };
     });
   }
-  const end = (slot: Slot): number => slot.offset + slot.bytes + (slot.minimumBytes === undefined ? 0 : 4);
+  const end = (slot: Slot): number => slot.offset + slot.size + (slot.minimumBytes === undefined ? 0 : 4);
   return { slots, words: alignUp(Math.max(0, ...slots.map(end)), 4) / 4, hasAddresses: code.kind === "ptx" };
 }

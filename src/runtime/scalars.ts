@@ -16,7 +16,7 @@ export const scalarBytes = {
 export type ScalarName = keyof typeof scalarBytes;
 
 /** The bits of a 16-bit float, rounded to nearest even: to `f32` first, and from there to 16 bits. */
-export function halfBits(type: "f16" | "bf16", value: number): number {
+function halfBits(type: "f16" | "bf16", value: number): number {
   if (Number.isNaN(value)) return type === "f16" ? 0x7e00 : 0x7fc0;
   const [bits] = new Uint32Array(Float32Array.of(value).buffer);
   if (type === "bf16") return (bits + 0x7fff + ((bits >>> 16) & 1)) >>> 16;

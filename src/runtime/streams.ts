@@ -22,7 +22,7 @@ export class Lane {
 }
 
 /** Lanes that are made when first needed and handed out round robin. */
-export class LanePool {
+class LanePool {
   readonly lanes: Lane[] = [];
   #counter = 0;
 

@@ -1,8 +1,7 @@
 /** A task's device work as plain data, so that it can be enqueued later or recorded into a graph. */
-import type { DeviceEvent, DeviceMemory, Kernel, KernelArgument, LaunchShape, Queue } from "../index.ts";
+import type { DeviceEvent, DeviceMemory, FillValue, Kernel, KernelArgument, LaunchShape, Queue } from "../index.ts";
 import { failAfter } from "./step.ts";
 
-type FillValue = Parameters<Queue["fill"]>[1];
 type PresentArguments = Parameters<Queue["present"]>;
 
 export interface LaunchCommand {

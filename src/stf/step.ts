@@ -16,7 +16,7 @@ export interface Order {
   readonly follows: readonly Step[];
 }
 
-export const UNORDERED: Order = { needs: [], follows: [] };
+const UNORDERED: Order = { needs: [], follows: [] };
 
 /**
  * One task or transfer. Nothing reaches the runtime until all that it still waits for is in a device's queue, so no

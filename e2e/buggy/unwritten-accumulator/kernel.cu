@@ -2,5 +2,5 @@
 // nvcc-flags: -lineinfo
 extern "C" __global__ void accumulate(const int* in, int* sums) {
   int value = in[threadIdx.x];
-  sums[threadIdx.x] += value;  // bug: uninitialised
+  sums[threadIdx.x] += value;  // bug: uninitialized
 }

@@ -5,6 +5,6 @@ extern "C" __global__ void interior(int* middle) {
 }
 
 extern "C" __global__ void finish(const int* middle, int* out) {
-  int value = middle[threadIdx.x];  // bug: uninitialised
+  int value = middle[threadIdx.x];  // bug: uninitialized
   out[threadIdx.x] = value + 1;
 }

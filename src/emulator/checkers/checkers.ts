@@ -11,7 +11,7 @@ import { Reporter } from "./reporter.ts";
 import { SynchronisationChecker } from "./synchronisation.ts";
 import { Definedness } from "./uninitialised.ts";
 
-const byDefault: readonly Checker[] = ["memory", "uninitialised", "races", "synchronisation"];
+const byDefault: readonly Checker[] = ["memory", "uninitialized", "races", "synchronization"];
 const known: readonly Checker[] = [...byDefault, "unwritten"];
 
 /** Fails an access to the space between variables: the guard zones of shared memory, and a module's padding. */
@@ -64,9 +64,9 @@ export class Checkers {
     const reporter = new Reporter(deliver);
     return [
       this.has("memory") && variableBounds(grid),
-      (this.has("uninitialised") || this.has("unwritten")) && this.#definedness.observer(reporter),
+      (this.has("uninitialized") || this.has("unwritten")) && this.#definedness.observer(reporter),
       this.has("races") && new RaceChecker(reporter),
-      this.has("synchronisation") && new SynchronisationChecker(reporter),
+      this.has("synchronization") && new SynchronisationChecker(reporter),
     ].filter((observer) => observer !== false);
   }
 }

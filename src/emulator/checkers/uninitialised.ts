@@ -59,10 +59,10 @@ export class Definedness {
         if (flags & WRITE) marks.fill(1, offset, offset + size);
         const { op } = warp;
         if (isWritten || !(flags & READ) || isHarmless(op, region)) return;
-        reporter.report(Reporter.keyOf("uninitialised", op), () => {
+        reporter.report(Reporter.keyOf("uninitialized", op), () => {
           const { where, memory } = describeAccess(warp, region, offset);
           const message = `${size}-byte ${region.space} ${accessName(flags)} of uninitialised memory ${where}`;
-          return Reporter.build(warp, lane, op, "uninitialised", message, { memory });
+          return Reporter.build(warp, lane, op, "uninitialized", message, { memory });
         });
       },
     };

@@ -40,7 +40,7 @@ export function elementTypesOf(x: Decoder): string[] {
 const bitsOfElement = (type: string): number => (type[0] === "e" ? 8 : Number(/\d+/.exec(type)?.[0]));
 
 /** Volta's `mma.m8n8k4` makes four products at once, each among eight lanes. They are stacked here, by rows. */
-export const QUAD_PAIRS = 4;
+const QUAD_PAIRS = 4;
 
 function quadPairPosition(
   role: Role,

@@ -43,7 +43,7 @@ export function locate(
   return locateAt(warp, lane, address.space, high, sum | 0, size, flags, alignment);
 }
 
-export function locateAt(
+function locateAt(
   warp: Warp,
   lane: number,
   space: StateSpace | undefined,

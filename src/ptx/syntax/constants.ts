@@ -9,7 +9,7 @@ export type Constant =
 const WARP_SIZE = 32n;
 const scratch = new DataView(new ArrayBuffer(8));
 
-export const isInteger = ({ kind }: Constant): boolean => kind === "signed" || kind === "unsigned";
+const isInteger = ({ kind }: Constant): boolean => kind === "signed" || kind === "unsigned";
 
 const integer = (value: bigint, unsigned = false): Constant =>
   unsigned

@@ -16,7 +16,7 @@ export type RawOperand =
   | { readonly kind: "pair"; readonly first: RawOperand; readonly second: RawOperand }
   | { readonly kind: "image"; readonly parts: readonly RawOperand[] };
 
-export const SINK = { kind: "sink" } as const;
+const SINK = { kind: "sink" } as const;
 
 const SELECTOR = /^\.(?:b[0-7]{1,4}|h[0-3]{1,2})$/;
 

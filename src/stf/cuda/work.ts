@@ -38,7 +38,7 @@ function checkParameters(kernel: CudaKernel, first: "hierarchy" | "loop", signat
   };
   const [leading, ...declared] = kernel.parameters;
   const { parameters } = signature;
-  if (leading?.bytes !== STRUCT_BYTES[first]) refuse(`its first parameter must be a stf::${first}`);
+  if (leading?.size !== STRUCT_BYTES[first]) refuse(`its first parameter must be a stf::${first}`);
   if (declared.length !== parameters.length) {
     refuse(
       `it takes ${declared.length} arguments, and is given ${parameters.map(({ name }) => name).join(", ") || "none"}`,
@@ -46,8 +46,7 @@ function checkParameters(kernel: CudaKernel, first: "hierarchy" | "loop", signat
   }
   for (const [index, parameter] of parameters.entries()) {
     const [type, sizes] = typeFor(parameter, onGrid);
-    if (!sizes.includes(declared[index].bytes))
-      refuse(`parameter ${index + 1}, for ${parameter.name}, must be ${type}`);
+    if (!sizes.includes(declared[index].size)) refuse(`parameter ${index + 1}, for ${parameter.name}, must be ${type}`);
     if (isData(parameter) && parameter.access.reduction) {
       refuse(`a CUDA kernel names its own operator, so write ${parameter.name}.${parameter.access.mode}()`);
     }
@@ -65,7 +64,7 @@ function argumentsOf(kernel: CudaKernel, signature: Signature, pass: Pass, workg
       const fields = [device * workgroups, collected, Number(access.mode === "accumulate")];
       return { struct: [array, pass.scratch[partialsOf(name)] ?? null, ...words(fields)] };
     }
-    if (kernel.parameters[index + 1].bytes === POINTER_BYTES) return array;
+    if (kernel.parameters[index + 1].size === POINTER_BYTES) return array;
     const fault = Fault.strayIndex + signature.data.indexOf(parameter);
     const fields = [fault, first, ...toThreeAxes(data.shape, 1), ...boundsOf(union(reads, writes))];
     return { struct: [array, pass.member.count > 1 ? (pass.scratch.status ?? null) : null, ...words(fields)] };
