@@ -78,6 +78,7 @@ test("ink goes where it is stirred, by pointer or by keys", async ({ page, siteU
 
 test("the path tracer shows its spheres, and its noise falls as paths add up", async ({ page, siteUrl }) => {
   await page.goto(`${siteUrl}#/gallery/tracer`);
+  await field(page, "Detail").selectOption("Tiny");
   const noisy = await still(page);
   await expect(readout(page)).toContainText("1 path a pixel");
   const smooth = await play(page, 8);

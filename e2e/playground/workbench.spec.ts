@@ -171,7 +171,8 @@ test("the debugger breaks and steps, and shows lanes, registers and shared memor
   await button(page, "Next instruction").click();
   await expect(pane(page, "PTX").locator(".current")).not.toHaveText(instruction ?? "");
   await page.keyboard.press("F10");
-  await expect(pane(page, "CUDA").locator(".current")).toContainText("printf");
+  // nvcc computes the address first, and finishes the sum after it.
+  await expect(pane(page, "CUDA").locator(".current")).toContainText("warpSums[3]");
   await button(page, "Continue").click();
   await expect(page.locator(".whereabouts")).toContainText("block (1, 0, 0)");
   await pane(page, "CUDA").locator(".breakpoint").click();
