@@ -49,6 +49,8 @@ export function fold(b: Builder, value: Value): Value | undefined {
     case "fneg":
       if (x.op === "const") return b.graph.constant("f32", Number(x.data) ^ 0x80000000);
       return x.op === "fneg" ? x.args[0] : undefined;
+    case "fabs":
+      return x.op === "const" ? b.graph.constant("f32", Number(x.data) & SIGNED_MAX) : undefined;
     case "pack":
       if (x.op === "const" && y.op === "const") return b.u64(BigInt(x.data) | (BigInt(y.data) << 32n));
       return x.op === "lo" && y.op === "hi" && x.args[0] === y.args[0] ? x.args[0] : undefined;

@@ -42,6 +42,14 @@ test("hides a product whose error an fma finds", () => {
   expect(hidden).toEqual(["product"]);
 });
 
+test("hides a quotient whose remainder an fma finds", () => {
+  const hidden = hiddenAmong((b, [x, divisor, reciprocal]) => {
+    const quotient = b.binary("fmul", reciprocal, x);
+    return { quotient, remainder: b.float("fma", b.float("fneg", divisor), quotient, x) };
+  });
+  expect(hidden).toEqual(["quotient"]);
+});
+
 test("hides a separately rounded product only where it could be fused", () => {
   const hidden = hiddenAmong((b, [x, y, z]) => {
     const [added, multiplied] = [b.binary("fmul", x, y), b.binary("fmul", x, z)];

@@ -64,6 +64,10 @@ function markSum(value: Value, hidden: Set<Value>): void {
   const { op, args } = value;
   if (op === "fma") {
     if (termsOf(args[2], 1).includes(-productTerm(args))) hidden.add(bare(args[2]));
+    // The remainder of a division, `x - d * (x * r)`, which is not `x * (1 - d * r)`.
+    for (const factor of args.slice(0, 2).map(bare)) {
+      if (factor.op === "fmul" && factor.args.map(bare).includes(bare(args[2]))) hidden.add(factor);
+    }
     return;
   }
   const sign = op === "fadd" ? 1 : -1;
@@ -124,6 +128,8 @@ function invitesFolding(value: Value, at: number): boolean {
   const operand = args[at];
   if (operand.type !== "f32") return false;
   const constant = constantOf(operand);
+  // The result would be a constant that only the shader compiler knows of, so none of the rules here would guard it.
+  if (at === 0 && args.every(isConstant)) return true;
   const bounds = value.op === "call" && (value.data.name === "min" || value.data.name === "max");
   if (constant !== undefined) return bounds || !Number.isFinite(constant) || (constant === 0 && arithmetic.has(op));
   return at === 1 && operand === args[0] && (op === "fsub" || op === "fdiv" || comparisons.has(op));

@@ -1,5 +1,5 @@
 import type { Builder } from "../../ir/builder.ts";
-import { SIGNED_MAX } from "../../ir/facts.ts";
+import { SIGNED_MAX, smear } from "../../ir/facts.ts";
 import { bigintOf, numberOf, type Value } from "../../ir/ir.ts";
 import type { Region } from "../../ir/regions.ts";
 
@@ -49,13 +49,30 @@ export function elementIndex(b: Builder, address: Value, shift: number, region?:
   );
   const index = scaled.reduce((sum, term) => b.add(sum, term), b.sar(unscaled, shift));
   const offset = (constant - remainder) / unit;
-  // WebGPU clamps every index. Drivers see the range of a thread's index, but not that of a loop's variable.
-  // Shown a bound that the index has anyway, they drop the clamps of all the accesses that share it.
-  const isInside = region !== undefined && offset >= 0 && (index.max + offset) * unit < region.bytes;
   return b.add(
-    isInside && index.block && isCarried(index, MAX_DEPTH) ? b.call("min", "u32", index, index.max) : index,
+    region && needsBound(index, offset, region.bytes / unit) ? b.call("min", "u32", index, index.max) : index,
     offset,
   );
+}
+
+/**
+ * WebGPU clamps every index. Shown a bound that the index has anyway, drivers drop the clamps of all the accesses that
+ * share it. But they then lose sight of its alignment, so it is given only where their own view of the bits falls short.
+ */
+function needsBound(index: Value, offset: number, length: number): boolean {
+  if (!index.block || offset < 0 || index.max + offset >= length) return false;
+  return isCarried(index, MAX_DEPTH) || (index.lowZeros === 0 && smear(index.max) + offset >= length);
+}
+
+/** A number with the address's two low bits. It leaves out aligned terms, so that rows of an image share it. */
+export function byteInWord(b: Builder, address: Value, depth = MAX_DEPTH): Value {
+  const [x, y] = address.args;
+  if (address.lowZeros >= 2) return b.u32(0);
+  if (address.op === "zext" || address.op === "sext") return byteInWord(b, x, depth);
+  if (address.op === "const") return b.and(b.lo(address), 3);
+  return address.op === "add" && depth > 0
+    ? b.add(byteInWord(b, x, depth - 1), byteInWord(b, y, depth - 1))
+    : b.lo(address);
 }
 
 const isCarried = ({ op, args }: Value, depth: number): boolean =>

@@ -7,7 +7,7 @@ import { narrowFromWord } from "../../ir/slots.ts";
 import type { Kernel } from "../../kernel.ts";
 import { isAccess, type MemoryAccess } from "../resolve-addresses.ts";
 import { findCountingStores } from "./counting-stores.ts";
-import { elementIndex } from "./indices.ts";
+import { byteInWord, elementIndex } from "./indices.ts";
 import { callPort, isDirect } from "./ports.ts";
 
 const nativeAtomics: Partial<Record<AtomicKind, string>> = {
@@ -67,7 +67,7 @@ class AccessLowering {
       return stored ? b.zero("void") : old;
     }
     if (stored && bytes < 4) {
-      const shift = b.shl(b.and(b.lo(address), 3), 3);
+      const shift = b.shl(b.and(byteInWord(b, address), 3), 3);
       const mask = b.shl(2 ** (8 * bytes) - 1, shift);
       const isPrivate = regions.every(({ kind }) => kind === "local");
       if (!isPrivate)
@@ -80,7 +80,7 @@ class AccessLowering {
       if (isFast && this.#kernel.schedule === "subgroups" && isGlobal(regions[0])) {
         const lane = b.and(b.graph.threadIndex(this.#kernel.threads), 31);
         const narrowed = b.extend(stored, 8 * bytes, false);
-        return port(`store${8 * bytes}_by_subgroup`, "void", b.and(b.lo(address), 3), narrowed, lane);
+        return port(`store${8 * bytes}_by_subgroup`, "void", b.and(byteInWord(b, address), 3), narrowed, lane);
       }
       return port("store_bits", "void", mask, inPlace(stored));
     }
@@ -90,11 +90,11 @@ class AccessLowering {
       const size = words > 1 ? words : "";
       return stored
         ? port(`store${size}`, "void", stored)
-        : narrowFromWord(b, port(`load${size}`, access.type), b.lo(address), bytes);
+        : narrowFromWord(b, port(`load${size}`, access.type), byteInWord(b, address), bytes);
     }
     return stored
       ? writeElements(b, regions[0], address, words, stored)
-      : narrowFromWord(b, readElements(b, regions[0], address, words), b.lo(address), bytes);
+      : narrowFromWord(b, readElements(b, regions[0], address, words), byteInWord(b, address), bytes);
   }
 
   #atomic(
@@ -127,7 +127,7 @@ class AccessLowering {
     }
     if (bytes === 8) return port(`update64_with_${combine}`, "u64", operand, replacement);
     if (bytes === 4) return port(`update_with_${combine}`, "u32", operand);
-    return port(`update16_with_${combine}`, "u32", b.shl(b.and(b.lo(address), 2), 3), operand, replacement);
+    return port(`update16_with_${combine}`, "u32", b.shl(b.and(byteInWord(b, address), 2), 3), operand, replacement);
   }
 }
 

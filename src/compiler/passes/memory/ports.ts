@@ -30,7 +30,11 @@ export function callPort(
     return b.effect(`slab${kernel.bufferOf(traced)}_${operation}`, type, at, ...operands);
   }
   const site = regions.includes(kernel.table)
-    ? kernel.faultSite("illegal-address", b.place, "illegal address: the pointer is null, freed, misaligned or outside its array")
+    ? kernel.faultSite(
+        "illegal-address",
+        b.place,
+        "illegal address: the pointer is null, freed, misaligned or outside its array",
+      )
     : 0;
   const callee = dispatcher(kernel, regions, operation, type, operands, bytes);
   return b.effect(callee, type, b.shr(b.lo(address), 2), b.hi(address), site, ...operands);
