@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { halfBits } from "../ptx/half-bits.ts";
 import { openArray } from "./arrays.ts";
-import { decodeElements, halfBits } from "./elements.ts";
+import { decodeElements } from "./elements.ts";
 import { encodeNpy } from "./npy.ts";
 
 async function hexOf(spec, file?) {

@@ -1,3 +1,4 @@
+import { halfBits } from "../ptx/half-bits.ts";
 import type { ElementType, Scalar, ScalarType } from "./format.ts";
 
 /** The typed array that holds each type. Halves are held as their bits. */
@@ -28,22 +29,6 @@ export const isFloat = (type: ElementType): type is FloatType => type.includes("
 
 const single = new Float32Array(1);
 const singleBits = new Uint32Array(single.buffer);
-
-function roundToEven(value: number): number {
-  const rounded = Math.round(value);
-  return rounded - value === 0.5 && rounded % 2 === 1 ? rounded - 1 : rounded;
-}
-
-/** The bits of a half, rounded to nearest even: to `f32` first, and from there to 16 bits. */
-export function halfBits(type: "f16" | "bf16", value: number): number {
-  if (Number.isNaN(value)) return type === "f16" ? 0x7e00 : 0x7fc0;
-  single[0] = value;
-  const bits = singleBits[0];
-  if (type === "bf16") return (bits + 0x7fff + ((bits >>> 16) & 1)) >>> 16;
-  const exponent = Math.max(((bits >>> 23) & 0xff) - 127, -14);
-  const magnitude = (exponent + 14) * 1024 + roundToEven(Math.abs(single[0]) * 2 ** (10 - exponent));
-  return ((bits >>> 16) & 0x8000) | Math.min(magnitude, 0x7c00);
-}
 
 function halfValue(type: "f16" | "bf16", bits: number): number {
   if (type === "bf16") {

@@ -1,4 +1,5 @@
-import { halfBits, integerOf, isFloat, storageOf, widthOf } from "./elements.ts";
+import { halfBits } from "../ptx/half-bits.ts";
+import { integerOf, isFloat, storageOf, widthOf } from "./elements.ts";
 import type { ArraySpec, ElementType, Scalar } from "./format.ts";
 
 // Benchmarks fill arrays of 128 million elements, so the common cases each have a loop that sees one kind of array.

@@ -1,3 +1,5 @@
+import { halfBits } from "../ptx/half-bits.ts";
+
 export const scalarBytes = {
   u8: 1,
   i8: 1,
@@ -14,17 +16,6 @@ export const scalarBytes = {
 } as const;
 
 export type ScalarName = keyof typeof scalarBytes;
-
-/** The bits of a 16-bit float, rounded to nearest even: to `f32` first, and from there to 16 bits. */
-function halfBits(type: "f16" | "bf16", value: number): number {
-  if (Number.isNaN(value)) return type === "f16" ? 0x7e00 : 0x7fc0;
-  const [bits] = new Uint32Array(Float32Array.of(value).buffer);
-  if (type === "bf16") return (bits + 0x7fff + ((bits >>> 16) & 1)) >>> 16;
-  const exponent = Math.max(((bits >>> 23) & 0xff) - 127, -14);
-  // Adding 2^52 leaves no room for a fraction, so the sum rounds to the nearest even integer.
-  const significand = Math.abs(Math.fround(value)) * 2 ** (10 - exponent) + 2 ** 52 - 2 ** 52;
-  return ((bits >>> 16) & 0x8000) | Math.min((exponent + 14) * 1024 + significand, 0x7c00);
-}
 
 function storeInteger(view: DataView, offset: number, bytes: number, value: number | bigint): boolean {
   if (typeof value === "number" && !Number.isSafeInteger(value)) return false;

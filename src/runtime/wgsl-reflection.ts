@@ -1,4 +1,5 @@
 /** Finds the compute entry points of hand-written WGSL and the bindings that serve as their parameters. */
+import { alignUp } from "../ptx/types.ts";
 import { UsageError } from "./errors.ts";
 
 export interface WgslBinding {
@@ -28,7 +29,6 @@ interface Layout {
   readonly alignment: number;
 }
 
-const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
 const ATTRIBUTES = String.raw`(?:@\w+\s*(?:\((?:[^()]|\([^()]*\))*\)\s*)?)`;
 
 /** Comments become as many spaces. */
@@ -92,7 +92,7 @@ class Reflector {
     const [element, count] = splitList(inner);
     if (head === "array") {
       const { size, alignment } = this.layout(element);
-      return { size: roundUp(size, alignment) * (count ? this.integer(count) : 1), alignment };
+      return { size: alignUp(size, alignment) * (count ? this.integer(count) : 1), alignment };
     }
     const members = this.declaration("struct", head, String.raw`\s*\{([^}]*)\}`);
     if (members) return this.structLayout(members);
@@ -108,10 +108,10 @@ class Reflector {
     for (const member of splitList(members)) {
       const natural = this.layout(member.slice(member.indexOf(":") + 1).trim());
       const aligned = this.integer(attribute(member, "align")) || natural.alignment;
-      end = roundUp(end, aligned) + (this.integer(attribute(member, "size")) || natural.size);
+      end = alignUp(end, aligned) + (this.integer(attribute(member, "size")) || natural.size);
       alignment = Math.max(alignment, aligned);
     }
-    return { size: roundUp(end, alignment), alignment };
+    return { size: alignUp(end, alignment), alignment };
   }
 }
 
@@ -142,7 +142,7 @@ function findBindings(reflector: Reflector, file: string): WgslBinding[] {
         `${file}: ${before.name} and ${binding.name} share a binding; give each its own, or split the module`,
       );
     }
-    const offset = roundUp(end, 8);
+    const offset = alignUp(end, 8);
     const bytes = binding.space === "storage" ? 12 : binding.minimumBytes;
     end = offset + bytes;
     return { ...binding, offset, bytes };
