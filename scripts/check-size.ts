@@ -31,10 +31,16 @@ function report(what: string, loaded: Iterable<{ code: string | Uint8Array }>, b
   if (budget && bytes > budget) process.exitCode = 1;
 }
 
-const entry = chunks.filter(({ isEntry }) => isEntry);
-const emulator = chunks.filter(({ moduleIds }) => moduleIds.some((id) => id.includes("/dist/chunks/emulator-")));
-const withEmulator = loadedWith([...entry, ...emulator]);
-report('import "warploom"', loadedWith(entry), budgets.alone);
+const alone = loadedWith(chunks.filter(({ isEntry }) => isEntry));
+// What the emulator imports later, such as its checkers, is on demand.
+const emulator = chunks.filter(
+  ({ fileName, moduleIds }) =>
+    moduleIds.some((id) => id.includes("/dist/chunks/emulator-")) &&
+    [...alone].some(({ dynamicImports }) => dynamicImports.includes(fileName)),
+);
+if (emulator.length === 0) throw new Error("no chunk of dist/ looks like the emulator");
+const withEmulator = loadedWith([...alone, ...emulator]);
+report('import "warploom"', alone, budgets.alone);
 report("with the emulator", withEmulator, budgets.withEmulator);
 for (const chunk of chunks)
   if (!withEmulator.has(chunk)) report(`on demand: ${basename(chunk.moduleIds[0] ?? chunk.name)}`, [chunk]);

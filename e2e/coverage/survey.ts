@@ -1,6 +1,7 @@
 /** Translates every spelling of every opcode, to learn what the WebGPU compiler makes of it. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { extras } from "../../src/compiler/extras.ts";
 import { Kernel } from "../../src/compiler/kernel.ts";
 import { translate } from "../../src/compiler/lower/translate.ts";
 import { desktopTarget } from "../../src/compiler/target.ts";
@@ -43,26 +44,26 @@ const statementFor = ({ mnemonic, signatures }: Spelling): string =>
     .map(operandFor)
     .join(", ")};`;
 
+/** A kernel with one statement of each spelling, ready to translate. */
+export function kernelOf(spellings: readonly Spelling[]): Kernel {
+  const module = parsePtx(`${HEAD}${spellings.map(statementFor).join("\n")}\n}`);
+  const variant = {
+    block: [32, 1, 1],
+    dynamicSharedBytes: 0,
+    cooperative: false,
+    pointers: [],
+    reachableBuffers: 1,
+  } as const;
+  const entry = module.functions.get("survey") as PtxFunction;
+  return new Kernel(module, entry, desktopTarget, variant, { extras }, { bindings: false, workgroupMemory: false });
+}
+
 export function survey(opcode: Opcode): Finding {
   const spellings = spellingsOf(opcode);
   const refusals = new Map<string, number>();
   const generalForms = new Set<string>();
   for (let first = 0; first < spellings.length; first += SPELLINGS_A_KERNEL) {
-    const module = parsePtx(
-      `${HEAD}${spellings
-        .slice(first, first + SPELLINGS_A_KERNEL)
-        .map(statementFor)
-        .join("\n")}\n}`,
-    );
-    const variant = {
-      block: [32, 1, 1],
-      dynamicSharedBytes: 0,
-      cooperative: false,
-      pointers: [],
-      reachableBuffers: 1,
-    } as const;
-    const entry = module.functions.get("survey") as PtxFunction;
-    const kernel = new Kernel(module, entry, desktopTarget, variant, {}, { bindings: false, workgroupMemory: false });
+    const kernel = kernelOf(spellings.slice(first, first + SPELLINGS_A_KERNEL));
     try {
       translate(kernel);
     } catch (error) {

@@ -3,6 +3,7 @@ import { layOutParameters } from "../ptx/layout.ts";
 import type { Dim3 } from "../ptx/types.ts";
 import { allocationRoot, findProvenance } from "./analysis/provenance.ts";
 import { layOutArguments } from "./arguments.ts";
+import { extras } from "./extras.ts";
 import { valuesWhere } from "./ir/rewrite.ts";
 import { Kernel } from "./kernel.ts";
 import { translate } from "./lower/translate.ts";
@@ -53,7 +54,7 @@ export function guessVariant(
     entry,
     baselineTarget,
     variantWith(candidates),
-    {},
+    { extras },
     { bindings: false, workgroupMemory: false },
   );
   translate(kernel);

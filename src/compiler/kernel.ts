@@ -1,6 +1,7 @@
 import type { PtxFunction, PtxModule } from "../ptx/ast.ts";
 import { CompileError } from "../ptx/diagnostics.ts";
 import { layOutArguments } from "./arguments.ts";
+import type { Extras } from "./extras.ts";
 import { Graph } from "./ir/graph.ts";
 import type { Value } from "./ir/ir.ts";
 import { createRegion, type Region } from "./ir/regions.ts";
@@ -29,6 +30,12 @@ export interface Overflows {
   readonly workgroupMemory: boolean;
 }
 
+export interface KernelOptions extends Omit<CompileOptions, "verify" | "onPass"> {
+  /** May be left out unless the module `needsExtras`. */
+  readonly extras?: Extras;
+  readonly afterPass?: (name: string, graph: Graph) => void;
+}
+
 /** The exchange has a row for each published word, then the rows that tell who is there. */
 export interface ExchangeShape {
   readonly wordRows: number;
@@ -43,7 +50,7 @@ export class Kernel {
   readonly entry: PtxFunction;
   readonly target: Target;
   readonly variant: Variant;
-  readonly options: CompileOptions;
+  readonly options: KernelOptions;
   readonly overflows: Overflows;
   readonly layout: ArgumentLayout;
   readonly graph: Graph;
@@ -81,7 +88,7 @@ export class Kernel {
     entry: PtxFunction,
     target: Target,
     variant: Variant,
-    options: CompileOptions,
+    options: KernelOptions,
     overflows: Overflows,
   ) {
     this.module = module;

@@ -11,7 +11,6 @@ import { normaliseLoops } from "./passes/normalise-loops.ts";
 import { promoteMemory } from "./passes/promote-memory.ts";
 import { promoteVariables } from "./passes/promote-variables.ts";
 import { resolveAddresses } from "./passes/resolve-addresses.ts";
-import { rollDoubles } from "./passes/roll-doubles.ts";
 import { shapeFmas } from "./passes/shape-fmas.ts";
 import { simplify } from "./passes/simplify.ts";
 import { splitWide } from "./passes/split-wide.ts";
@@ -33,7 +32,7 @@ export const passes: readonly Pass[] = [
   ["resolve-addresses", resolveAddresses],
   ["shape-fmas", ({ graph, target }) => shapeFmas(graph, target)],
   ["keep-rounding", ({ graph }) => keepRounding(graph)],
-  ["roll-doubles", ({ graph }) => rollDoubles(graph)],
+  ["roll-doubles", ({ graph, options }) => options.extras?.rollDoubles(graph)],
   ["mark-waits", markWaits],
   ["choose-schedule", chooseSchedule],
   ["plan-regions", planRegions],

@@ -162,5 +162,7 @@ export interface Shader {
    */
   readonly resumable: boolean;
   readonly faultSites: readonly FaultSite[];
+  /** The text of a message record in its log. A shader that writes none may lack this. */
+  readonly formatMessage?: (words: Uint32Array, record: number) => string;
   readonly generalForms: readonly GeneralForm[];
 }

@@ -6,7 +6,6 @@
  * argument; that of a `%s` is the index of a text record.
  */
 import type { Dim3 } from "../ptx/types.ts";
-import { formatMessage } from "./log-message.ts";
 import type { FaultSite, Shader } from "./plan.ts";
 
 const FAULT_WORD = 0;
@@ -30,24 +29,27 @@ export interface Status {
 /** How much of the buffer `decodeStatus` needs. After the log has overflowed, this is more than the buffer holds. */
 export const statusBytesUsed = (header: Uint32Array): number => STATUS_HEADER_BYTES + 4 * header[LOG_USED_WORD];
 
-export function decodeStatus(words: Uint32Array, shader: Pick<Shader, "block" | "faultSites">): Status {
-  const status = { output: printedText(words), unfinishedBlocks: words[UNFINISHED_WORD] };
+export function decodeStatus(words: Uint32Array, shader: Shader): Status {
+  const status = { output: printedText(words, shader), unfinishedBlocks: words[UNFINISHED_WORD] };
   if (words[FAULT_WORD] === 0) return status;
   const site = shader.faultSites[words[FAULT_WORD] >>> 1];
   const [width, height] = shader.block;
   const thread = words[THREAD_WORD];
+  const detail =
+    site.kind === "assert" && words[DETAIL_WORD] ? shader.formatMessage?.(words, words[DETAIL_WORD]) : undefined;
   return {
     ...status,
     fault: {
       site,
-      message: site.kind === "assert" && words[DETAIL_WORD] ? formatMessage(words, words[DETAIL_WORD]) : site.message,
+      message: detail ?? site.message,
       block: [words[BLOCK_WORD], words[BLOCK_WORD + 1], words[BLOCK_WORD + 2]],
       thread: [thread % width, Math.floor(thread / width) % height, Math.floor(thread / (width * height))],
     },
   };
 }
 
-function printedText(words: Uint32Array): string {
+function printedText(words: Uint32Array, { formatMessage }: Shader): string {
+  if (!formatMessage) return "";
   const end = Math.min(words.length, LOG_START + words[LOG_USED_WORD]);
   let text = "";
   for (let record = LOG_START; record < end && words[record] > 1; record += words[record] >>> 1) {

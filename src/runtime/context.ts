@@ -31,7 +31,6 @@ import type { Device } from "./platform.ts";
 import { Queue, type QueueOptions } from "./queue.ts";
 import { linearRange } from "./ranges.ts";
 import { References, Resource } from "./resource.ts";
-import { reflectWgsl } from "./wgsl-reflection.ts";
 
 export interface AllocationOptions {
   /** Its name in messages, in the emulator's reports and in WebGPU's tools. */
@@ -140,7 +139,10 @@ export class Context extends Resource {
     core.checkUsable();
     if (typeof (source as WgslSource)?.wgsl === "string") {
       const { wgsl, file = "module.wgsl" } = source as WgslSource;
-      const module = await core.graphicsFor("a WGSL module").loadWgsl(wgsl, file);
+      const [module, { reflectWgsl }] = await Promise.all([
+        core.graphicsFor("a WGSL module").loadWgsl(wgsl, file),
+        import("./wgsl-reflection.ts"),
+      ]);
       return new Module(
         core,
         file,
@@ -149,6 +151,7 @@ export class Context extends Resource {
     }
     const parsed = Array.isArray(source) ? mergeModules(source.map(parse)) : parse(source as PtxSource);
     const module = await supplyMathLibrary(parsed);
+    await core.backend.graphics?.prepareFor(module);
     core.checkUsable();
     const variables = loadVariables(core, module);
     const entries = [...module.functions.values()].filter(({ isKernel, body }) => isKernel && body);

@@ -1,6 +1,7 @@
 /** Finds the compute entry points of hand-written WGSL and the bindings that serve as their parameters. */
 import { alignUp } from "../ptx/types.ts";
 import { UsageError } from "./errors.ts";
+import { withoutComments } from "./wgsl-comments.ts";
 
 export interface WgslBinding {
   readonly name: string;
@@ -30,20 +31,6 @@ interface Layout {
 }
 
 const ATTRIBUTES = String.raw`(?:@\w+\s*(?:\((?:[^()]|\([^()]*\))*\)\s*)?)`;
-
-/** Comments become as many spaces. */
-export function withoutComments(wgsl: string): string {
-  let depth = 0;
-  let inLine = false;
-  return wgsl.replace(/\/\*|\*\/|\/\/|\n|[^/*\n]+|[/*]/g, (token) => {
-    if (token === "\n") inLine = false;
-    else if (!inLine && token === "/*") depth++;
-    else if (!inLine && token === "*/" && depth > 0) depth--;
-    else if (token === "//" && depth === 0) inLine = true;
-    else if (!inLine && depth === 0) return token;
-    return " ".repeat(token.length);
-  });
-}
 
 /** Splits at the commas that no bracket encloses. */
 function splitList(text: string): string[] {

@@ -1,4 +1,6 @@
 /** The backend on a `GPUDevice` and its one queue. */
+import type { Extras } from "../compiler/extras.ts";
+import { needsExtras } from "../compiler/lower/instructions.ts";
 import type { Target } from "../compiler/target.ts";
 import type {
   AllocationRequest,
@@ -26,7 +28,7 @@ import { Background } from "./specialization.ts";
 import { StatusReader } from "./status-reader.ts";
 import { Submission } from "./submission.ts";
 import { Transfers } from "./transfers.ts";
-import { loadWgsl, WgslKernel } from "./wgsl-kernel.ts";
+import type { WgslModule } from "./wgsl-kernel.ts";
 
 function createServices(host: BackendHost, device: GPUDevice, target: Target): Services {
   const limits = deviceLimits(host.settings.baseline ? defaultLimits : device.limits, infoOf(device));
@@ -69,6 +71,7 @@ class WebGpuBackend implements Backend {
   readonly #services: Services;
   readonly #pictures: Pictures;
   readonly #kernels = new WeakMap<KernelCode, GpuKernel>();
+  #extras: Extras | undefined;
   /** The end of the last submission. */
   #idle: Promise<void> = Promise.resolve();
 
@@ -84,7 +87,10 @@ class WebGpuBackend implements Backend {
     this.graphics = {
       device,
       bindingOf: (allocation) => (allocation as GpuAllocation).binding,
-      loadWgsl: (wgsl, file) => loadWgsl(device, wgsl, file),
+      loadWgsl: async (wgsl, file) => (await import("./wgsl-kernel.ts")).loadWgsl(services, wgsl, file),
+      prepareFor: async (module) => {
+        if (needsExtras(module)) this.#extras ??= (await import("../compiler/extras.ts")).extras;
+      },
       translationOf: ({ plan }) => (plan as GpuPlan).translation,
       whenOptimized: () => background.whenIdle(),
       importTexture: (target, shape, source) => pictures.importTexture(target, shape, source),
@@ -101,7 +107,10 @@ class WebGpuBackend implements Backend {
     const { code } = launch;
     let kernel = this.#kernels.get(code);
     if (!kernel) {
-      kernel = code.kind === "ptx" ? new PtxKernel(this.#services, code) : new WgslKernel(this.#services, code);
+      kernel =
+        code.kind === "ptx"
+          ? new PtxKernel(this.#services, code, this.#extras)
+          : (code.module as WgslModule).createKernel(code);
       this.#kernels.set(code, kernel);
     }
     return kernel.plan(launch);

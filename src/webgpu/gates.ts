@@ -6,7 +6,7 @@
  */
 import gateWgsl from "../../shaders/gate.wgsl?raw";
 import type { Job } from "../runtime/backend.ts";
-import { withoutComments } from "../runtime/wgsl-reflection.ts";
+import { withoutComments } from "../runtime/wgsl-comments.ts";
 import { Usage } from "./flags.ts";
 import { createOwnKernel, type OwnKernel } from "./own-kernels.ts";
 import type { Pools } from "./pools.ts";

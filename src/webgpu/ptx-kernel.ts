@@ -1,6 +1,7 @@
 /** Compiles a PTX kernel for each pattern of arguments that it is launched with. */
 import { layOutArguments } from "../compiler/arguments.ts";
-import { compileKernel } from "../compiler/compile.ts";
+import { buildShader } from "../compiler/build-shader.ts";
+import type { Extras } from "../compiler/extras.ts";
 import type { PointerArgument, Variant } from "../compiler/plan.ts";
 import type { Launch, PtxCode } from "../runtime/backend.ts";
 import { LaunchError } from "../runtime/errors.ts";
@@ -41,6 +42,7 @@ export class PtxKernel implements GpuKernel {
   constructor(
     readonly services: Services,
     readonly code: PtxCode,
+    private readonly extras: Extras | undefined,
   ) {
     for (const { role, offset } of layOutArguments(code.module, code.entry).hidden) {
       const allocation = role === "globals" || role === "constants" ? code[role].allocation : services.shared(role);
@@ -105,11 +107,12 @@ export class PtxKernel implements GpuKernel {
   #compile(variant: Variant, parameterWords: number): Program {
     const { services, code } = this;
     const { exact, generalForms, loopBudget, stackBytes } = services.host.settings;
-    const shader = compileKernel(code.module, code.entry, services.target, variant, {
+    const shader = buildShader(code.module, code.entry, services.target, variant, {
       exact,
       generalForms,
       loopBudget,
       stackBytes,
+      extras: this.extras,
     });
     const hiddenWords = new Map(this.#hidden.map(({ offset, allocation }) => [offset + 4, allocation.id]));
     return new Program(services, code.entry.name, shader, parameterWords, hiddenWords);

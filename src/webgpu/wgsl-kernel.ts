@@ -19,6 +19,7 @@ export interface WgslModule {
   readonly wgsl: string;
   /** It still compiles with its read-only arrays declared writable, as they must be beside a writer in one buffer. */
   readonly canWiden: boolean;
+  createKernel(code: WgslCode): GpuKernel;
 }
 
 /** Declares read-only storage variables writable: those that `includes` accepts. */
@@ -38,14 +39,19 @@ async function errorsIn(device: GPUDevice, code: string, file: string): Promise<
     });
 }
 
-export async function loadWgsl(device: GPUDevice, wgsl: string, file: string): Promise<WgslModule> {
+export async function loadWgsl(services: Services, wgsl: string, file: string): Promise<WgslModule> {
+  const { device } = services;
   const widened = widen(wgsl, () => true);
   const [errors, widenedErrors] = await Promise.all([
     errorsIn(device, wgsl, file),
     widened === wgsl ? [] : errorsIn(device, widened, file),
   ]);
   if (errors.length > 0) throw new CompileError(errors);
-  return { wgsl, canWiden: widened !== wgsl && widenedErrors.length === 0 };
+  return {
+    wgsl,
+    canWiden: widened !== wgsl && widenedErrors.length === 0,
+    createKernel: (code) => new WgslKernel(services, code),
+  };
 }
 
 /** A storage binding's argument. */
@@ -174,7 +180,7 @@ class WgslPlan implements GpuPlan {
   }
 }
 
-export class WgslKernel implements GpuKernel {
+class WgslKernel implements GpuKernel {
   readonly #plans = new Map<string, WgslPlan>();
 
   constructor(

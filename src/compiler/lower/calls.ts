@@ -5,7 +5,6 @@ import { indirectTargets, reachFrom } from "../../ptx/reach.ts";
 import { bytesOf } from "../../ptx/types.ts";
 import { findCycles } from "../analysis/cycles.ts";
 import { type Block, type Value, type Variable, wordsIn } from "../ir/ir.ts";
-import { externalLowerings } from "./features/index.ts";
 import { Frame } from "./frame.ts";
 import { Recursion } from "./recursion.ts";
 import type { Translation } from "./translation.ts";
@@ -75,7 +74,7 @@ export class Calls {
     const { b } = context;
     const args = call.arguments.map((operand, index) => this.#argumentWords(operand, fn.parameters[index]));
     if (!fn.body) {
-      const lower = externalLowerings.get(fn.name);
+      const lower = context.kernel.options.extras?.externals.get(fn.name);
       if (!lower)
         context.unsupported(`${fn.name} is declared but not defined`, "compile its definition into this module");
       const result = lower?.(

@@ -1,8 +1,11 @@
-/** The translation of every opcode. One that is missing here fails type-checking. */
+/** The translation of every opcode. One that is neither here nor in `../extras.ts` fails type-checking. */
+import type { Instruction, PtxModule, Statement } from "../../ptx/ast.ts";
+import { InternalError } from "../../ptx/diagnostics.ts";
 import type { Opcode } from "../../ptx/isa/table.ts";
+import { bitsOf, isFloat } from "../../ptx/types.ts";
+import type { Extras } from "../extras.ts";
 import { lowerAtomic } from "./atomics.ts";
 import { lowerBarrier } from "./barriers.ts";
-import { featureLowerings } from "./features/index.ts";
 import { lowerCopyArrival, lowerMbarrier } from "./mbarriers.ts";
 import {
   lowerAlloca,
@@ -30,9 +33,8 @@ const lowerTrap: LowerInternal = (context) => {
   context.fault("trap", `trap${lacksGridBarrier ? "; to synchronise the grid, launch with cooperative: true" : ""}`);
 };
 
-export const lowerings: Readonly<Record<Exclude<Opcode, "bra" | "brx" | "ret" | "exit">, LowerInternal>> = {
+const everyday = {
   ...numberLowerings,
-  ...featureLowerings,
   mov: lowerMove,
   cvta: lowerConvertAddress,
   isspacep: lowerSpaceTest,
@@ -66,7 +68,34 @@ export const lowerings: Readonly<Record<Exclude<Opcode, "bra" | "brx" | "ret" | 
   nanosleep: ignore,
   pmevent: ignore,
   brkpt: ignore,
-};
+} satisfies Partial<Record<Opcode, LowerInternal>>;
+
+/** These end a block, which is the translator's own work. */
+const jumps = ["bra", "brx", "ret", "exit"] as const;
+type Jump = (typeof jumps)[number];
+export const isJump = (opcode: Opcode): opcode is Jump => jumps.includes(opcode as Jump);
+
+const isEveryday = (opcode: Opcode): opcode is keyof typeof everyday => opcode in everyday;
+
+export type ExtraOpcode = Exclude<Opcode, Jump | keyof typeof everyday>;
+
+/** A float goes to a 64-bit integer by way of `f64`. */
+const usesDoubles = ({ opcode, types }: Instruction): boolean =>
+  types.includes("f64") || (opcode === "cvt" && bitsOf(types[0]) === 64 && isFloat(types[1]));
+
+const isExtra = (statement: Statement): boolean =>
+  statement.kind === "instruction" &&
+  (usesDoubles(statement) || !(isEveryday(statement.opcode) || isJump(statement.opcode)));
+
+/** If not, every kernel of the module compiles without `extras`. */
+export const needsExtras = (module: PtxModule): boolean =>
+  [...module.functions.values()].some(({ body }) => !body || body.statements.some(isExtra));
+
+export function loweringOf(opcode: Exclude<Opcode, Jump>, extras: Extras | undefined): LowerInternal {
+  if (isEveryday(opcode)) return everyday[opcode];
+  if (!extras) throw new InternalError(`${opcode} is being compiled without the compiler's extras`);
+  return extras.lowerings[opcode];
+}
 
 /** Changes nothing but registers, so it may run whatever its guard says. */
 export const onlyComputes = (opcode: Opcode): boolean =>

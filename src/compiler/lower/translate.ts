@@ -5,7 +5,7 @@ import { reachFrom } from "../../ptx/reach.ts";
 import type { Block } from "../ir/ir.ts";
 import type { Kernel } from "../kernel.ts";
 import { Calls } from "./calls.ts";
-import { lowerings, onlyComputes } from "./instructions.ts";
+import { isJump, loweringOf, onlyComputes } from "./instructions.ts";
 import { limitNesting } from "./limit-nesting.ts";
 import { Translation } from "./translation.ts";
 
@@ -116,8 +116,8 @@ class Translator {
         const targets = operands[1].labels.map((label, index) => [index, this.#blockAt(label)] as const);
         b.switch(context.read(operands[0], "u32"), targets, targets[targets.length - 1][1]);
         b.block = b.graph.addBlock();
-      } else if (opcode !== "bra" && opcode !== "brx" && opcode !== "ret" && opcode !== "exit") {
-        lowerings[opcode](context, statement);
+      } else if (!isJump(opcode)) {
+        loweringOf(opcode, context.kernel.options.extras)(context, statement);
       }
     } catch (error) {
       if (!(error instanceof CompileError)) throw error;

@@ -36,7 +36,11 @@ export class Environment {
     }));
     const regions = [shared, local, param, counters, exchange, saved, ...allocations, ...slabs];
     this.#regions = new Map(regions.map((region) => [region.name, region]));
-    this.linker = new Linker([(name) => this.#declare(name), libraryDeclaration, (name) => this.#instantiate(name)]);
+    this.linker = new Linker([
+      (name) => this.#declare(name),
+      (name) => this.#fromLibrary(name),
+      (name) => this.#instantiate(name),
+    ]);
   }
 
   /** `main` has the inputs `warp` and `lane`. */
@@ -183,6 +187,10 @@ export class Environment {
     }
   }
 
+  #fromLibrary(name: string): string | undefined {
+    return libraryDeclaration(name) ?? this.#kernel.options.extras?.library(name);
+  }
+
   #wordGetter(name: string, word: ShaderWord): string {
     return `fn ${name}() -> u32 {\n  return ${this.word(word)};\n}`;
   }
@@ -193,7 +201,7 @@ export class Environment {
     const [base, combine] = name.split("_with_");
     const region = [...this.#regions.values()].find((candidate) => base.startsWith(`${candidate.name}_`));
     const operation = region ? base.slice(region.name.length + 1) : "";
-    const template = libraryDeclaration(region ? `REGION_${operation}` : base);
+    const template = this.#fromLibrary(region ? `REGION_${operation}` : base);
     const text = template?.replace(/^fn \w+/, `fn ${name}`).replaceAll("COMBINE", combine);
     if (!region) return text;
     if (operation === "id") return this.#wordGetter(name, { kind: "argument", offset: region.pointerOffset + 4 });

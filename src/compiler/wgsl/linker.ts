@@ -4,12 +4,21 @@ export type Provider = (name: string) => string | undefined;
 const declarationStart = /^(?:fn|const|struct|alias|var<\w+>) (\w+)/;
 
 /** Splits a WGSL file into its top-level declarations, which start at the margin. Comments are dropped. */
-export function splitDeclarations(source: string, into = new Map<string, string>()): Map<string, string> {
+function splitDeclarations(source: string, into: Map<string, string>): Map<string, string> {
   for (const text of source.replace(/\s*\/\/.*/g, "").split(/\n+(?=[a-z])/)) {
     const name = declarationStart.exec(text.trim())?.[1];
     if (name) into.set(name, text.trim());
   }
   return into;
+}
+
+/** Provides the declarations of these files, which are split when the first is asked for. */
+export function libraryOf(files: readonly string[]): Provider {
+  let declarations: Map<string, string> | undefined;
+  return (name) => {
+    declarations ??= files.reduce((all, file) => splitDeclarations(file, all), new Map<string, string>());
+    return declarations.get(name);
+  };
 }
 
 export class Linker {

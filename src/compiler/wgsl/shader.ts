@@ -68,6 +68,7 @@ export function writeShader(kernel: Kernel, body: readonly Statement[]): Written
     scratchBytesPerBlock: linker.has("scratch") ? 4 * kernel.scratchWords : 0,
     resumable: kernel.resumable,
     faultSites: kernel.faultSites,
+    formatMessage: kernel.options.extras?.formatMessage,
     generalForms: kernel.generalForms,
   };
   return { shader, workgroupBytes: environment.workgroupBytes };

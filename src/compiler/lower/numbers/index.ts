@@ -7,7 +7,6 @@ import * as compare from "./compare.ts";
 import { lowerCvt } from "./convert.ts";
 import { lowerArithmetic, lowerCopysign, lowerFloatExtreme, lowerSign } from "./floats.ts";
 import * as integers from "./integers.ts";
-import { lowerScalarVideo, lowerSimdVideo, lowerVmad } from "./video.ts";
 
 const either =
   (integer: Lower, float: Lower = lowerArithmetic): Lower =>
@@ -71,28 +70,4 @@ export const numberLowerings = {
   tanh: lowerArithmetic,
   copysign: lowerCopysign,
   cvt: lowerCvt,
-
-  vadd: lowerScalarVideo,
-  vsub: lowerScalarVideo,
-  vabsdiff: lowerScalarVideo,
-  vmin: lowerScalarVideo,
-  vmax: lowerScalarVideo,
-  vshl: lowerScalarVideo,
-  vshr: lowerScalarVideo,
-  vset: lowerScalarVideo,
-  vmad: lowerVmad,
-  vadd2: lowerSimdVideo,
-  vsub2: lowerSimdVideo,
-  vavrg2: lowerSimdVideo,
-  vabsdiff2: lowerSimdVideo,
-  vmin2: lowerSimdVideo,
-  vmax2: lowerSimdVideo,
-  vset2: lowerSimdVideo,
-  vadd4: lowerSimdVideo,
-  vsub4: lowerSimdVideo,
-  vavrg4: lowerSimdVideo,
-  vabsdiff4: lowerSimdVideo,
-  vmin4: lowerSimdVideo,
-  vmax4: lowerSimdVideo,
-  vset4: lowerSimdVideo,
 } satisfies Partial<Record<Opcode, Lower>>;
