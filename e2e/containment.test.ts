@@ -198,6 +198,8 @@ describe.each(Object.entries(devices))("on %s", (_, options) => {
       "a loop that stores": "L: st.global.u32 [%out], %thread; bra L;",
       "nested loops":
         "mov.u32 %r0, 0; A: mov.u32 %r1, 0; B: add.u32 %r1, %r1, 1; red.global.add.u32 [%out], 1; setp.lt.u32 %p, %r1, 900; @%p bra B; bra A;",
+      "a loop that counts to two billion":
+        "mov.u32 %r0, 0; L: red.global.add.u32 [%out], 1; add.u32 %r0, %r0, 1; setp.lt.u32 %p, %r0, 2000000000; @%p bra L;",
       "a loop with two entries":
         "setp.eq.u32 %p, %thread, 0; @%p bra B; A: st.global.u32 [%out], 1; B: st.global.u32 [%out+4], 2; bra A;",
       "a loop with a barrier": "L: st.global.u32 [%out], 1; bar.sync 0; bra L;",

@@ -22,7 +22,9 @@ const leaves = [
 
 function leaf(w: Writer, width: Width, level: Level): string {
   if (width === 64 && level === Level.thread && w.random.chance(0.6)) return w.random.oneOf("%d0 %d1");
-  const word = w.random.oneOf(leaves[level]);
+  const counters = w.counters.filter((counter) => counter.level >= level);
+  const word =
+    counters.length > 0 && w.random.chance(0.5) ? w.random.pick(counters).name : w.random.oneOf(leaves[level]);
   return width === 32 ? word : w.compute(width, `cvt.u${width}.${w.random.oneOf("u32 s32")}`, word);
 }
 

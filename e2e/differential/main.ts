@@ -16,13 +16,12 @@ interface Flags extends Comparison {
   readonly programs: number;
   readonly batch: number;
   readonly seconds: number;
+  readonly timeout: number;
   readonly shrinkSeconds: number;
   readonly jobs: number;
   readonly out: string;
   readonly write?: boolean;
 }
-
-const BATCH_SECONDS = 120;
 
 function save(batch: Batch, out: string): string {
   const folder = join(out, `seed-${batch.seed}`);
@@ -63,7 +62,7 @@ async function campaign(flags: Flags, seeds: number[]): Promise<boolean> {
     for (let seed = seeds.shift(); seed !== undefined && elapsed() < flags.seconds; seed = seeds.shift()) {
       const { batch, shrinkSeconds, out } = flags;
       const reply = worker.send({ ...flags, seed });
-      const problem = await withTimeLimit(reply, BATCH_SECONDS + shrinkSeconds).catch(async (error: Error) => {
+      const problem = await withTimeLimit(reply, flags.timeout + shrinkSeconds).catch(async (error: Error) => {
         await worker.close();
         worker = startWorker(adapter);
         return `${save(generateBatch(seed, batch), out)}: ${error.message}`;
@@ -90,6 +89,7 @@ async function main(): Promise<boolean> {
     .option("--programs <count>", "how many to try", Number, 1000)
     .option("--batch <count>", "programs in one kernel", Number, 8)
     .option("--seconds <limit>", "start no batch after this long", Number, Infinity)
+    .option("--timeout <seconds>", "for each batch", Number, 120)
     .option("--shrink-seconds <limit>", "for each failure", Number, 60)
     .option("--jobs <count>", "processes", Number, availableParallelism())
     .addOption(

@@ -163,6 +163,14 @@ function exchangeOwn(w: Writer): void {
   keep(w, width, w.compute(width, `atom${suffix(slice)}.${operation}`, at, ...expected, integer(w, width)));
 }
 
+/** `cell += value` on a byte or a short. */
+function addNarrow(w: Writer): void {
+  const [slice, bits] = [anySlice(w), w.random.pick([8, 16])];
+  const at = address(w, slice, bits / 8, SLICE_BYTES);
+  const old = w.compute(16, `ld${suffix(slice)}.${w.random.oneOf("u s")}${bits}`, at);
+  w.emit(`st${suffix(slice)}.u${bits} ${at}, ${w.compute(16, "add.s16", old, integer(w, 16))};`);
+}
+
 function readTable(w: Writer, level: Level): void {
   const [qualifiers, base] = w.random.pick([
     [".global", "%input"],
@@ -198,6 +206,7 @@ export function access(w: Writer, scope: Scope): void {
     [!reading && 5, () => writeOwn(w)],
     [1, () => readTable(w, level)],
     [!reading && features.narrow && 1, writeByte],
+    [!reading && features.narrow && 1, () => addNarrow(w)],
     [features.generic && 4, () => movePointer(w, scope)],
     [!reading && features.atomics && 3, () => count(w)],
     [!reading && features.atomics && 2, () => exchangeOwn(w)],

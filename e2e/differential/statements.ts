@@ -24,7 +24,8 @@ function statement(w: Writer, scope: Scope): Statement {
     [7, plain(() => access(w, scope))],
     [nests, transparent(() => branch(w, scope))],
     [nests, transparent(() => loop(w, scope))],
-    [features.gotos && nests && 1, transparent(() => tangle(w, scope))],
+    [nests, plain(() => countedLoop(w, scope))],
+    [features.gotos && nests && 2, transparent(() => tangle(w, scope))],
     [scope.escapes.length > 0 && 3, plain(() => jumpOut(w, scope))],
     [features.exits && 1, plain(() => exit(w))],
     [features.calls && nests && 1, () => call(w, scope)],
@@ -76,6 +77,40 @@ function loop(w: Writer, scope: Scope): void {
   if (w.random.chance(0.3)) keep(w, 32, counter);
 }
 
+/** A `for` loop whose bounds a compiler can work out, or think that it can. */
+function countedLoop(w: Writer, scope: Scope): void {
+  const { random } = w;
+  const level = anyLevel(w);
+  const [head, end] = [w.name("LOOP"), w.name("END")];
+  const step = random.pick([1, 1, 2, 3, 4, 32, 100, -1, -1, -4, -7]);
+  const first = random.pick([0, 0, 1, 5, 30, 250, -3, 0x7ffffff0]);
+  const last = first + step * (1 + random.below(4));
+  const isFixed = random.chance(0.5);
+  const spread = isFixed ? 0 : w.compute(32, "and.b32", integer(w, 32, level, 0), 3);
+  const name = w.compute(32, "add.s32", spread, first);
+  const fits = (low: number, high: number): boolean =>
+    [first, first + 3, last].every((value) => value - Math.abs(2 * step) >= low && value + Math.abs(2 * step) <= high);
+  const order = random.oneOf(step > 0 ? "lt le" : "gt ge");
+  const tests = [
+    ...(isFixed ? ["ne.s32"] : []),
+    ...(fits(-(2 ** 31), 2 ** 31 - 1) ? [`${order}.s32`] : []),
+    ...(fits(step > 0 ? -2 * step : 0, 2 ** 32 - 1) ? [`${order}.u32`] : []),
+  ];
+  const goesOn = (): string => w.compute("pred", `setp.${random.pick(tests)}`, name, last | 0);
+  if (tests.length === 0) return;
+
+  const outer = w.counters;
+  const testsFirst = random.chance(0.4);
+  w.emit(`${head}:`);
+  if (testsFirst) w.emit(`@!${goesOn()} bra ${end};`);
+  w.counters = [...outer, { name, level: Math.min(level, scope.level) as Level }];
+  w.emit(statements(w, within(scope, level, end)));
+  w.emit(`add.s32 ${name}, ${name}, ${step};`);
+  w.emit(`${testsFirst ? "" : `@${goesOn()} `}bra ${head};`, `${end}:`);
+  keep(w, 32, integer(w, 32));
+  w.counters = outer;
+}
+
 /** Blocks that jump to each other at random, so that loops have several entries, until their fuel is spent. */
 function tangle(w: Writer, scope: Scope): void {
   const { random } = w;
@@ -84,16 +119,8 @@ function tangle(w: Writer, scope: Scope): void {
   const end = w.name("END");
   const fuel = w.compute(32, "mov.u32", 3 + random.below(4));
   const jump = (): void => {
-    if (random.chance(0.75)) {
-      w.emit(`@${predicate(w, level)} bra ${random.pick(labels)};`);
-      return;
-    }
-    const table = w.name("TABLE");
-    const index = w.compute(32, "and.b32", integer(w, 32, level, 1), 3);
-    w.emit(
-      `${table}: .branchtargets ${[0, 1, 2, 3].map(() => random.pick(labels)).join(", ")};`,
-      `brx.idx ${index}, ${table};`,
-    );
+    if (random.chance(0.75)) w.emit(`@${predicate(w, level)} bra ${random.pick(labels)};`);
+    else jumpByTable(w, level, labels);
   };
   jump();
   for (const label of labels) {
@@ -105,9 +132,23 @@ function tangle(w: Writer, scope: Scope): void {
   w.emit(`${end}:`);
 }
 
+function jumpByTable(w: Writer, level: Level, labels: readonly string[]): void {
+  const table = w.name("TABLE");
+  const index = w.compute(32, "and.b32", integer(w, 32, level, 1), 3);
+  const targets = Array.from({ length: 4 }, () => w.random.pick(labels));
+  w.emit(`${table}: .branchtargets ${targets.join(", ")};`, `brx.idx ${index}, ${table};`);
+}
+
 function jumpOut(w: Writer, scope: Scope): void {
   const { label, level } = w.random.pick(scope.escapes);
-  w.emit(`@${predicate(w, level)} bra ${label};`);
+  if (w.features.gotos && w.random.chance(0.4)) {
+    const stay = w.name("STAY");
+    const labels = scope.escapes.filter((to) => to.level <= level).map((to) => to.label);
+    jumpByTable(w, level, [stay, stay, ...labels]);
+    w.emit(`${stay}:`);
+  } else {
+    w.emit(`@${predicate(w, level)} bra ${label};`);
+  }
 }
 
 function exit(w: Writer): void {
@@ -173,6 +214,8 @@ function call(w: Writer, scope: Scope): Statement {
     w.emit(...callOperands(target, result, depth, mask, prototype));
     keep(w, 32, result);
   };
+  const { counters } = w;
+  w.counters = [];
   const definition = names.flatMap((name) =>
     w.capture(() => {
       const end = w.name("RETURN");
@@ -186,6 +229,7 @@ function call(w: Writer, scope: Scope): Statement {
       w.emit(`${end}:`, ...functionTail(w));
     }),
   );
+  w.counters = counters;
   const parts = w.capture(() => {
     const target = isIndirect
       ? w.compute(64, "selp.b64", ...names.map((name) => w.compute(64, "mov.u64", name)), predicate(w, level))

@@ -24,6 +24,8 @@ export type Width = 16 | 32 | 64;
 /** Collects the lines of the statement being generated, and hands out names. */
 export class Writer {
   parts: Part[] = [];
+  /** The variables of the enclosing counted loops, which expressions may read. */
+  counters: readonly { readonly name: string; readonly level: Level }[] = [];
   #names = 0;
 
   constructor(

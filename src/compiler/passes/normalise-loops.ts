@@ -1,6 +1,6 @@
 /**
- * Leaves a reducible graph that ends in one empty block, in which each loop has one latch and a way out. A cycle with
- * several entries gets a dispatcher, and only that cycle pays for it.
+ * Leaves a reducible graph that ends in one empty block, in which each loop has a way out and one latch, which is in no
+ * inner loop. A cycle with several entries gets a dispatcher, and only that cycle pays for it.
  */
 import { findCycles } from "../analysis/cycles.ts";
 import { DominatorTree } from "../analysis/dominators.ts";
@@ -19,14 +19,17 @@ export function normaliseLoops(kernel: Kernel): void {
     orderBlocks(graph);
   }
   const ends = graph.blocks.filter((block) => block.successors.length === 0);
-  const { loops } = new LoopForest(graph);
+  const forest = new LoopForest(graph);
+  const endless = new Set(forest.loops.filter((loop) => exitsOf(loop).length === 0));
   const exit = graph.addBlock();
   for (const end of ends) link(end, exit);
-  for (const loop of loops) {
-    const latch = loop.latches.length > 1 ? funnel(graph, loop.latches, loop.header) : loop.latches[0];
-    if (exitsOf(loop).some((block) => block.order >= 0)) continue;
+  for (const loop of forest.loops) {
+    const { header, latches } = loop;
+    let latch = latches.length > 1 ? funnel(graph, latches, header) : latches[0];
+    if (latches.length === 1 && forest.innermost(latch) !== loop) latch = splitEdge(graph, latch, header);
+    if (!endless.has(loop)) continue;
     // WGSL refuses a loop with no way out, so it gets one that is never taken.
-    const b = new Builder(graph, splitEdge(graph, latch, loop.header));
+    const b = new Builder(graph, splitEdge(graph, latch, header));
     b.block.condition = b.eq(graph.word({ kind: "zero" }), 0);
     link(b.block, exit);
   }
