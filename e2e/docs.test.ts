@@ -60,11 +60,29 @@ test("the launch files are valid", () => {
   for (const { page, code } of files) parseLaunchFile(code, page);
 });
 
-test("links lead to files that exist", () => {
-  const broken = pages.flatMap((page) => {
-    const prose = readFileSync(page, "utf8").replace(/^```[\s\S]*?^```|`[^`\n]*`/gm, "");
-    const targets = Array.from(prose.matchAll(/\]\((?!\w+:|#)([^)#]+)/g), ([, target]) => target);
-    return targets.filter((target) => !existsSync(resolve(page, "..", target))).map((target) => `${page}: ${target}`);
-  });
+const proseOf = (page) => readFileSync(page, "utf8").replace(/^```[\s\S]*?^```/gm, "");
+
+/** As GitHub makes them from headings. */
+const anchorsOf = (page) =>
+  Array.from(proseOf(page).matchAll(/^#+ (.*)/gm), ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+test("links lead to files and headings that exist", () => {
+  const broken = pages.flatMap((page) =>
+    Array.from(
+      proseOf(page)
+        .replace(/`[^`\n]*`/g, "")
+        .matchAll(/\]\((?!\w+:)(([^)#]*)#?([^)]*))\)/g),
+    )
+      .filter(({ 2: path, 3: anchor }) => {
+        const target = path ? resolve(page, "..", path) : page;
+        return !existsSync(target) || (anchor !== "" && !anchorsOf(target).includes(anchor));
+      })
+      .map(([, link]) => `${page}: ${link}`),
+  );
   expect(broken).toEqual([]);
 });
