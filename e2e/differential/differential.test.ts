@@ -2,6 +2,7 @@ import { afterAll, describe, expect, it } from "vitest";
 import { Comparer } from "./compare.ts";
 import { printBatch } from "./frame.ts";
 import { generateBatch } from "./generate.ts";
+import type { Batch } from "./program.ts";
 import { shrink } from "./shrink.ts";
 
 const seeds = (first: number, count: number) => Array.from({ length: count }, (_, index) => first + index);
@@ -21,9 +22,10 @@ describe("generated programs", () => {
 });
 
 it("shrinks a batch to the statement that matters", async () => {
-  const batch = generateBatch(2, 12);
-  const count = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0;
-  const smallest = printBatch(await shrink(batch, async (candidate) => printBatch(candidate).includes("ld.const")));
-  expect(count(printBatch(batch), /^LOOP/gm)).toBeGreaterThan(1);
-  expect([count(smallest, /ld\.const/g), count(smallest, /^LOOP/gm)]).toEqual([1, 0]);
+  const batch = generateBatch(2, 40);
+  const loads = (candidate: Batch) => printBatch(candidate).split("ld.const").length - 1;
+  const smallest = await shrink(batch, async (candidate) => loads(candidate) > 0);
+  expect(printBatch(smallest).length).toBeLessThan(printBatch(batch).length / 5);
+  expect(loads(smallest)).toBe(1);
+  expect(smallest.programs.flatMap(({ parts }) => parts.flat())).toHaveLength(1);
 });
