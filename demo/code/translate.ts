@@ -46,7 +46,7 @@ export function translate({ ptx, launches, otherBlock, baseline }: TranslationRe
         file: "kernel.ptx",
         kernel: kernel.name,
         block: [x, y, z],
-        dynamicSharedBytes: shared,
+        shared,
         baseline,
       });
       const lines = [...wgsl.trimEnd().split("\n"), ""];

@@ -18,7 +18,7 @@ function optionsFor(
   file: string,
   { kernel, block, shared, baseline, exact, generalForms }: TranslateFlags,
 ): PtxOptions {
-  return { file, kernel, block, dynamicSharedBytes: shared, baseline, exact, generalForms };
+  return { file, kernel, block, shared, baseline, exact, generalForms };
 }
 
 export async function compile(path: string, flags: TranslateFlags): Promise<void> {
@@ -55,7 +55,7 @@ function describeKernel(kernel: KernelReport): string[] {
   return [
     `kernel ${withCppName(kernel.name)}`,
     `  parameters: ${parameters.join(", ") || "none"}`,
-    `  memory: ${kernel.sharedBytes} bytes shared, ${kernel.localBytes} bytes local`,
+    `  memory: ${kernel.staticSharedBytes} bytes shared, ${kernel.localBytes} bytes local`,
     ...describeGeneralForms(kernel.generalForms),
     ...kernel.unsupported.map((problem) => `  unsupported: ${formatDiagnostic(problem).replaceAll("\n", "\n  ")}`),
   ];

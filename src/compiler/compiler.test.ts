@@ -70,6 +70,13 @@ describe("memory", () => {
     expect(compile(`st.shared.u32 [tile], %t; ${after}`).wgsl).not.toContain("storageBarrier");
   });
 
+  test("a 64-bit sum takes no lock unless another atomic can see its cell", () => {
+    const body = (offset: number) => `and.b32 %r0, %t, 3; mul.wide.u32 %rd0, %r0, 8; add.s64 %rd0, %a, %rd0;
+      red.global.add.u64 [%rd0], 5; atom.global.exch.b64 %rd1, [%a+${offset}], 1; st.global.u64 [%b], %rd1;`;
+    expect(compile(body(32)).wgsl).toContain("add64_unseen");
+    expect(compile(body(24)).wgsl).not.toContain("add64_unseen");
+  });
+
   test("a counted loop's bound reaches its shared accesses", () => {
     const body = `mov.u32 %r0, 0; mov.u32 %r2, 0;
       L: ld.shared.u32 %r1, [%r0+4]; add.u32 %r2, %r2, %r1; add.u32 %r0, %r0, 8; setp.ne.u32 %p0, %r0, 1024; @%p0 bra L;

@@ -10,22 +10,29 @@ import { reachFrom } from "../ptx/reach.ts";
 import { bytesOf, type Dim3, type ScalarType, type StateSpace } from "../ptx/types.ts";
 import { compileKernel } from "./compile.ts";
 import { guessVariant } from "./guess-variant.ts";
-import type { CompileOptions, GeneralForm, Shader } from "./plan.ts";
+import type { GeneralForm, Shader } from "./plan.ts";
 import { baselineTarget, desktopTarget } from "./target.ts";
 
-export { CompileError, type Diagnostic } from "../ptx/diagnostics.ts";
+export { CompileError, type Diagnostic, WarploomError } from "../ptx/diagnostics.ts";
 export type { GeneralForm } from "./plan.ts";
 
-export interface PtxOptions extends Pick<CompileOptions, "exact" | "generalForms" | "onPass"> {
+export interface PtxOptions {
   /** The name that diagnostics give the text. */
   readonly file?: string;
   /** One kernel, by its PTX or C++ name. All of them by default. */
   readonly kernel?: string;
   /** By default the kernel's `.reqntid`, or else a line of 256 threads. */
   readonly block?: Dim3;
-  readonly dynamicSharedBytes?: number;
+  /** Dynamic shared bytes. */
+  readonly shared?: number;
   /** Assumes WebGPU's default limits and no optional feature, rather than a desktop GPU. */
   readonly baseline?: boolean;
+  /** Computes `f32` in integer arithmetic, bit for bit. */
+  readonly exact?: boolean;
+  /** Uses the general form of every feature, even where a fast one is safe. */
+  readonly generalForms?: boolean;
+  /** Receives the printed IR after every pass. The names and the text may change from release to release. */
+  readonly onPass?: (name: string, ir: string) => void;
 }
 
 export interface CompiledKernel {
@@ -55,8 +62,7 @@ export interface KernelReport {
   readonly signature: string;
   readonly requiredBlock?: Dim3;
   readonly parameters: readonly ParameterReport[];
-  /** Static shared memory. */
-  readonly sharedBytes: number;
+  readonly staticSharedBytes: number;
   /** Each thread's declared local memory. */
   readonly localBytes: number;
   /** Why the kernel cannot run on WebGPU; empty if it can. */
@@ -117,7 +123,7 @@ interface Attempt {
 }
 
 function attempt(module: PtxModule, entry: PtxFunction, options: PtxOptions): Attempt {
-  const { block, dynamicSharedBytes = 0, baseline, exact, generalForms, onPass } = options;
+  const { block, shared = 0, baseline, exact, generalForms, onPass } = options;
   if (
     block &&
     !(block.every((size) => Number.isInteger(size) && size >= 1) && block[0] * block[1] * block[2] <= 1024)
@@ -127,7 +133,7 @@ function attempt(module: PtxModule, entry: PtxFunction, options: PtxOptions): At
     );
   }
   try {
-    const variant = guessVariant(module, entry, block, dynamicSharedBytes);
+    const variant = guessVariant(module, entry, block, shared);
     const shader = compileKernel(module, entry, baseline ? baselineTarget : desktopTarget, variant, {
       exact,
       generalForms,
@@ -169,7 +175,7 @@ function inspectKernel(module: PtxModule, entry: PtxFunction, options: PtxOption
     signature: cppSignature(entry.name),
     requiredBlock: entry.requiredBlock,
     parameters,
-    sharedBytes: bytesIn("shared"),
+    staticSharedBytes: bytesIn("shared"),
     localBytes: bytesIn("local"),
     unsupported,
     generalForms: shader?.generalForms ?? [],

@@ -19,7 +19,7 @@ export function floatOf(bits: number): number {
   return floatView.getFloat32(0);
 }
 
-export const typeOfBytes = (bytes: number): Type => (bytes <= 4 ? "u32" : bytes === 8 ? "u64" : "u32x4");
+const typeOfBytes = (bytes: number): Type => (bytes <= 4 ? "u32" : bytes === 8 ? "u64" : "u32x4");
 
 const calleeOf = (callee: string | Callee): Callee => (typeof callee === "string" ? { name: callee } : callee);
 

@@ -31,7 +31,7 @@ function detail(value: Value): string {
   }
 }
 
-export function printOperand(value: Value): string {
+function printOperand(value: Value): string {
   if (value.op === "const") return value.type === "f32" ? `0f${value.data.toString(16)}` : `${value.data}`;
   if (value.op === "word") return wordKey(value.data);
   if (value.op === "blockIndex") return `block.${"xyz"[value.data]}`;

@@ -10,7 +10,7 @@ import { elementsOf, type LowerInternal, type Translation } from "./translation.
 export const windowIds = { shared: SHARED_WINDOW, local: LOCAL_WINDOW, param: PARAM_WINDOW } as const;
 
 /** Lays values of `bytes` each side by side. Narrow ones must be zero-extended, unless there is just one. */
-export function concatenate(b: Builder, parts: readonly Value[], bytes: number): Value {
+function concatenate(b: Builder, parts: readonly Value[], bytes: number): Value {
   const words: Value[] = [];
   parts.forEach((part, index) => {
     const at = index * bytes;
@@ -21,7 +21,7 @@ export function concatenate(b: Builder, parts: readonly Value[], bytes: number):
 }
 
 /** Part `index` of `whole`, where each is `bytes` long. A narrow part has its neighbours above it. */
-export function partOf(b: Builder, whole: Value, index: number, bytes: number): Value {
+function partOf(b: Builder, whole: Value, index: number, bytes: number): Value {
   const at = index * bytes;
   if (bytes < 4) return b.shr(b.extract(whole, at >> 2), 8 * (at & 3));
   return b.join(Array.from({ length: bytes / 4 }, (_, word) => b.extract(whole, at / 4 + word)));
@@ -73,7 +73,7 @@ export const lowerSpaceTest: LowerInternal = (context, { operands: [result, sour
   context.write(result, inside, "pred");
 };
 
-export function orderOf({ modifiers }: Instruction): Access["order"] {
+function orderOf({ modifiers }: Instruction): Access["order"] {
   if (modifiers.some((modifier) => /^(?:relaxed|acquire|release)$/.test(modifier))) return "ordered";
   return modifiers.includes("volatile") || modifiers.includes("cv") ? "volatile" : undefined;
 }

@@ -94,7 +94,7 @@ function mergeBlocks(graph: Graph): void {
   orderBlocks(graph);
 }
 
-export function removeDeadCode(graph: Graph): void {
+function removeDeadCode(graph: Graph): void {
   const live = new Uint8Array(graph.valueCount);
   const work: Value[] = [];
   const mark = (value: Value): void => {

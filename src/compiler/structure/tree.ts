@@ -29,8 +29,7 @@ export type Statement =
 
 export const armsOf = (statement: Statement): readonly Statement[][] => ("arms" in statement ? statement.arms : []);
 
-export const isBarrier = ({ op }: Value): boolean =>
-  op === "barrier" || op === "exchangeBarrier" || op === "voteResult";
+const isBarrier = ({ op }: Value): boolean => op === "barrier" || op === "exchangeBarrier" || op === "voteResult";
 
 const barrierCache = new WeakMap<Statement, boolean>();
 

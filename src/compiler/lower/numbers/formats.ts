@@ -51,7 +51,7 @@ export function lanesOf(b: Builder, type: ScalarType, value: Value): Value[] {
 
 export const magnitudeOf = (b: Builder, f: Format, x: Value): Value => b.and(x, f.sign - 1n);
 export const isNan = (b: Builder, f: Format, x: Value): Value => b.ult(f.infinity, magnitudeOf(b, f, x));
-export const isNegative = (b: Builder, f: Format, x: Value): Value => b.ule(f.sign, x);
+const isNegative = (b: Builder, f: Format, x: Value): Value => b.ule(f.sign, x);
 
 export const withSignOf = (b: Builder, f: Format, x: Value, signed: Value): Value =>
   b.or(magnitudeOf(b, f, x), b.and(signed, f.sign));

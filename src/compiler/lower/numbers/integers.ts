@@ -6,7 +6,7 @@ import type { Value } from "../../ir/ir.ts";
 import type { Lower, Lowering } from "../lowering.ts";
 import { computes, has, joinHalves, partOf, sources, widthOf, writeResult } from "./operands.ts";
 
-export const less = (b: Builder, x: Input, y: Input, signed: boolean): Value => (signed ? b.slt(x, y) : b.ult(x, y));
+const less = (b: Builder, x: Input, y: Input, signed: boolean): Value => (signed ? b.slt(x, y) : b.ult(x, y));
 
 export const widen = (b: Builder, x: Value, signed: boolean): Value => (signed ? b.sext(x) : b.zext(x));
 

@@ -1,4 +1,5 @@
 /** Turns loads, stores and atomics on bytes into operations on the elements of WGSL arrays. */
+import { mayOverlap } from "../../analysis/overlap.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { type AtomicKind, resolve, type Type, type Value, type ValueOf } from "../../ir/ir.ts";
 import { isGlobal, type Region } from "../../ir/regions.ts";
@@ -32,8 +33,8 @@ export function lowerAccesses(kernel: Kernel): void {
 class AccessLowering {
   readonly #kernel: Kernel;
   readonly #uses: Uint32Array;
-  /** Regions where some thread may look at a cell while atomics are changing it, by the access's size. */
-  readonly #watched = new Map<Region, Set<number>>();
+  /** Sums into cells that no thread looks at until the adding is over. */
+  readonly #unwatched: ReadonlySet<Value>;
   readonly #wideKinds = new Map<Region, Set<AtomicKind>>();
   readonly #counted: ReadonlyMap<Value, Value>;
 
@@ -41,12 +42,15 @@ class AccessLowering {
     this.#kernel = kernel;
     this.#uses = countUses(kernel.graph);
     this.#counted = findCountingStores(kernel.graph);
-    for (const access of valuesWhere(kernel.graph, isAccess)) {
-      const isBlindSum =
-        access.op === "atomic" && /^(?:add|floatAdd)$/.test(access.data.kind) && this.#uses[access.id] === 0;
-      const watches = access.op === "atomic" ? !isBlindSum : access.data.order !== undefined;
+    const accesses = valuesWhere(kernel.graph, isAccess);
+    const isBlindSum = (access: MemoryAccess): boolean =>
+      access.op === "atomic" && /^(?:add|floatAdd)$/.test(access.data.kind) && this.#uses[access.id] === 0;
+    const watchers = accesses.filter((access) => (access.op === "atomic" ? !isBlindSum(access) : access.data.order));
+    const isWatched = (sum: MemoryAccess): boolean =>
+      watchers.some((watcher) => watcher.data.bytes === sum.data.bytes && mayOverlap(sum, watcher));
+    this.#unwatched = new Set(accesses.filter((access) => isBlindSum(access) && !isWatched(access)));
+    for (const access of accesses) {
       for (const region of access.data.regions ?? []) {
-        if (watches) this.#watched.set(region, (this.#watched.get(region) ?? new Set()).add(access.data.bytes));
         if (access.op === "atomic" && access.data.bytes === 8) {
           this.#wideKinds.set(region, (this.#wideKinds.get(region) ?? new Set()).add(access.data.kind));
         }
@@ -109,7 +113,7 @@ class AccessLowering {
     if (bytes === 4 && native) return port(native, "u32", operand);
     if (bytes === 4 && kind === "compareExchange") return port("compare_exchange", "u32", operand, replacement);
 
-    const isUnwatched = kernel.fastForms && regions.every((region) => !this.#watched.get(region)?.has(bytes));
+    const isUnwatched = kernel.fastForms && this.#unwatched.has(access);
     if (isUnwatched && bytes === 8 && kind === "add") return port("add64_unseen", "u64", operand);
     if (isUnwatched && bytes === 4 && kind === "floatAdd" && !kernel.options.exact) {
       return port(kernel.target.warpSubgroups ? "add_f32_by_subgroup" : "add_f32_unseen", "u32", operand);
