@@ -25,7 +25,7 @@ async function measure(contestant: Contestant, expected: number): Promise<Pick<T
   const once = await timeBatch(contestant, 1);
   const count = Math.min(Math.ceil(BATCH_MS / once), MAX_BATCH);
   let ms = once;
-  for (let batch = 0; batch < (count > 1 ? 4 : 0); batch++) ms = Math.min(ms, await timeBatch(contestant, count));
+  for (let batch = 0; batch < (count > 1 ? 4 : 1); batch++) ms = Math.min(ms, await timeBatch(contestant, count));
   const got = await contestant.first();
   return { ms, problem: Math.abs(got / expected - 1) < 1e-3 ? undefined : `gave ${got}, not ${expected}` };
 }

@@ -1,42 +1,37 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
+import { GCProfiler, getHeapStatistics } from "node:v8";
 import { Command, Option } from "commander";
 import { type Adapter, adapters } from "../../e2e/support/adapters.ts";
 import { corpusRoot, findCorpusFiles } from "../../e2e/support/corpus.ts";
 import { startBrowser } from "../../e2e/support/remote-browser.ts";
 import { desktopTarget } from "../../src/compiler/target.ts";
 import { lengthen } from "./lengthen.ts";
-import { median, medianMs, translatorOf } from "./measure.ts";
+import { medianMs, translatorOf } from "./measure.ts";
 import type { PageFigures } from "./page.ts";
 import page from "./page.ts?page";
 
-const LENGTHENED = ["sha256", "sgemm-blocked", "stencil-3d", "reduce", "monte-carlo"];
+const LENGTHENED = ["sgemm-blocked", "stencil-3d", "reduce", "monte-carlo", "sha256"];
 
-setFlagsFromString("--expose-gc");
-const collectGarbage: () => void = runInNewContext("gc");
-
-function liveBytes(): number {
-  collectGarbage();
-  return process.memoryUsage().heapUsed;
+/** All that the work allocates, which bounds what it holds at any time. */
+function allocatedBytes(work: () => unknown): number {
+  const profiler = new GCProfiler();
+  profiler.start();
+  const before = getHeapStatistics().used_heap_size;
+  work();
+  const growth = getHeapStatistics().used_heap_size - before;
+  const freed = profiler
+    .stop()
+    .statistics.map(
+      ({ beforeGC, afterGC }) => beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize,
+    );
+  return freed.reduce((sum, bytes) => sum + bytes, growth);
 }
 
-/** The time, and the heap that is live after the first pass, when the IR is at its largest. */
 function costOf(ptx: string): [ms: number, bytes: number] {
   const translate = translatorOf(ptx, desktopTarget);
   for (let run = 0; run < 3; run++) translate();
-  const ms = medianMs(translate, 7);
-  const heldBytes = (): number => {
-    let during = 0;
-    translate({
-      onPass() {
-        during ||= liveBytes();
-      },
-    });
-    return during - liveBytes();
-  };
-  return [ms, median([heldBytes(), heldBytes(), heldBytes()])];
+  return [medianMs(translate, 7), allocatedBytes(translate)];
 }
 
 const { adapter, browser } = new Command("npm run bench:translation --")

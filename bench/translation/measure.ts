@@ -1,6 +1,6 @@
 import { compileKernel } from "../../src/compiler/compile.ts";
 import { guessVariant } from "../../src/compiler/guess-variant.ts";
-import type { CompileOptions, Shader } from "../../src/compiler/plan.ts";
+import type { Shader } from "../../src/compiler/plan.ts";
 import type { Target } from "../../src/compiler/target.ts";
 import type { PtxFunction, PtxModule } from "../../src/ptx/ast.ts";
 import { parsePtx } from "../../src/ptx/parse.ts";
@@ -8,15 +8,15 @@ import { parsePtx } from "../../src/ptx/parse.ts";
 const firstKernel = (module: PtxModule): PtxFunction =>
   [...module.functions.values()].find(({ isKernel }) => isKernel) as PtxFunction;
 
-export const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
+const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Gives a function that takes the module's first kernel from text to WGSL, as its first launch does. */
-export function translatorOf(ptx: string, target: Target): (options?: CompileOptions) => Shader {
+export function translatorOf(ptx: string, target: Target): () => Shader {
   const parsed = parsePtx(ptx);
   const variant = guessVariant(parsed, firstKernel(parsed), undefined, 1024);
-  return (options = {}) => {
+  return () => {
     const module = parsePtx(ptx);
-    return compileKernel(module, firstKernel(module), target, variant, options);
+    return compileKernel(module, firstKernel(module), target, variant, {});
   };
 }
 
