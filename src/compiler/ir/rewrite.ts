@@ -60,3 +60,9 @@ export function countUses(graph: Graph): Uint32Array {
   for (const { condition } of graph.blocks) if (condition) uses[condition.id]++;
   return uses;
 }
+
+/** Points every use at the replacement of its value, and changes nothing else. */
+export function resolveUses(graph: Graph): void {
+  forEachValue(graph, resolveArguments);
+  for (const block of graph.blocks) block.condition &&= resolve(block.condition);
+}

@@ -7,9 +7,15 @@ import { DominatorTree } from "../analysis/dominators.ts";
 import { exitsOf, LoopForest } from "../analysis/loops.ts";
 import { Builder } from "../ir/builder.ts";
 import { addPhi, detach, funnel, link, orderBlocks, splitEdge } from "../ir/cfg.ts";
+import { demoteLiveValues } from "../ir/demote.ts";
 import type { Graph } from "../ir/graph.ts";
-import type { Block } from "../ir/ir.ts";
+import type { Block, Value } from "../ir/ir.ts";
+import { resolveUses } from "../ir/rewrite.ts";
 import type { Kernel } from "../kernel.ts";
+import { promoteVariables } from "./promote-variables.ts";
+
+/** A tangle of jumps, such as a generated state machine, would otherwise nest deeper than WGSL allows. */
+const MAX_NESTED_DISPATCHERS = 3;
 
 export function normaliseLoops(kernel: Kernel): void {
   const { graph } = kernel;
@@ -46,19 +52,38 @@ function isReducible(graph: Graph): boolean {
 }
 
 function makeReducible(kernel: Kernel): void {
-  const regions = [[...kernel.graph.blocks]];
-  for (const region of regions) {
-    for (const cycle of findCycles(region, (block) => block.successors)) {
+  const regions = [{ blocks: [...kernel.graph.blocks], dispatchers: 0 }];
+  for (const { blocks, dispatchers } of regions) {
+    for (const cycle of findCycles(blocks, (block) => block.successors)) {
       const members = new Set(cycle);
       const entries = cycle.filter((block) => block.predecessors.some((source) => !members.has(source)));
-      if (entries.length > 1) {
-        const place = entries[0].values[0]?.place ?? entries[0].place;
-        if (kernel.schedule !== "phases") kernel.note("dispatch-loop", place, "this loop has several entries");
-        addDispatcher(kernel.graph, entries);
+      if (entries.length === 1) {
+        regions.push({ blocks: cycle.filter((block) => block !== entries[0]), dispatchers });
+        continue;
       }
-      regions.push(entries.length > 1 ? cycle : cycle.filter((block) => block !== entries[0]));
+      const place = entries[0].values[0]?.place ?? entries[0].place;
+      if (kernel.schedule !== "phases") kernel.note("dispatch-loop", place, "this loop has several entries");
+      if (dispatchers === MAX_NESTED_DISPATCHERS) {
+        flatten(kernel.graph, members, entries);
+        continue;
+      }
+      addDispatcher(kernel.graph, entries);
+      regions.push({ blocks: cycle, dispatchers: dispatchers + 1 });
     }
   }
+}
+
+/** Sends every jump backwards through one dispatcher too, so that no loop is left inside it. */
+function flatten(graph: Graph, members: ReadonlySet<Block>, entries: readonly Block[]): void {
+  const isJumpedBackTo = (block: Block): boolean =>
+    block.predecessors.some((source) => members.has(source) && source.order >= block.order);
+  const targets = new Set([...entries, ...[...members].filter(isJumpedBackTo)]);
+  demoteLiveValues(graph, targets, {
+    read: (b, variable) => b.get(variable),
+    write: (b, variable, value) => b.set(variable, value),
+  });
+  addDispatcher(graph, [...targets]);
+  promoteVariables(graph);
 }
 
 /** Sends every edge into `entries` through one block, which takes over their phis and switches on where to go. */
@@ -73,16 +98,32 @@ function addDispatcher(graph: Graph, entries: readonly Block[]): void {
       return { number, incoming };
     }),
   );
+  // Only one entry is taken at a time, so their phis for one register can be one phi.
+  const merged = new Map<string, Value>();
   entries.forEach((entry, number) => {
-    entry.phis.forEach((phi, index) => {
-      phi.args = edges.map((edge) => (edge.number === number ? edge.incoming[index] : graph.constant(phi.type, 0)));
-      phi.block = dispatcher;
-      phi.max = 0xffffffff;
-      dispatcher.phis.push(phi);
+    const taken = new Set<string>();
+    entry.phis.splice(0).forEach((phi, index) => {
+      let key = `${phi.type} ${phi.name}`;
+      while (taken.has(key)) key += "'";
+      taken.add(key);
+      const unused = graph.constant(phi.type, 0);
+      const shared =
+        merged.get(key) ??
+        addPhi(
+          graph,
+          dispatcher,
+          phi,
+          edges.map(() => unused),
+        );
+      merged.set(key, shared);
+      edges.forEach((edge, position) => {
+        if (edge.number === number) shared.args[position] = edge.incoming[index];
+      });
+      phi.replacement = shared;
     });
-    entry.phis = [];
   });
   const numbers = edges.map(({ number }) => graph.constant("u32", number));
   const next = addPhi(graph, dispatcher, { type: "u32", name: "next" }, numbers);
   new Builder(graph, dispatcher).switch(next, entries.entries(), entries[entries.length - 1]);
+  resolveUses(graph);
 }

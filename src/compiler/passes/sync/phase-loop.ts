@@ -10,17 +10,23 @@
  */
 import { Builder } from "../../ir/builder.ts";
 import { detach, link, moveBranch, splitBlock } from "../../ir/cfg.ts";
+import { demoteLiveValues } from "../../ir/demote.ts";
 import { type Block, synchronises, type Value, type Variable, wordsIn } from "../../ir/ir.ts";
 import { rewrite } from "../../ir/rewrite.ts";
 import type { Kernel } from "../../kernel.ts";
 import { meetingName } from "../choose-schedule.ts";
 import { spill } from "../memory/plan-regions.ts";
 import { exitOf } from "../normalise-loops.ts";
-import { demoteLiveValues, readCell, writeCell } from "./cells.ts";
 import { callCollective, publish } from "./exchange.ts";
 
 /** As in shaders/phases.wgsl. */
 const waitCodes = { exited: 0, barrier: 1, yield: 2, lockstep: 2, suspend: 3, warp: 4, opportunistic: 0x10000 };
+
+const readCell = (b: Builder, variable: Variable): Value => b.emit("read", variable.type, [], variable);
+
+function writeCell(b: Builder, variable: Variable, value: Value | number): void {
+  b.emit("write", "void", [b.value(value, variable.type)], variable);
+}
 
 const cell = (name: string): Variable => ({ name, type: "u32" });
 const position = cell("position");
@@ -45,7 +51,12 @@ export function buildPhaseLoop(kernel: Kernel): void {
   const sites = cutAtWaits(kernel);
   rewrite(graph, () => undefined);
   const entries = new Set(sites.flatMap(({ collect, resume }) => (collect ? [collect, resume] : [resume])));
-  const kept = [position, waitingFor, waitMask, ...demoteLiveValues(graph, entries)];
+  const kept = [
+    position,
+    waitingFor,
+    waitMask,
+    ...demoteLiveValues(graph, entries, { read: readCell, write: writeCell }),
+  ];
 
   const [round, run, meet, collect, tally, finish] = Array.from({ length: 6 }, () => graph.addBlock());
   const b = new Builder(graph);

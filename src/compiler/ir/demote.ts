@@ -1,16 +1,20 @@
-import { Builder } from "../../ir/builder.ts";
-import type { Graph } from "../../ir/graph.ts";
-import type { Block, Value, Variable } from "../../ir/ir.ts";
-import { forEachValue } from "../../ir/rewrite.ts";
+import { Builder } from "./builder.ts";
+import type { Graph } from "./graph.ts";
+import type { Block, Value, Variable } from "./ir.ts";
+import { forEachValue } from "./rewrite.ts";
 
-export const readCell = (b: Builder, cell: Variable): Value => b.emit("read", cell.type, [], cell);
-
-export function writeCell(b: Builder, cell: Variable, value: Value | number): void {
-  b.emit("write", "void", [b.value(value, cell.type)], cell);
+/** How variables are read and written: for `promoteVariables` to undo, or for good. */
+export interface VariableAccess {
+  read(b: Builder, variable: Variable): Value;
+  write(b: Builder, variable: Variable, value: Value): void;
 }
 
 /** Moves into variables the values that are live on entry to any of `entries`, so that control can jump there. */
-export function demoteLiveValues(graph: Graph, entries: ReadonlySet<Block>): Variable[] {
+export function demoteLiveValues(
+  graph: Graph,
+  entries: ReadonlySet<Block>,
+  { read, write }: VariableAccess,
+): Variable[] {
   const users = new Map<Value, Set<Block>>();
   const use = (value: Value, block: Block): void => {
     if (value.block && value.block !== block) users.set(value, (users.get(value) ?? new Set()).add(block));
@@ -38,12 +42,12 @@ export function demoteLiveValues(graph: Graph, entries: ReadonlySet<Block>): Var
     const loaded = new Map<Value, Value>();
     const local = (value: Value): Value => {
       const cell = value.block === block ? undefined : cells.get(value);
-      if (cell && !loaded.has(value)) loaded.set(value, readCell(b, cell));
+      if (cell && !loaded.has(value)) loaded.set(value, read(b, cell));
       return loaded.get(value) ?? value;
     };
     const keep = (value: Value): void => {
       const cell = cells.get(value);
-      if (cell) writeCell(b, cell, value);
+      if (cell) write(b, cell, value);
     };
     const values = block.values.splice(0);
     block.phis.forEach(keep);
