@@ -21,8 +21,11 @@ export interface Commands {
   readonly recordable?: boolean;
 }
 
-/** A task takes the host longer than a plain launch, so a device would stand idle while the runtime filled a batch. */
-const FLUSH_MS = 0.5;
+/**
+ * A task takes the host longer than a plain launch, so a device would stand idle while the runtime filled a batch. But
+ * each flush costs the host too, so they grow rarer as a burst goes on.
+ */
+const FLUSH_MS = { first: 0.5, longest: 2 };
 
 /** Starts each step as it comes. */
 export class Submitter {
@@ -31,6 +34,7 @@ export class Submitter {
   readonly #unfinished = new Set<Step>();
   readonly #profiling: boolean;
   #flushedAt = 0;
+  #flushMs = FLUSH_MS.first;
 
   constructor(profiling: boolean) {
     this.#profiling = profiling;
@@ -59,7 +63,9 @@ export class Submitter {
   }
 
   #keepDevicesBusy(): void {
-    if (performance.now() - this.#flushedAt < FLUSH_MS) return;
+    const elapsed = performance.now() - this.#flushedAt;
+    if (elapsed < this.#flushMs) return;
+    this.#flushMs = elapsed > 2 * FLUSH_MS.longest ? FLUSH_MS.first : Math.min(2 * this.#flushMs, FLUSH_MS.longest);
     for (const queue of this.#queues.values()) queue.flush();
     this.#flushedAt = performance.now();
   }
