@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { adapterEnvironment, defaultAdapter } from "./e2e/support/adapters.ts";
 import { sourceAliases } from "./scripts/entry-points.ts";
@@ -11,6 +12,8 @@ export default defineConfig({
     env: adapterEnvironment(defaultAdapter()),
     // Dawn is a native add-on, and a software adapter takes seconds to create a pipeline.
     pool: "forks",
+    // Vitest would leave one of two cores idle.
+    maxWorkers: Math.max(2, Math.floor(availableParallelism() / 2)),
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },
