@@ -1,4 +1,4 @@
-import type { Place } from "../plan.ts";
+import type { FaultKind, Place } from "../plan.ts";
 import { link } from "./cfg.ts";
 import { fold } from "./fold.ts";
 import type { Graph } from "./graph.ts";
@@ -231,6 +231,11 @@ export class Builder {
   /** An operation with no data and no result, such as `barrier` or `fence`. */
   perform(op: Op, ...args: Value[]): void {
     this.emit(op, "void", args, undefined);
+  }
+
+  /** Reports a fault at the current place. The thread runs on. */
+  fault(kind: FaultKind, message: string): void {
+    this.emit("fault", "void", [], { kind, message });
   }
 
   variable(name: string, initial: Value): Variable {

@@ -170,7 +170,7 @@ export interface Operations
   store: Access;
   atomic: AtomicAccess;
   collective: Collective;
-  fault: FaultSite;
+  fault: Pick<FaultSite, "kind" | "message">;
   /** The variable's value on entry to the block. */
   get: Variable;
   /** A variable that stays mutable in WGSL. */

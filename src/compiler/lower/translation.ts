@@ -167,8 +167,7 @@ export class Translation implements Lowering {
   }
 
   fault(kind: FaultKind, message: string): void {
-    const { span, source } = this.b.place ?? { span: this.kernel.entry.span, source: undefined };
-    this.b.emit("fault", "void", [], { kind, message, span, source });
+    this.b.fault(kind, message);
     this.leave(this.exit);
   }
 

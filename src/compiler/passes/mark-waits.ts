@@ -74,13 +74,7 @@ function markPollingLoops(kernel: Kernel): void {
     b.block = graph.addBlock();
     link(check, b.block);
     const remedy = op === "yield" ? "; if blocks wait for each other, launch with cooperative: true" : "";
-    const { span, source } = poll.place ?? { span: kernel.entry.span, source: undefined };
-    b.emit("fault", "void", [], {
-      kind: "timeout",
-      message: `timed out waiting for another thread${remedy}`,
-      span,
-      source,
-    });
+    b.fault("timeout", `timed out waiting for another thread${remedy}`);
     b.jump(exit);
     if (op === "suspend") {
       kernel.resumable = true;

@@ -57,9 +57,7 @@ export function resolveAddresses(kernel: Kernel): void {
     if (regions.length > 1)
       kernel.note("generic-address", value.place, "only at run time is it known where this points");
     if (regions.length === 0) {
-      const { span, source } = value.place ?? { span: kernel.entry.span, source: undefined };
-      const message = "illegal address: the pointer is null, freed, or not that of a writable array";
-      b.emit("fault", "void", [], { kind: "illegal-address", message, span, source });
+      b.fault("illegal-address", "illegal address: the pointer is null, freed, or not that of a writable array");
       return b.zero(value.type);
     }
     // The access keeps its identity, which the provenance of later ones depends on.

@@ -175,7 +175,7 @@ export class StatementWriter {
         return;
       case "fault":
         linker.require("report_fault");
-        this.#line(`report_fault(${kernel.faultSite(value.data.kind, value.data, value.data.message)}u);`);
+        this.#line(`report_fault(${kernel.faultSite(value.data.kind, value.place, value.data.message)}u);`);
         return;
       case "barrier":
       case "exchangeBarrier":

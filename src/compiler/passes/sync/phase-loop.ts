@@ -174,7 +174,7 @@ function conclude(kernel: Kernel, b: Builder, kept: readonly Variable[]): void {
     });
   }
   const message = "deadlock: threads wait at a barrier or warp operation that the others never reach";
-  b.when(stuck, () => b.emit("fault", "void", [], { kind: "deadlock", message, span: kernel.entry.span }));
+  b.when(stuck, () => b.fault("deadlock", message));
 }
 
 /** Scratch starts as zeros, which is the state of a thread that has not begun. */
