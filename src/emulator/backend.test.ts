@@ -72,6 +72,23 @@ describe("faults", () => {
     expect((await failureOf(runKernel(ptx))).fault.kind).toBe("stack-overflow");
   });
 
+  it("include recursion whose registers would fill the host's memory before the stack is full", async () => {
+    const body = lanes((index) => `mov.b64 %x${index}, 0;`, 1000).join("");
+    const ptx = kernelOf("call deeper;", `.func deeper { .reg .b64 %x<1000>; call deeper; ${body} }`);
+    await expect(runKernel(ptx, { block: 1024 })).rejects.toThrow("no room for the registers of more than 132 calls");
+  });
+
+  it("include a call through a pointer to a function that the kernel was not linked with", async () => {
+    const functions = `.func unfit(.reg .b32 %x) { .shared .b32 cell; st.shared.u32 [cell], %x; }
+      .entry other(.param .u64 out) { .reg .b64 %a, %b; ld.param.u64 %a, [out]; mov.u64 %b, unfit; st.global.u64 [%a], %b; }`;
+    using context = await createContext({ device: "emulator" });
+    const caller = "shape: .callprototype _; ld.global.u64 %d0, [%out]; call %d0, shape;";
+    const { kernels } = await context.loadModule(kernelOf(caller, functions));
+    const out = context.allocate(BigUint64Array, 1);
+    context.queue.launch(kernels.other, { grid: 1, block: 1 }, [out]);
+    await expect(context.queue.launch(kernels.k, { grid: 1, block: 1 }, [out])).rejects.toThrow("that fits the call");
+  });
+
   it("include a call through a pointer to no function", async () => {
     const ptx = kernelOf("shape: .callprototype _; mov.u64 %d0, 12345; call %d0, shape;");
     await expect(runKernel(ptx)).rejects.toThrow("call through 0x3039, which is not the address of a function");
@@ -128,7 +145,16 @@ it("gives each block from malloc memory of its own, the first at addresses of 48
 });
 
 describe("settings", () => {
-  it.each([{ workers: 0 }, { instructionBudget: -1 }, { checkers: ["typos"] }])("refuses %j", async (emulator) => {
+  it.each([
+    { workers: 0 },
+    { instructionBudget: -1 },
+    { checkers: ["typos"] },
+    { checkers: "races" },
+    { checker: true },
+    { tracers: {} },
+    { externals: { twice: 2 } },
+    { debugger: true },
+  ])("refuses %j", async (emulator) => {
     await expect(createContext({ device: "emulator", emulator })).rejects.toThrow(UsageError);
   });
 

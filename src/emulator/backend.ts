@@ -8,16 +8,14 @@ import type {
   Job,
   Launch,
 } from "../runtime/backend.ts";
-import { OutOfMemoryError, UsageError } from "../runtime/errors.ts";
+import { OutOfMemoryError } from "../runtime/errors.ts";
 import { type ByteRange, gather, packedBytes, repeatPattern, scatter } from "../runtime/ranges.ts";
 import { SerialRunner } from "../runtime/serial-runner.ts";
 import { type Instruments, Launcher } from "./launcher.ts";
 import { emulatorLimits } from "./limits.ts";
 import { GlobalMemory, Region } from "./machine/memory.ts";
-import type { EmulatorOptions } from "./options.ts";
+import { checkOptions, type EmulatorOptions } from "./options.ts";
 import { Crew, canShareMemory, defaultWorkers } from "./workers/crew.ts";
-
-export type { EmulatorOptions };
 
 interface HostAllocation extends Allocation {
   readonly region: Region;
@@ -99,11 +97,8 @@ class EmulatorBackend implements Backend {
 
 /** Checkers and tracing are loaded only for a context that asks for them. */
 export async function createEmulatorBackend(host: BackendHost, options: EmulatorOptions = {}): Promise<Backend> {
-  const { workers = 1, instructionBudget = 1, checkers, tracers } = options;
-  if (!Number.isInteger(workers) || workers < 1)
-    throw new UsageError(`emulator.workers must be a whole number from 1, not ${workers}`);
-  if (!(instructionBudget > 0))
-    throw new UsageError(`emulator.instructionBudget must be positive, not ${instructionBudget}`);
+  checkOptions(options);
+  const { checkers, tracers } = options;
   return new EmulatorBackend(host, options, {
     checkers: checkers ? new (await import("./checkers/checkers.ts")).Checkers(checkers) : undefined,
     trace: tracers?.length ? (await import("./tracing.ts")).tracing(tracers) : undefined,

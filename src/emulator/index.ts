@@ -3,19 +3,8 @@ export type { BasicBlockRange, FunctionCode } from "./debugger/code.ts";
 export { Debugger, type DebuggerOptions, type StepUnit } from "./debugger/debugger.ts";
 export type { Stop, StopReason } from "./debugger/stop.ts";
 export type { RegisterValue, StackFrame, Thread, VariableInfo } from "./debugger/thread.ts";
-export type {
-  Checker,
-  EmulatorOptions,
-  ExternalCall,
-  ExternalFunction,
-  LaunchInfo,
-  MemoryAccess,
-  Place,
-  Report,
-  ReportKind,
-  ThreadId,
-  TraceEvent,
-  Tracer,
-} from "./options.ts";
+export type { Checker, EmulatorOptions, ExternalCall, ExternalFunction } from "./options.ts";
 export { type ProfileCounts, type ProfileRow, Profiler } from "./profiler.ts";
+export type { Place, Report, ReportKind, ThreadId } from "./reports.ts";
 export { EmulatorFault, formatReport } from "./reports.ts";
+export type { LaunchInfo, MemoryAccess, TraceEvent, Tracer } from "./tracing.ts";

@@ -3,7 +3,7 @@ import { DeviceError, LaunchError } from "../runtime/errors.ts";
 import type { Checkers } from "./checkers/checkers.ts";
 import type { Attachment } from "./debugger/debugger.ts";
 import { link, needsOneThread } from "./linking.ts";
-import { Faulted, type Finding, reportOf } from "./machine/faults.ts";
+import { Faulted, type Finding, faultAt } from "./machine/faults.ts";
 import { volume } from "./machine/geometry.ts";
 import { Grid, type LaunchShape, MAX_RESIDENT_WARPS, TURN } from "./machine/grid.ts";
 import { firstLane, WARP_SIZE } from "./machine/lanes.ts";
@@ -185,5 +185,5 @@ function overBudget(grid: Grid, budget: number): Faulted {
   const warp = warps.find(({ paths }) => paths.some((path) => !path.wait)) ?? (grid.current as Warp);
   const lane = firstLane(warp.path.mask);
   const message = `the launch used up its budget of ${budget} thread-instructions; look for an endless loop, or raise instructionBudget`;
-  return new Faulted(reportOf(warp, lane, warp.op, "instruction-budget", message), warp, lane);
+  return faultAt(warp, lane, warp.op, "instruction-budget", message);
 }

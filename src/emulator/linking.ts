@@ -1,7 +1,8 @@
-import type { PtxFunction, Variable } from "../ptx/ast.ts";
+import type { PtxFunction, Statement, Variable } from "../ptx/ast.ts";
 import { CompileError, type Diagnostic } from "../ptx/diagnostics.ts";
 import { functionAddress, layOutParameters } from "../ptx/layout.ts";
 import { reachFrom } from "../ptx/reach.ts";
+import { bytesOf } from "../ptx/types.ts";
 import type { PtxCode, Segment } from "../runtime/backend.ts";
 import { isBuiltIn } from "./instructions/host-functions.ts";
 import type { Linked, Placement } from "./machine/program.ts";
@@ -36,18 +37,32 @@ export function link(code: PtxCode, externals: EmulatorOptions["externals"] = {}
       .filter(({ space }) => space === "shared")
       .sort((a, b) => a.span.start - b.span.start),
     functionAddresses: new Map(
-      [...module.functions.values()].map((each) => [each, Number(functionAddress(module, each))]),
+      [...module.functions.values()]
+        .filter((each) => each.isKernel || functions.has(each))
+        .map((each) => [each, Number(functionAddress(module, each))]),
     ),
   };
 }
 
-/** The heap and external functions live on the calling thread, and JavaScript has no 128-bit atomics. */
+const COHERENT = ["volatile", "relaxed", "acquire", "release", "cg", "cv"];
+
+/**
+ * Whether blocks may use the instruction to pass each other more than a word at once, as a single-pass scan passes a
+ * status with its sum. Workers move a word at a time, so one could see half of another's store.
+ */
+function passesWideValue(statement: Statement): boolean {
+  if (statement.kind !== "instruction" || (statement.space ?? "global") !== "global") return false;
+  const { opcode, modifiers, types } = statement;
+  const signals = opcode === "atom" ? ["cas", "exch"] : opcode === "ld" || opcode === "st" ? COHERENT : [];
+  if (!modifiers.some((modifier) => signals.includes(modifier))) return false;
+  return bytesOf(types[0]) > 4 || modifiers.some((modifier) => /^v\d$/.test(modifier));
+}
+
+/** The heap and external functions live on the calling thread. */
 export function needsOneThread({ module, entry }: Linked, externals: EmulatorOptions["externals"] = {}): boolean {
   return [...reachFrom(module, entry).functions].some(({ body, name }) =>
     body
-      ? body.statements.some(
-          (each) => each.kind === "instruction" && each.opcode === "atom" && each.types[0] === "b128",
-        )
+      ? body.statements.some(passesWideValue)
       : name === "malloc" || name === "free" || Object.hasOwn(externals, name),
   );
 }

@@ -1,8 +1,10 @@
-import type { SourceLocation } from "../ptx/diagnostics.ts";
-import type { Dim3, StateSpace } from "../ptx/types.ts";
+import { UsageError } from "../runtime/errors.ts";
+import { describe } from "../runtime/host-data.ts";
 import type { Debugger } from "./debugger/debugger.ts";
+import type { Report, ThreadId } from "./reports.ts";
+import type { Tracer } from "./tracing.ts";
 
-/** Settings of a context on the emulator. */
+/** Settings of a context on the emulator. Other devices ignore them. */
 export interface EmulatorOptions {
   /**
    * How many threads share a launch's blocks, the calling thread included. The default is one a core, at most 8.
@@ -19,6 +21,7 @@ export interface EmulatorOptions {
   readonly externals?: Readonly<Record<string, ExternalFunction>>;
   /** Trace hooks, such as a `Profiler`. */
   readonly tracers?: readonly Tracer[];
+  /** Stops launches and looks into them. */
   readonly debugger?: Debugger;
 }
 
@@ -27,59 +30,6 @@ export interface EmulatorOptions {
  * bounds each variable. `unwritten` takes the zeros of a new array for uninitialised, as `cudaMalloc`'s would be.
  */
 export type Checker = "memory" | "uninitialized" | "unwritten" | "races" | "synchronization";
-
-export interface ThreadId {
-  readonly block: Dim3;
-  readonly thread: Dim3;
-}
-
-/** An instruction's place. */
-export interface Place {
-  /** The PTX name of the kernel or device function. */
-  readonly function: string;
-  /** The instruction's index within that function. */
-  readonly pc: number;
-  readonly ptxFile: string;
-  readonly ptxLine: number;
-  readonly text: string;
-  /** Present when the PTX was compiled with line information. */
-  readonly source?: SourceLocation;
-}
-
-export type ReportKind =
-  | "out-of-bounds"
-  | "misaligned"
-  | "freed"
-  | "bad-free"
-  | "uninitialized"
-  | "race"
-  | "divergent-barrier"
-  | "deadlock"
-  | "warp-mask"
-  | "trap"
-  | "assert"
-  | "stack-overflow"
-  | "heap-overflow"
-  | "log-overflow"
-  | "instruction-budget"
-  | "loop-budget"
-  | "bad-operand";
-
-/** A bug that the emulator found in a kernel. */
-export interface Report extends ThreadId {
-  readonly kind: ReportKind;
-  readonly message: string;
-  readonly kernel: string;
-  readonly place: Place;
-  readonly memory?: {
-    readonly space: StateSpace;
-    readonly address: bigint;
-    /** The buffer or variable at or nearest to the address. */
-    readonly allocation: string;
-  };
-  /** The other party to a race, a divergent barrier or a deadlock. */
-  readonly other?: ThreadId & { readonly place: Place };
-}
 
 /** Called once for each active thread. */
 export type ExternalFunction = (call: ExternalCall) => void;
@@ -94,44 +44,26 @@ export interface ExternalCall extends ThreadId {
   memory(address: bigint, length: number): DataView;
 }
 
-export interface LaunchInfo {
-  readonly kernel: string;
-  readonly grid: Dim3;
-  readonly block: Dim3;
-}
+const isFunction = (value: unknown): boolean => typeof value === "function";
+const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
 
-/** One instruction of one warp. */
-export interface TraceEvent {
-  readonly block: Dim3;
-  /** The warp's index within its block. */
-  readonly warp: number;
-  readonly place: Place;
-  readonly callDepth: number;
-  /** The lanes that are at the instruction, a bit each. */
-  readonly active: number;
-  /** Those of them whose guard holds: of a conditional branch, the ones that take it. */
-  readonly enabled: number;
-  /** Whether the instruction sent the active lanes different ways. False before it has run. */
-  readonly diverged: boolean;
-  /** What each lane read or wrote. Empty before the instruction has run. */
-  readonly accesses: readonly MemoryAccess[];
-}
+const rules: { readonly [Name in keyof EmulatorOptions]-?: [wanted: string, test: (value: unknown) => boolean] } = {
+  workers: ["a whole number from 1", (value) => Number.isInteger(value) && Number(value) >= 1],
+  checkers: ["true, false or a list of checkers", (value) => typeof value === "boolean" || Array.isArray(value)],
+  onReport: ["a function", isFunction],
+  instructionBudget: ["a positive number", (value) => typeof value === "number" && value > 0],
+  externals: ["an object of functions", (value) => isObject(value) && Object.values(value).every(isFunction)],
+  tracers: ["a list such as [new Profiler()]", (value) => Array.isArray(value) && value.every(isObject)],
+  debugger: ["a Debugger", (value) => isObject(value) && "attach" in value],
+};
 
-export interface MemoryAccess {
-  readonly lane: number;
-  readonly kind: "read" | "write" | "atomic";
-  /** The space that the address turned out to lie in. */
-  readonly space: StateSpace;
-  /** The number of a global or constant allocation: the high word of its addresses. */
-  readonly allocation: number;
-  readonly offset: number;
-  readonly size: number;
-}
-
-export interface Tracer {
-  launchStarted?(launch: LaunchInfo): void;
-  beforeInstruction?(event: TraceEvent): void;
-  afterInstruction?(event: TraceEvent): void;
-  /** Also called when the launch has failed. */
-  launchEnded?(launch: LaunchInfo): void;
+/** A setting that went unnoticed would make a kernel look as if it had been checked. */
+export function checkOptions(options: EmulatorOptions): void {
+  for (const [name, value] of Object.entries(options)) {
+    if (!Object.hasOwn(rules, name))
+      throw new UsageError(`there is no setting emulator.${name}; there are ${Object.keys(rules).join(", ")}`);
+    const [wanted, test] = rules[name as keyof EmulatorOptions];
+    if (value !== undefined && !test(value))
+      throw new UsageError(`emulator.${name} must be ${wanted}, not ${describe(value)}`);
+  }
 }

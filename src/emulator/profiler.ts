@@ -1,5 +1,6 @@
 import { countBits } from "./machine/lanes.ts";
-import type { MemoryAccess, Place, TraceEvent, Tracer } from "./options.ts";
+import type { Place } from "./reports.ts";
+import type { MemoryAccess, TraceEvent, Tracer } from "./tracing.ts";
 
 export interface ProfileCounts {
   /** Each time a warp executed an instruction, with however many lanes. */

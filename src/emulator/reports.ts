@@ -1,6 +1,60 @@
+import type { SourceLocation } from "../ptx/diagnostics.ts";
+import type { Dim3, StateSpace } from "../ptx/types.ts";
 import { KernelFault } from "../runtime/errors.ts";
 import type { Finding } from "./machine/faults.ts";
-import type { Place, Report, ThreadId } from "./options.ts";
+
+export interface ThreadId {
+  readonly block: Dim3;
+  readonly thread: Dim3;
+}
+
+/** An instruction's place. */
+export interface Place {
+  /** The PTX name of the kernel or device function. */
+  readonly function: string;
+  /** The instruction's index within that function. */
+  readonly pc: number;
+  readonly ptxFile: string;
+  readonly ptxLine: number;
+  readonly text: string;
+  /** Present when the PTX was compiled with line information. */
+  readonly source?: SourceLocation;
+}
+
+export type ReportKind =
+  | "out-of-bounds"
+  | "misaligned"
+  | "freed"
+  | "bad-free"
+  | "uninitialized"
+  | "race"
+  | "divergent-barrier"
+  | "deadlock"
+  | "warp-mask"
+  | "trap"
+  | "assert"
+  | "stack-overflow"
+  | "heap-overflow"
+  | "log-overflow"
+  | "instruction-budget"
+  | "loop-budget"
+  | "bad-operand";
+
+/** A bug that the emulator found in a kernel. */
+export interface Report extends ThreadId {
+  readonly kind: ReportKind;
+  readonly message: string;
+  readonly kernel: string;
+  readonly place: Place;
+  readonly memory?: {
+    readonly space: StateSpace;
+    readonly address: bigint;
+    /** The buffer or variable at or nearest to the address. */
+    readonly allocation: string;
+  };
+  /** The other party to a race, a divergent barrier or a deadlock. */
+  readonly other?: ThreadId & { readonly place: Place };
+}
 
 export const formatThread = ({ block, thread }: ThreadId): string =>
   `block (${block.join(", ")}), thread (${thread.join(", ")})`;

@@ -1,10 +1,53 @@
+import type { Dim3, StateSpace } from "../ptx/types.ts";
 import { accessName } from "./machine/addressing.ts";
 import { placeOf } from "./machine/faults.ts";
 import type { Grid } from "./machine/grid.ts";
 import type { Observer } from "./machine/observer.ts";
 import type { Op } from "./machine/program.ts";
 import type { Warp } from "./machine/warp.ts";
-import type { LaunchInfo, MemoryAccess, TraceEvent, Tracer } from "./options.ts";
+import type { Place } from "./reports.ts";
+
+export interface LaunchInfo {
+  readonly kernel: string;
+  readonly grid: Dim3;
+  readonly block: Dim3;
+}
+
+/** One instruction of one warp. */
+export interface TraceEvent {
+  readonly block: Dim3;
+  /** The warp's index within its block. */
+  readonly warp: number;
+  readonly place: Place;
+  readonly callDepth: number;
+  /** The lanes that are at the instruction, a bit each. */
+  readonly active: number;
+  /** Those of them whose guard holds: of a conditional branch, the ones that take it. */
+  readonly enabled: number;
+  /** Whether the instruction sent the active lanes different ways. False before it has run. */
+  readonly diverged: boolean;
+  /** What each lane read or wrote. Empty before the instruction has run. */
+  readonly accesses: readonly MemoryAccess[];
+}
+
+export interface MemoryAccess {
+  readonly lane: number;
+  readonly kind: "read" | "write" | "atomic";
+  /** The space that the address turned out to lie in. */
+  readonly space: StateSpace;
+  /** The number of a global or constant allocation: the high word of its addresses. */
+  readonly allocation: number;
+  readonly offset: number;
+  readonly size: number;
+}
+
+export interface Tracer {
+  launchStarted?(launch: LaunchInfo): void;
+  beforeInstruction?(event: TraceEvent): void;
+  afterInstruction?(event: TraceEvent): void;
+  /** Also called when the launch has failed. */
+  launchEnded?(launch: LaunchInfo): void;
+}
 
 export const launchInfoOf = ({ program, launch }: Grid): LaunchInfo => ({
   kernel: program.linked.entry.name,

@@ -5,6 +5,7 @@ import type { Faulted } from "../machine/faults.ts";
 import type { Grid } from "../machine/grid.ts";
 import type { Region } from "../machine/memory.ts";
 import type { Observer } from "../machine/observer.ts";
+import type { Placement } from "../machine/program.ts";
 import type { Checker } from "../options.ts";
 import { RaceChecker } from "./races.ts";
 import { Reporter } from "./reporter.ts";
@@ -16,21 +17,20 @@ const known: readonly Checker[] = [...byDefault, "unwritten"];
 
 /** Fails an access to the space between variables: the guard zones of shared memory, and a module's padding. */
 function variableBounds({ program }: Grid): Observer {
-  const segments = [program.shared.id, program.linked.globals.id, program.linked.constants.id];
   const masks = new Map<number, Uint8Array>();
-  const maskOf = (region: Region): Uint8Array => {
-    const placement = [program.shared, program.linked.globals, program.linked.constants][segments.indexOf(region.id)];
+  const maskOf = (region: Region, { offsets }: Placement): Uint8Array => {
     const inside = new Uint8Array(region.size);
-    for (const [{ size }, start] of placement.offsets) inside.fill(1, start, size ? start + size : undefined);
+    for (const [{ size }, start] of offsets) inside.fill(1, start, size ? start + size : undefined);
     if (region.space === "shared") inside.fill(1, program.shared.dynamicOffset);
     masks.set(region.id, inside);
     return inside;
   };
   return {
     accessed(warp, lane, region, offset, size, flags) {
-      if (!segments.includes(region.id)) return;
+      const placement = program.placementIn(region);
+      if (!placement) return;
       // Compilers widen an access into a variable's padding, so only its first byte must be inside.
-      if (!(masks.get(region.id) ?? maskOf(region))[offset])
+      if (!(masks.get(region.id) ?? maskOf(region, placement))[offset])
         badAccess(warp, lane, "out-of-bounds", region, offset, size, flags);
     },
   };

@@ -110,7 +110,8 @@ export class Ordering {
     const state = this.#stateOf(warp.block).warps[warp.index];
     const time = this.now++;
     for (let rest = mask; rest !== 0; ) {
-      const group = (warp.members[31 - Math.clz32(rest)] | (1 << (31 - Math.clz32(rest)))) & mask;
+      const lane = 31 - Math.clz32(rest);
+      const group = (warp.members[lane] | (1 << lane)) & mask;
       rest &= ~group;
       if (group === warp.alive) state.met = time;
       else this.#joinLanes(state, group, time);

@@ -1,6 +1,6 @@
 import { accessName } from "../machine/addressing.ts";
 import type { Block } from "../machine/block.ts";
-import { describeAccess, type Faulted, placeOf } from "../machine/faults.ts";
+import { describeAccess, type Faulted, faultAt, placeOf } from "../machine/faults.ts";
 import { coordinatesOf } from "../machine/geometry.ts";
 import { WARP_SIZE } from "../machine/lanes.ts";
 import type { Region } from "../machine/memory.ts";
@@ -166,17 +166,18 @@ export class RaceChecker implements Observer {
     const { warp, flags } = access;
     const isOutOfScope = (flags | past.flags) & BLOCK_SCOPE && past.block !== warp.block.index;
     if (flags & past.flags & STRONG && !isOutOfScope) return;
-    const read =
-      flags === READ && isAtomic(past.flags)
-        ? this.#numberOf(warp.op)
-        : past.flags === READ && isAtomic(flags)
-          ? past.op
-          : -1;
+    const read = this.#possibleGuess(access, past);
     if (this.#doubtful.has(read) || this.#guesses.has(read)) return;
     const key = `${Reporter.keyOf("race", warp.op, this.#ops[past.op])} ${distanceOf(warp, past)}`;
     if (this.#reporter.hasSeen(key) || this.#ordering.isAfterByChain(warp, past)) return;
     if (read >= 0) this.#doubtful.set(read, { key, found: this.#describe(access, past) });
     else this.#reporter.report(key, () => this.#describe(access, past));
+  }
+
+  /** Of a plain read and an atomic, the number of the read's instruction; of any other pair, -1. */
+  #possibleGuess({ warp, flags }: Access, past: Past): number {
+    if (flags === READ && isAtomic(past.flags)) return this.#numberOf(warp.op);
+    return past.flags === READ && isAtomic(flags) ? past.op : -1;
   }
 
   #describe({ warp, lane, region, offset, flags }: Access, past: Past): Faulted {
@@ -190,6 +191,6 @@ export class RaceChecker implements Observer {
     const [party, missing] = parties[distanceOf(warp, past)];
     const accesses = `this ${accessName(flags)} and another ${party}'s ${accessName(past.flags)}`;
     const message = `race in ${region.space} memory ${where}: no ${missing} between ${accesses}`;
-    return Reporter.build(warp, lane, warp.op, "race", message, { memory, other });
+    return faultAt(warp, lane, warp.op, "race", message, { memory, other });
   }
 }

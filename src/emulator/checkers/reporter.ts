@@ -1,13 +1,14 @@
-import { type Details, Faulted, ownSource, reportOf } from "../machine/faults.ts";
+import { type Faulted, ownSource } from "../machine/faults.ts";
 import type { Op } from "../machine/program.ts";
-import type { Warp } from "../machine/warp.ts";
-import type { ReportKind } from "../options.ts";
+import type { ReportKind } from "../reports.ts";
 
 const lines = new WeakMap<Op, string>();
 
 function lineOf(op: Op): string {
-  const source = lines.has(op) ? undefined : ownSource(op.statement.source);
-  const line = lines.get(op) ?? (source ? `${source.file}:${source.line}` : `${op.owner.name} ${op.pc}`);
+  const known = lines.get(op);
+  if (known) return known;
+  const source = ownSource(op.statement.source);
+  const line = source ? `${source.file}:${source.line}` : `${op.owner.name} ${op.pc}`;
   lines.set(op, line);
   return line;
 }
@@ -27,10 +28,6 @@ export class Reporter {
 
   hasSeen(key: string): boolean {
     return this.#seen.has(key);
-  }
-
-  static build(warp: Warp, lane: number, op: Op, kind: ReportKind, message: string, details?: Details): Faulted {
-    return new Faulted(reportOf(warp, lane, op, kind, message, details), warp, lane);
   }
 
   /** `build` runs only for a key that is new. */

@@ -1,5 +1,5 @@
 import type { Block } from "../machine/block.ts";
-import { partyOf } from "../machine/faults.ts";
+import { faultAt, partyOf } from "../machine/faults.ts";
 import type { BasicBlock } from "../machine/flow.ts";
 import { firstLane, forEachLane, hex, lanesWhere, WARP_SIZE } from "../machine/lanes.ts";
 import type { Region } from "../machine/memory.ts";
@@ -53,13 +53,9 @@ export class SynchronisationChecker implements Observer {
 
   lanesOffered(warp: Warp, lanes: number): void {
     const { members, op } = warp;
-    if (
-      lanesWhere(
-        lanes,
-        (lane) => members[lane] === members[firstLane(lanes)] && ((members[lane] >> lane) & 1) === 1,
-      ) === lanes
-    )
-      return;
+    const first = members[firstLane(lanes)];
+    const allAgree = lanesWhere(lanes & first, (lane) => members[lane] === first) === lanes;
+    if (allAgree) return;
     forEachLane(lanes, (lane) => {
       const mask = members[lane];
       const dissenters = lanesWhere(mask & lanes, (other) => members[other] !== mask);
@@ -67,9 +63,7 @@ export class SynchronisationChecker implements Observer {
       const other = firstLane(dissenters);
       const problem = (mask >> lane) & 1 ? `names lane ${other}, which passes ${hex(members[other])}` : "leaves it out";
       const message = `lane ${lane} passes the member mask ${hex(mask)}, which ${problem}`;
-      this.#reporter.report(Reporter.keyOf("warp-mask", op), () =>
-        Reporter.build(warp, lane, op, "warp-mask", message),
-      );
+      this.#reporter.report(Reporter.keyOf("warp-mask", op), () => faultAt(warp, lane, op, "warp-mask", message));
     });
   }
 
@@ -110,7 +104,7 @@ export class SynchronisationChecker implements Observer {
 
   #report({ warp, lane, op }: Arrival, other: Arrival, message: string): void {
     this.#reporter.report(Reporter.keyOf("divergent-barrier", op, other.op), () =>
-      Reporter.build(warp, lane, op, "divergent-barrier", message, {
+      faultAt(warp, lane, op, "divergent-barrier", message, {
         other: partyOf(other.warp, other.lane, other.op),
       }),
     );

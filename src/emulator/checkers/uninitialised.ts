@@ -1,6 +1,6 @@
 import { type ByteRange, forEachRow } from "../../runtime/ranges.ts";
 import { accessName } from "../machine/addressing.ts";
-import { describeAccess } from "../machine/faults.ts";
+import { describeAccess, faultAt } from "../machine/faults.ts";
 import type { Region } from "../machine/memory.ts";
 import { type Observer, READ, WRITE } from "../machine/observer.ts";
 import type { Op } from "../machine/program.ts";
@@ -62,7 +62,7 @@ export class Definedness {
         reporter.report(Reporter.keyOf("uninitialized", op), () => {
           const { where, memory } = describeAccess(warp, region, offset);
           const message = `${size}-byte ${region.space} ${accessName(flags)} of uninitialised memory ${where}`;
-          return Reporter.build(warp, lane, op, "uninitialized", message, { memory });
+          return faultAt(warp, lane, op, "uninitialized", message, { memory });
         });
       },
     };

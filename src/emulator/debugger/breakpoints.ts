@@ -1,4 +1,6 @@
 import type { StateSpace } from "../../ptx/types.ts";
+import { UsageError } from "../../runtime/errors.ts";
+import { checkInteger, describe } from "../../runtime/host-data.ts";
 import { ownSource, threadIdOf } from "../machine/faults.ts";
 import { lanesWhere } from "../machine/lanes.ts";
 import type { Region } from "../machine/memory.ts";
@@ -32,6 +34,25 @@ export interface Breakpoint {
   readonly id: number;
   readonly at: CodeLocation | MemoryLocation;
   readonly filter: ThreadFilter;
+}
+
+/** A breakpoint that names no place would never be reached, and nothing would say why. */
+export function checkCodeLocation(at: CodeLocation): void {
+  if (["pc", "label", "ptxLine", "line"].some((key) => Object(at)[key] !== undefined)) return;
+  throw new UsageError(
+    "a breakpoint needs a line, a ptxLine, a label or a pc; a function starts at { function, pc: 0 }",
+  );
+}
+
+const watchedFlags = { read: READ, write: WRITE, access: READ | WRITE };
+
+export function checkMemoryLocation({ space, address, size, on = "write" }: MemoryLocation): void {
+  if (!["global", "shared", "local"].includes(space))
+    throw new UsageError(`a watchpoint's space must be "global", "shared" or "local", not ${describe(space)}`);
+  if (!Object.hasOwn(watchedFlags, on))
+    throw new UsageError(`a watchpoint must be on "write", "read" or "access", not ${describe(on)}`);
+  if (typeof address !== "bigint") checkInteger("a watchpoint's address", address, 0);
+  checkInteger("a watchpoint's size", size, 1);
 }
 
 /** The lanes of `mask` that the filter lets through. */
@@ -74,7 +95,7 @@ export function isTouched(
   bytes: number,
   flags: number,
 ): boolean {
-  if (region.space !== space || !(flags & { read: READ, write: WRITE, access: READ | WRITE }[on])) return false;
+  if (region.space !== space || !(flags & watchedFlags[on])) return false;
   const start = Number(BigInt.asUintN(32, BigInt(address)));
   return (
     offset < start + size &&

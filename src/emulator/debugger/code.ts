@@ -1,7 +1,7 @@
 import { UsageError } from "../../runtime/errors.ts";
 import { placeOf } from "../machine/faults.ts";
 import type { Program, Routine } from "../machine/program.ts";
-import type { Place } from "../options.ts";
+import type { Place } from "../reports.ts";
 
 export interface BasicBlockRange {
   /** The label at its start, or `@` and its first PC where it has none. */

@@ -137,6 +137,14 @@ describe("Debugger", () => {
     ]);
   });
 
+  it("refuses a breakpoint or a watchpoint that could never be reached", () => {
+    const session = new Debugger();
+    for (const at of [14, { function: "triangle" }]) expect(() => session.breakAt(at)).toThrow(UsageError);
+    for (const change of [{ space: "const" }, { on: "store" }, { size: undefined }, { address: 0.5 }])
+      expect(() => session.watch({ space: "shared", address: 0, size: 4, ...change })).toThrow(UsageError);
+    expect(session.breakpoints).toEqual([]);
+  });
+
   it("jumps over code", async () => {
     const { session, launch, out } = await start();
     const breakpoint = session.breakAt({ line: 11 });

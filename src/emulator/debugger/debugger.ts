@@ -8,6 +8,8 @@ import type { Warp } from "../machine/warp.ts";
 import {
   type Breakpoint,
   type CodeLocation,
+  checkCodeLocation,
+  checkMemoryLocation,
   isAt,
   isTouched,
   lanesMatching,
@@ -22,6 +24,7 @@ export interface DebuggerOptions {
   readonly stopOnEntry?: boolean;
   /** Stop at faults and at the checkers' reports. The default is true. */
   readonly stopOnFault?: boolean;
+  /** Called at each stop. */
   readonly onStop?: (stop: Stop) => void;
 }
 
@@ -51,6 +54,7 @@ interface Stepping {
 
 /** Stops launches and looks into them. Give it to a context as `emulator.debugger`. */
 export class Debugger {
+  /** These two start as the options say, and may be changed at any time. */
   stopOnEntry: boolean;
   stopOnFault: boolean;
   readonly #onStop: DebuggerOptions["onStop"];
@@ -80,11 +84,13 @@ export class Debugger {
 
   /** Stops each warp before it executes the location. Breakpoints last over launches. */
   breakAt(at: CodeLocation, filter: ThreadFilter = {}): Breakpoint {
+    checkCodeLocation(at);
     return this.#add(at, filter);
   }
 
   /** Stops after an instruction has accessed any of the bytes. */
   watch(at: MemoryLocation, filter: ThreadFilter = {}): Breakpoint {
+    checkMemoryLocation(at);
     return this.#add(at, filter);
   }
 
@@ -109,6 +115,7 @@ export class Debugger {
     return this.stopped();
   }
 
+  /** Lets the stopped launch run to its next stop, or to its end. */
   continue(): Promise<Stop | undefined> {
     this.#hold().release();
     return this.stopped();

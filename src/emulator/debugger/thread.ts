@@ -10,7 +10,7 @@ import { hex } from "../machine/lanes.ts";
 import type { Op, Routine } from "../machine/program.ts";
 import type { Frame, Path, Warp } from "../machine/warp.ts";
 import { decodeFloat, fromWords } from "../numbers/formats.ts";
-import type { Place, ThreadId } from "../options.ts";
+import type { Place, ThreadId } from "../reports.ts";
 
 export interface RegisterValue {
   readonly name: string;

@@ -55,20 +55,11 @@ export const lookUpLogic: Decode = (x) => {
   const logic = x.choose<Logic>(logicMasks);
   if (!flag || !logic) return step;
   const [p, q] = [x.target(flag), x.predicate(5)];
-  return sequence([
-    step,
-    ({ words }, mask) =>
-      mergeBits(
-        words,
-        p,
-        mask,
-        applyLogic(
-          logic,
-          lanesWhere(mask, (l) => words[d + l] !== 0),
-          words[q],
-        ),
-      ),
-  ]);
+  const setFlag: Step = ({ words }, mask) => {
+    const nonzero = lanesWhere(mask, (l) => words[d + l] !== 0);
+    mergeBits(words, p, mask, applyLogic(logic, nonzero, words[q]));
+  };
+  return sequence([step, setFlag]);
 };
 
 export const shiftUp: Decode = (x) =>

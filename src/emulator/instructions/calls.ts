@@ -1,4 +1,5 @@
 import type { Call, Operand, PtxFunction, Register, Variable } from "../../ptx/ast.ts";
+import { InternalError } from "../../ptx/diagnostics.ts";
 import { fault } from "../machine/faults.ts";
 import { firstLane, forEachLane, hex, mergeBits, WARP_SIZE } from "../machine/lanes.ts";
 import type { Routine, Step } from "../machine/program.ts";
@@ -27,7 +28,9 @@ type Homes = Pick<Routine, "columns" | "frameOffsets">;
 
 function slotOf(homes: Homes, declared: Variable | Register): Slot {
   if (declared.kind === "variable") {
-    return { place: "frame", at: homes.frameOffsets.get(declared) ?? 0, words: Math.ceil(declared.size / 4) };
+    const at = homes.frameOffsets.get(declared);
+    if (at === undefined) throw new InternalError(`a call passes ${declared.name}, which is not in its frame`);
+    return { place: "frame", at, words: Math.ceil(declared.size / 4) };
   }
   const { type, index } = declared;
   return { place: type === "pred" ? "predicate" : "columns", at: homes.columns[index], words: wordsOf(type) };
@@ -40,7 +43,7 @@ function operandSlot(x: Decoder, operand: Operand): Slot {
 }
 
 /** Values on their way between two sides, for one lane. */
-export type Values = readonly Int32Array[];
+type Values = readonly Int32Array[];
 
 function take(warp: Warp, lane: number, bank: Int32Array, side: Side, slots: readonly Slot[], values: Values): void {
   const stack = warp.stackOf(lane).words;
@@ -94,6 +97,19 @@ function isActive(routine: Routine, innermost: Frame): boolean {
 /** What a call costs of the stack besides its frame, so that recursion without one also has a limit. */
 const RETURN_ADDRESS_BYTES = 16;
 
+/** The host memory that a block's recursion may take. Each call keeps all of its function's registers, live or not. */
+const MAX_SAVED_BYTES = 2 ** 30;
+
+/** Keeps the registers of the activation that a recursive call is about to overwrite. */
+function save(warp: Warp, mask: number, routine: Routine): Int32Array {
+  const { depth, savedBytes } = warp.path.frame;
+  if (savedBytes * warp.block.warps.length > MAX_SAVED_BYTES) {
+    const message = `stack overflow: the emulator has no room for the registers of more than ${depth} calls`;
+    fault(warp, firstLane(mask), "stack-overflow", `${message}; bound the recursion, or use smaller blocks`);
+  }
+  return warp.bankOf(routine).words.slice(0, routine.registerWords);
+}
+
 function deviceCall(caller: Side, routine: Routine): Step {
   const { definition, frameColumn, frameBytes, frameAlignment, parameterBytes } = routine;
   const [parameters, results] = [definition.parameters, definition.results].map((list) =>
@@ -116,7 +132,7 @@ function deviceCall(caller: Side, routine: Routine): Step {
     const bank = warp.bankOf(routine).words;
     const { frame: from, pc } = warp.path;
     const isRecursive = isActive(routine, from);
-    const saved = isRecursive ? bank.slice(0, routine.registerWords) : undefined;
+    const saved = isRecursive ? save(warp, mask, routine) : undefined;
     forEachLane(mask, (l) => {
       take(warp, l, warp.words, caller, caller.parameters, passed);
       const stack = warp.stackOf(l);
@@ -128,7 +144,8 @@ function deviceCall(caller: Side, routine: Routine): Step {
       give(warp, l, bank, callee, parameters, passed);
       for (const observer of warp.grid.observers) observer.allocated?.(stack, base, base + parameterBytes);
     });
-    const frame = { routine, depth: from.depth + 1, caller: { frame: from, pc, leave }, saved };
+    const savedBytes = from.savedBytes + (saved?.byteLength ?? 0);
+    const frame = { routine, depth: from.depth + 1, caller: { frame: from, pc, leave }, saved, savedBytes };
     Object.assign(warp.split(mask), { frame, pc: 0, cameFrom: -1 });
   };
 }
@@ -168,12 +185,8 @@ export function decodeCall(x: Decoder, { callee, arguments: passed, results }: C
     forEachValue(warp.words, column, mask, (address, lanes) => {
       const target = functions.get(address);
       if (!target || target.isKernel) {
-        fault(
-          warp,
-          firstLane(lanes),
-          "bad-operand",
-          `call through ${hex(address)}, which is not the address of a function`,
-        );
+        const message = `call through ${hex(address)}, which is not the address of a function that fits the call`;
+        fault(warp, firstLane(lanes), "bad-operand", message);
       }
       link(target)(warp, lanes);
     });

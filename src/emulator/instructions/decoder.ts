@@ -5,7 +5,7 @@ import { bitsOf, isSigned, type ScalarType, type StateSpace } from "../../ptx/ty
 import type { Address } from "../machine/addressing.ts";
 import { mergeBits } from "../machine/lanes.ts";
 import type { Program, Step } from "../machine/program.ts";
-import { addLongs, addWords, extend, sequence } from "./columns.ts";
+import { addLongs, addWords, copy, extend, sequence } from "./columns.ts";
 import { HIGH, type RoutineLayout, wordsOf } from "./layout.ts";
 import { readSpecial } from "./specials.ts";
 
@@ -13,7 +13,7 @@ import { readSpecial } from "./specials.ts";
 export type Decode = (x: Decoder) => Step;
 
 /** An operand, or its position in the instruction. */
-export type Reference = Operand | number;
+type Reference = Operand | number;
 
 /**
  * Gives a `Decode` every operand as a column, so that steps need no cases. Whatever is not already one is put in a
@@ -119,10 +119,7 @@ export class Decoder {
           return this.layout.constant(this.#addressOf(operand.variable) + BigInt(operand.offset), 2);
         const offset = this.constant(inFrame + operand.offset);
         return this.prepared(2, (column) =>
-          sequence([
-            addWords(column, this.layout.frameColumn, offset),
-            extend(column + HIGH, this.constant(0), 32, false),
-          ]),
+          sequence([addWords(column, this.layout.frameColumn, offset), copy(column + HIGH, this.constant(0))]),
         );
       }
       default:
@@ -151,8 +148,8 @@ export class Decoder {
     );
   }
 
-  /** Where a result goes. One that is absent or `_` goes to a temporary. */
-  target(reference: Reference | undefined = 0): number {
+  /** Where a result goes. `_` goes to a temporary. */
+  target(reference: Reference = 0): number {
     const operand = this.operand(reference);
     return "register" in operand ? this.column(operand.register) : this.temporary(4);
   }

@@ -1,4 +1,4 @@
-import { forEachLane, lanesWhere, mergeBits } from "../machine/lanes.ts";
+import { forEachLane, mergeTest } from "../machine/lanes.ts";
 import type { Step } from "../machine/program.ts";
 import {
   add,
@@ -253,11 +253,6 @@ export const classify: Decode = (x) => {
   const [p, a] = [x.target(), x.source(1)];
   return (warp, mask) => {
     const values = sources[0].load(warp, a, format);
-    mergeBits(
-      warp.words,
-      p,
-      mask,
-      lanesWhere(mask, (l) => test(values[l])),
-    );
+    mergeTest(warp.words, p, mask, (l) => test(values[l]));
   };
 };

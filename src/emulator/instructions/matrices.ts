@@ -1,4 +1,4 @@
-import { type Address, locate, noteAccess } from "../machine/addressing.ts";
+import { locate, noteAccess } from "../machine/addressing.ts";
 import { forEachLane } from "../machine/lanes.ts";
 import { READ, WRITE } from "../machine/observer.ts";
 import type { Step } from "../machine/program.ts";
@@ -90,12 +90,15 @@ function transferFragment(x: Decoder, stores: boolean): Step {
   return wholeWarp(x, (warp, mask) =>
     forEachLane(mask, (l) => {
       const r = warp.words;
-      const pitch = r[stride + l];
-      elements.forEach(({ column, shift }, element) => {
+      // Every address is found first, since a load may overwrite the register that holds the first.
+      const places = elements.map((_, element) => {
         const position = positions[32 * element + l];
-        const [row, col] = [Math.floor(position / columns), position % columns];
+        const [row, col, pitch] = [Math.floor(position / columns), position % columns, r[stride + l]];
         const bit = (isRowMajor ? row * pitch + col : col * pitch + row) * bits;
-        const at = locate(warp, l, address, bytes, flags, Math.floor(bit / 8));
+        return { bit, at: locate(warp, l, address, bytes, flags, Math.floor(bit / 8)) };
+      });
+      elements.forEach(({ column, shift }, element) => {
+        const { bit, at } = places[element];
         if (stores) {
           for (const word of words) r[staging + word + l] = r[column + word + l] >> shift;
           noteAccess(warp, l, at, bytes, flags | writePayload(warp, l, at, cell));
@@ -126,7 +129,7 @@ const ROW_BYTES = 16;
 export const transferRows =
   (stores: boolean): Decode =>
   (x) => {
-    const address: Address = x.address(stores ? 0 : 1);
+    const address = x.address(stores ? 0 : 1);
     const registers = registersOf(x, stores ? 1 : 0);
     const isTransposed = x.has("trans");
     const flags = stores ? WRITE : READ;

@@ -82,11 +82,19 @@ export function polls(x: Decoder, columns: readonly number[]): void {
   });
 }
 
+const fenceCell = new Int32Array(1);
+
+/** Any atomic orders this thread's plain accesses for the other workers, which a CPU need not do unasked. */
+function fenceWorkers(): void {
+  Atomics.add(fenceCell, 0, 0);
+}
+
 export const load: Decode = (x) => {
   const address = x.address(1);
   const payload = payloadOf(x, 0, "target");
   const flags = READ | orderFlags(x);
   const isTraced = x.space !== "param";
+  if (x.has("acquire")) x.after.push(fenceWorkers);
   if (isStrong(x) || x.has("cv")) polls(x, [address.low, ...payload.columns]);
   const general: Step = (warp, mask) => {
     for (let l = 0; l < 32; l++) {
@@ -104,6 +112,7 @@ export const store: Decode = (x) => {
   const payload = payloadOf(x, 1, "source");
   const flags = WRITE | orderFlags(x);
   const isTraced = x.space !== "param";
+  if (x.has("release")) x.before.push(fenceWorkers);
   const general: Step = (warp, mask) => {
     for (let l = 0; l < 32; l++) {
       if (!((mask >> l) & 1)) continue;
@@ -141,14 +150,11 @@ export const copyAsync: Decode = (x) => {
     });
 };
 
-const fenceCell = new Int32Array(1);
-
 export const fence: Decode = (x) => {
   const isBlockScoped = x.has("cta");
   polls(x, []);
   return (warp, mask) => {
-    // Any atomic orders this thread's plain accesses for the other workers.
-    Atomics.add(fenceCell, 0, 0);
+    fenceWorkers();
     for (const observer of warp.grid.observers) observer.fenced?.(warp, mask, isBlockScoped);
   };
 };

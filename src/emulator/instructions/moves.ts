@@ -1,16 +1,14 @@
 import { LOCAL_WINDOW, PARAM_WINDOW, SHARED_WINDOW } from "../../ptx/addresses.ts";
+import type { Operand } from "../../ptx/ast.ts";
 import { bitsOf, type ScalarType } from "../../ptx/types.ts";
-import { lanesWhere, mergeBits } from "../machine/lanes.ts";
+import { mergeBits, mergeTest } from "../machine/lanes.ts";
 import type { Step } from "../machine/program.ts";
 import { copy, copyValue, extend, mapWords, sequence } from "./columns.ts";
 import type { Decode, Decoder } from "./decoder.ts";
 import { HIGH, wordsOf } from "./layout.ts";
 
 /** Each element of a vector that is part of a scalar, with its column's distance from the scalar's and its shift. */
-function partsOf(
-  x: Decoder,
-  index: number,
-): { element: Parameters<Decoder["source"]>[0]; bits: number; at: number; shift: number }[] {
+function partsOf(x: Decoder, index: number): { element: Operand; bits: number; at: number; shift: number }[] {
   const elements = x.elements(index);
   const bits = bitsOf(x.type) / elements.length;
   return elements.map((element, part) => ({
@@ -81,11 +79,5 @@ export const testSpace: Decode = (x) => {
   const window = x.choose(windows);
   const isInside = (id: number): boolean =>
     window === undefined ? id !== SHARED_WINDOW && id !== LOCAL_WINDOW : id === window;
-  return ({ words }, mask) =>
-    mergeBits(
-      words,
-      p,
-      mask,
-      lanesWhere(mask, (l) => isInside(words[high + l])),
-    );
+  return ({ words }, mask) => mergeTest(words, p, mask, (l) => isInside(words[high + l]));
 };

@@ -18,9 +18,9 @@ const clockHigh = (warp: Warp): number => Math.floor(clock(warp) / 0x1_0000_0000
 
 /** Any register not listed reads as zero. */
 const warpValues: Readonly<Record<string, (warp: Warp, axis: number) => number>> = {
-  ntid: (warp, axis) => warp.grid.launch.block[axis] ?? 0,
-  ctaid: (warp, axis) => warp.block.id[axis] ?? 0,
-  nctaid: (warp, axis) => warp.grid.launch.grid[axis] ?? 0,
+  ntid: (warp, axis) => warp.grid.launch.block[axis],
+  ctaid: (warp, axis) => warp.block.id[axis],
+  nctaid: (warp, axis) => warp.grid.launch.grid[axis],
   warpid: (warp) => warp.index,
   nwarpid: () => 64,
   nsmid: () => 1,
@@ -40,10 +40,10 @@ const warpValues: Readonly<Record<string, (warp: Warp, axis: number) => number>>
 /** Puts a special register, as 64 bits, in the columns from `d`. */
 export function readSpecial(register: string, d: number): Step {
   const [name, component] = register.split(".");
-  const axis = "xyzw".indexOf(component);
+  const axis = "xyz".indexOf(component);
   const ofLane = laneValues[name];
   const ofWarp = warpValues[name];
-  const start = name === "tid" && axis < 3 ? axis * WARP_SIZE : -1;
+  const start = name === "tid" ? axis * WARP_SIZE : -1;
   return (warp, mask) => {
     const { words, threadIds } = warp;
     const value = ofWarp?.(warp, axis) ?? 0;

@@ -31,6 +31,12 @@ const STEPS = 256;
 /** It cuts a normalised coordinate to 21 bits of fraction. */
 const NORMALISED_STEPS = 2 ** 21;
 
+/** NaN counts as zero. */
+function inTexels(coordinate: number, size: number, isNormalised: boolean): number {
+  const finite = clamp(coordinate || 0, -(2 ** 30), 2 ** 30);
+  return isNormalised ? (Math.floor(finite * NORMALISED_STEPS) / NORMALISED_STEPS) * size : finite;
+}
+
 /** Along one axis: the texels on either side of a sample, -1 for the border, and the second one's share. */
 type Straddle = readonly [first: number, second: number, share: number];
 
@@ -100,17 +106,10 @@ export const sampleTexture =
           [plane, position] = [6 * plane + face, place];
         }
         const axes = position.map((given, axis) => {
-          const mode = isWhole ? "border" : addressModes[(sampling >> (2 * axis)) & 3];
-          const finite = clamp(given || 0, -(2 ** 30), 2 ** 30);
-          const coordinate = isNormalised
-            ? (Math.floor(finite * NORMALISED_STEPS) / NORMALISED_STEPS) * sizes[axis]
-            : finite;
-          return straddle(
-            coordinate,
-            sizes[axis],
-            isCube || (!isNormalised && mode !== "border") ? "clamp" : mode,
-            filters,
-          );
+          const asked = isWhole ? "border" : addressModes[(sampling >> (2 * axis)) & 3];
+          // Only normalised coordinates wrap or mirror.
+          const mode = isCube || (!isNormalised && asked !== "border") ? "clamp" : asked;
+          return straddle(inTexels(given, sizes[axis], isNormalised), sizes[axis], mode, filters);
         });
         axes[2] ??= straddle(plane, sizes[2], "clamp", false);
         const taps = tapsOf(image, axes);

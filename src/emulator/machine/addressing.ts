@@ -1,6 +1,6 @@
 import { LOCAL_WINDOW, PARAM_WINDOW, SHARED_WINDOW } from "../../ptx/addresses.ts";
 import type { StateSpace } from "../../ptx/types.ts";
-import type { ReportKind } from "../options.ts";
+import type { ReportKind } from "../reports.ts";
 import { describeAccess, fault } from "./faults.ts";
 import { hex } from "./lanes.ts";
 import type { Region } from "./memory.ts";

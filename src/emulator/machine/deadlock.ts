@@ -1,5 +1,5 @@
 import { ARRIVE_ONLY, type Block } from "./block.ts";
-import { Faulted, partyOf, reportOf } from "./faults.ts";
+import { type Faulted, faultAt, partyOf } from "./faults.ts";
 import { firstLane, hex } from "./lanes.ts";
 import type { Op } from "./program.ts";
 import type { Path, Warp } from "./warp.ts";
@@ -64,5 +64,5 @@ export function deadlock(block: Block): Faulted {
     message = `deadlock: barrier ${key % ARRIVE_ONLY} waits for threads that never arrive`;
   }
   const details = other && { other: partyOf(other.warp, firstLane(other.path.mask), other.op) };
-  return new Faulted(reportOf(warp, lane, op, "deadlock", message, details), warp, lane);
+  return faultAt(warp, lane, op, "deadlock", message, details);
 }

@@ -1,7 +1,6 @@
 import { addressOf } from "../../ptx/addresses.ts";
-import type { Variable } from "../../ptx/ast.ts";
 import type { SourceLocation, Span } from "../../ptx/diagnostics.ts";
-import type { Place, Report, ReportKind, ThreadId } from "../options.ts";
+import type { Place, Report, ReportKind, ThreadId } from "../reports.ts";
 import { WARP_SIZE } from "./lanes.ts";
 import type { Region } from "./memory.ts";
 import type { Op, Program } from "./program.ts";
@@ -13,7 +12,7 @@ export interface Finding {
   readonly span: Span;
 }
 
-/** Thrown out of the interpreter to end a launch. */
+/** A finding with its thread. A checker reports one; thrown out of the interpreter, it ends the launch. */
 export class Faulted {
   readonly finding: Finding;
   readonly warp: Warp;
@@ -61,23 +60,24 @@ export const partyOf = (warp: Warp, lane: number, op: Op): ThreadId & { place: P
   place: placeOf(warp.grid.program, op),
 });
 
-export type Details = Pick<Report, "memory" | "other">;
+type Details = Pick<Report, "memory" | "other">;
 
-export function reportOf(
+export function faultAt(
   warp: Warp,
   lane: number,
   op: Op,
   kind: ReportKind,
   message: string,
   details?: Details,
-): Finding {
+): Faulted {
   const kernel = warp.grid.program.linked.entry.name;
-  return { report: { kind, message, kernel, ...partyOf(warp, lane, op), ...details }, span: op.statement.span };
+  const report = { kind, message, kernel, ...partyOf(warp, lane, op), ...details };
+  return new Faulted({ report, span: op.statement.span }, warp, lane);
 }
 
 /** Ends the launch at the running instruction. */
 export function fault(warp: Warp, lane: number, kind: ReportKind, message: string, details?: Details): never {
-  throw new Faulted(reportOf(warp, lane, warp.op, kind, message, details), warp, lane);
+  throw faultAt(warp, lane, warp.op, kind, message, details);
 }
 
 /** A mangled variable's name ends in the length and the text of the name that the source gave it. */
@@ -97,9 +97,7 @@ interface Extent {
 
 /** The variable that holds `offset` or lies nearest to it, or else the region. */
 function extentAt(warp: Warp, region: Region, offset: number): Extent {
-  const { linked, shared } = warp.grid.program;
-  const segments = [linked.globals, linked.constants, shared];
-  const offsets: ReadonlyMap<Variable, number> | undefined = segments.find(({ id }) => id === region.id)?.offsets;
+  const offsets = warp.grid.program.placementIn(region)?.offsets;
   const distance = ({ start, size }: Extent): number => Math.max(start - offset, offset + 1 - start - size, 0);
   let nearest: Extent | undefined;
   for (const [{ name, size }, start] of offsets ?? []) {

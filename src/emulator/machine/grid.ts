@@ -80,7 +80,7 @@ export class Grid {
     this.launch = launch;
     this.environment = environment;
     this.blockThreads = volume(launch.block);
-    this.kernelFrame = { routine: program.routineOf(program.linked.entry), depth: 0 };
+    this.kernelFrame = { routine: program.routineOf(program.linked.entry), depth: 0, savedBytes: 0 };
     this.parameters = new Region("param", PARAM_WINDOW, "the kernel's parameters", launch.parameters.byteLength);
     this.parameters.words.set(launch.parameters);
     const { id } = program.linked.constants;

@@ -26,5 +26,10 @@ export function mergeBits(words: Int32Array, at: number, mask: number, bits: num
   words[at] = (words[at] & ~mask) | (bits & mask);
 }
 
+/** Sets the lanes of `mask` in a predicate to whether they pass the test. */
+export function mergeTest(words: Int32Array, at: number, mask: number, test: (lane: number) => boolean): void {
+  mergeBits(words, at, mask, lanesWhere(mask, test));
+}
+
 export const hex = (value: number | bigint): string =>
   `0x${(typeof value === "number" ? value >>> 0 : value).toString(16)}`;

@@ -3,6 +3,7 @@ import type { PtxFunction, PtxModule, Statement, Variable } from "../../ptx/ast.
 import { alignUp } from "../../ptx/types.ts";
 import { decodeRoutine } from "../instructions/routine.ts";
 import type { BasicBlock } from "./flow.ts";
+import type { Region } from "./memory.ts";
 import type { Warp } from "./warp.ts";
 
 /** Carries out an instruction for the lanes of `mask`. */
@@ -55,7 +56,7 @@ export interface Linked {
   readonly constants: Placement;
   readonly parameterOffsets: ReadonlyMap<Variable, number>;
   readonly sharedVariables: readonly Variable[];
-  /** The functions whose address can be taken. */
+  /** Of the module's kernels, and of the functions that this one can reach. */
   readonly functionAddresses: ReadonlyMap<PtxFunction, number>;
 }
 
@@ -86,6 +87,11 @@ export class Program {
   constructor(linked: Linked, hasGuardZones: boolean) {
     this.linked = linked;
     this.shared = layOutShared(linked.sharedVariables, hasGuardZones ? GUARD_ZONE_BYTES : 0);
+  }
+
+  /** The variables that lie in a region, if it is one that has any. */
+  placementIn(region: Region): Placement | undefined {
+    return [this.shared, this.linked.globals, this.linked.constants].find(({ id }) => id === region.id);
   }
 
   routineOf(definition: PtxFunction): Routine {

@@ -19,6 +19,8 @@ export interface Frame {
   };
   /** Of a recursive call, the registers of the function's previous activation. */
   readonly saved?: Int32Array;
+  /** The size of `saved`, summed over this call and its callers. */
+  readonly savedBytes: number;
 }
 
 /** What a path is blocked on: other lanes at the same `key`, which for a block's barrier is its number. */
