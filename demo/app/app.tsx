@@ -14,14 +14,21 @@ const pages = [
 
 const currentPage = (): (typeof pages)[number] => pages.find(({ id }) => id === route.value.page) ?? pages[0];
 
+/** A page's code is fetched on demand, and may be gone once the site has been published anew. */
+function LoadFailure(): VNode {
+  return <Notice>This page could not be loaded. Check the connection, and reload.</Notice>;
+}
+
 export function App(): VNode {
   const loaded = useSignal<Record<string, FunctionComponent>>({});
   useSignalEffect(() => {
     const { id, title, load } = currentPage();
     document.title = `${title} · Warploom`;
-    load().then((Page) => {
-      loaded.value = { ...loaded.peek(), [id]: Page };
-    });
+    load()
+      .catch(() => LoadFailure)
+      .then((Page) => {
+        loaded.value = { ...loaded.peek(), [id]: Page };
+      });
   });
   const current = currentPage();
   const Page = loaded.value[current.id];

@@ -36,8 +36,11 @@ export function attachDebugger(ended: AbortSignal): Debugger {
 
 export function resume(how: StepUnit | "continue"): void {
   if (!attached?.stop) return;
-  // A step is over too soon to be worth blanking the panel for.
-  if (how === "continue") stop.value = undefined;
-  if (how === "continue") attached.continue();
-  else attached.step(how);
+  if (how === "continue") {
+    stop.value = undefined;
+    attached.continue();
+  } else {
+    // A step is over too soon to be worth blanking the panel for.
+    attached.step(how);
+  }
 }

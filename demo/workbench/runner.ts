@@ -11,6 +11,7 @@ import {
 } from "warploom/launch";
 import { openContext } from "../app/device.ts";
 import { attachDebugger } from "./debugging.ts";
+import { checkLimits } from "./limits.ts";
 import { fromError, fromReport, type Problem, withCudaPlaces } from "./problems.ts";
 import { baseline, build, cancelBuild, cudaLines, held, launchFile, project, sourceProblems } from "./session.ts";
 
@@ -117,6 +118,7 @@ async function execute(mode: Mode, signal: AbortSignal): Promise<Outcome> {
   let context: Context | undefined;
   signal.addEventListener("abort", () => context?.dispose());
   try {
+    checkLimits(file);
     const device = mode === "Run" ? {} : { device: "emulator" as const };
     context = await openContext({ ...device, emulator, baseline: baseline.value, onPrint: print });
     signal.throwIfAborted();

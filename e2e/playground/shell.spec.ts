@@ -27,6 +27,12 @@ test("the theme follows the system, and a choice is kept", async ({ page, siteUr
   await expect(page.locator("html")).toHaveCSS("background-color", "rgb(245, 241, 232)");
 });
 
+test("a page whose code does not arrive says so", async ({ page, siteUrl }) => {
+  await page.route("**/policies-*.js", (route) => route.abort());
+  await page.goto(`${siteUrl}#/policies`);
+  await expect(page.getByText("This page could not be loaded")).toBeVisible();
+});
+
 test("every page fits a phone, and the keyboard reaches the workbench's views", async ({ page, siteUrl }) => {
   await hideWebGpu(page);
   await page.setViewportSize({ width: 360, height: 740 });

@@ -245,10 +245,16 @@ test("names and printed text stay text", async ({ page, siteUrl }) => {
   await expect(page.locator("#injected")).toHaveCount(0);
 });
 
-test("the loop budget ends a runaway kernel on WebGPU", async ({ page, siteUrl }) => {
+test("the loop budget ends a runaway kernel on WebGPU, and a flood of launches is refused", async ({
+  page,
+  siteUrl,
+}) => {
   await page.goto(linkTo(siteUrl, endless, spinOnce));
   await start(page, "Run", "Failed");
   await expect(problems(page)).toContainText(/loop/);
+  await field(page, "Repeat").fill("1000000");
+  await page.keyboard.press("ControlOrMeta+Enter");
+  await expect(problems(page)).toContainText("1,000,000 launches");
   await field(page, "Example").selectOption("SAXPY");
   await expectValues(page, "y", [2, 4.5, 7]);
 });

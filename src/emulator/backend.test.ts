@@ -55,6 +55,15 @@ describe("faults", () => {
     );
   });
 
+  it("reach onReport after the checkers' reports, in the order of the error's", async () => {
+    const ptx = kernelOf(".shared .b32 unset; ld.shared.u32 %r0, [unset]; st.global.u32 [%mine], %r0;");
+    const heard = [];
+    const emulator = { checkers: true, onReport: (report) => heard.push(report) };
+    const { reports } = await failureOf(runKernel(ptx, { words: 20 }, { emulator }));
+    expect(heard.map(({ kind }) => kind)).toEqual(["uninitialized", "out-of-bounds"]);
+    expect(reports).toEqual(heard);
+  });
+
   it("tell a null pointer and a disposed array from other bad addresses", async () => {
     using context = await createContext({ device: "emulator" });
     const { kernels } = await context.loadModule(identity);

@@ -1,5 +1,5 @@
+import { describe } from "../runtime/checks.ts";
 import { UsageError } from "../runtime/errors.ts";
-import { describe } from "../runtime/host-data.ts";
 import type { Debugger } from "./debugger/debugger.ts";
 import type { Report, ThreadId } from "./reports.ts";
 import type { Tracer } from "./tracing.ts";

@@ -52,6 +52,8 @@ describe("Profiler", () => {
       ["add.u32 %r0, %t, 1", 2, 56, 0],
       ["ret", 3, 96, 0],
     ]);
+    profiler.reset();
+    expect([profiler.lines(), profiler.total.warpInstructions]).toEqual([[], 0]);
   });
 });
 

@@ -38,14 +38,12 @@ interface Picture {
 function start({ context, module, pixels, width, height }: Setting): Scene {
   const { queue } = context;
   const pixelAt = (power: number): number => 2.5 / height / 10 ** power;
-  const blank = (): Picture => {
-    return {
-      pixels: context.allocate(Uint32Array, width * height),
-      view: { x: 0, y: 0, depth: 0 },
-      subject: "",
-      rows: 0,
-    };
-  };
+  const blank = (): Picture => ({
+    pixels: context.allocate(Uint32Array, width * height),
+    view: { x: 0, y: 0, depth: 0 },
+    subject: "",
+    rows: 0,
+  });
   /** `next` is computed a few rows a frame, while `last` is stretched to stand in for it. */
   let [last, next] = [blank(), blank()];
   let centre = { ...places[place.state.value], name: place.state.value };

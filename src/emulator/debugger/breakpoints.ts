@@ -1,6 +1,6 @@
 import type { StateSpace } from "../../ptx/types.ts";
+import { checkInteger, describe } from "../../runtime/checks.ts";
 import { UsageError } from "../../runtime/errors.ts";
-import { checkInteger, describe } from "../../runtime/host-data.ts";
 import { ownSource, threadIdOf } from "../machine/faults.ts";
 import { lanesWhere } from "../machine/lanes.ts";
 import type { Region } from "../machine/memory.ts";

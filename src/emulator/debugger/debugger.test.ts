@@ -168,6 +168,13 @@ describe("Debugger", () => {
     await expect(event).rejects.toThrow("out-of-bounds");
   });
 
+  it("lets a fault fail the launch at once when told not to stop there", async () => {
+    const { session, launch } = await start({ stopOnFault: false }, 50);
+    const event = launch();
+    expect(await session.stopped()).toBeUndefined();
+    await expect(event).rejects.toThrow("out-of-bounds");
+  });
+
   it("disassembles, and finds basic blocks", async () => {
     const { session, launch } = await start({ stopOnEntry: true });
     launch();
