@@ -94,6 +94,14 @@ describe("run", () => {
     });
   });
 
+  test.each(["webgpu", "emulator"])("a variable that nothing defines is status 2 on %s", (device) => {
+    const ptx = ptxWith("st.global.u32 [absent], 1;").replace(".visible", ".extern .global .u32 absent;\n.visible");
+    expect(warploom(["run", caseWith({}, { "saxpy.ptx": ptx })(), "--device", device])).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/saxpy.ptx:\d+:\d+: .* absent is declared .extern but not defined\n {2}note: load/),
+    });
+  });
+
   test("--sanitize finds a race that a plain run lets pass", () => {
     const args = [{ i32: 64 }, { f32: 2 }, { buffer: "y", offset: 128 }, { buffer: "y" }];
     const path = caseWith({

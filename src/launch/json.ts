@@ -1,5 +1,5 @@
 import { type Location, parse, type ValueNode } from "@humanwhocodes/momoa";
-import { textOf } from "../ptx/parse.ts";
+import { textOf } from "../ptx/text.ts";
 import { LaunchFileError } from "./format.ts";
 
 export type Path = readonly PropertyKey[];

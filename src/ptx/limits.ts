@@ -1,31 +1,46 @@
+import type { StateSpace } from "./types.ts";
+
 const KiB = 1024;
 const MiB = 1024 * KiB;
 
-/** What one module may ask for. All lie well above real use, and keep hostile text from exhausting memory. */
+export interface Limit {
+  readonly most: number;
+  /** With `unit`, makes the message: "`what` is over the limit of `most` `unit`". */
+  readonly what: string;
+  readonly unit: string;
+  readonly remedy: string;
+}
+
+const limit = (what: string, most: number, unit: string, remedy: string): Limit => ({ most, what, unit, remedy });
+
+const ofModule = (most: number, unit: string): Limit =>
+  limit("the module", most, unit, "compile its kernels separately, or without debug information");
+
+const ofMemory = (what: string, most: number): Limit =>
+  limit(`${what} memory`, most, "bytes", "pass large arrays as kernel arguments");
+
+/** What one text may ask for. All lie above real use, and keep hostile text from exhausting time or memory. */
 export const limits = {
-  /** Characters of text. */
-  moduleSize: 32 * MiB,
-  /** Instructions and declarations, counted by their semicolons before parsing begins. */
-  statements: 400_000,
-  /** Different mnemonics. */
-  mnemonics: 5000,
-  /** Statements, labels, blocks and declared names together; a register of a range counts once it is used. */
-  items: 1_000_000,
-  /** Operands and vector elements, not counting the first of each list. */
-  operands: 2_000_000,
-  /** Blocks, parentheses or braces within each other. */
-  nesting: 32,
-  /** Characters of one name, number or string. */
-  tokenLength: 64 * KiB,
-  /** Operands of a statement, elements of a vector, or parameters of a function. */
-  listLength: 8192,
-  /** Registers in one range, such as `%r<100>`. */
-  registerRange: 16_777_216,
-  alignment: 64 * KiB,
-  /** Bytes in each state space: the module's for `global` and `const`, otherwise a function's. */
-  memory: { global: 1024 * MiB, const: MiB, shared: 16 * MiB, local: 16 * MiB, param: 16 * MiB },
-  /** Bytes that initialisers cover. */
-  initialisedMemory: 64 * MiB,
-  /** Parsing stops at this many errors. */
-  errors: 50,
-} as const;
+  characters: ofModule(32 * MiB, "characters"),
+  tokens: ofModule(8_000_000, "words and symbols"),
+  names: ofModule(2_000_000, "uses of names"),
+  /** Each `;`, `:`, `{` and `.loc` counts. */
+  statements: ofModule(750_000, "statements, labels and blocks"),
+  /** A range of scalar registers counts once, since only those that are used come to exist. */
+  declarations: ofModule(200_000, "declarations"),
+  mnemonics: ofModule(5000, "different mnemonics"),
+  nesting: limit("nesting", 32, "levels", "flatten the blocks or the expression"),
+  tokenLength: limit("a name, number or string", 64 * KiB, "characters", "shorten it"),
+  registerRange: limit("this range", 16 * MiB, "registers", "declare only as many as the function uses"),
+  alignment: limit("this alignment", 64 * KiB, "bytes", "align it less strictly"),
+  initialisedMemory: ofMemory("initialised", 64 * MiB),
+};
+
+/** For the whole text in `global` and `const`, otherwise for each function. */
+export const memoryLimits: Readonly<Record<StateSpace, Limit>> = {
+  global: ofMemory(".global", 1024 * MiB),
+  const: ofMemory(".const", MiB),
+  shared: ofMemory(".shared", 16 * MiB),
+  local: ofMemory(".local", 16 * MiB),
+  param: ofMemory(".param", 16 * MiB),
+};

@@ -92,18 +92,26 @@ describe("instructions", () => {
     expect(second.operands[1].variable).toBe(first.operands[1].variable);
   });
 
+  const manual = (opcode) => `\n  note: compare the operands with the forms of ${opcode} in NVIDIA's PTX manual`;
   const newer =
     "\n  note: if a compiler wrote this for a newer GPU, compile with -arch=sm_80 (Triton: a target of compute capability 80)";
   test.each([
     ["frob.u32 %r0, {%x};", `unknown instruction frob${newer}`],
     ["add.wrap.s32 %r0, %r1, 1;", `add.wrap.s32 is not supported: add has no modifier .wrap${newer}`],
     ["mul.s32 %r0, %r1, 1;", `mul.s32 is not supported: its suffixes are incomplete or do not go together${newer}`],
-    ["add.s32 %r0, %r1;", "add.s32: it takes 3 operands, not 2"],
-    ["add.s32 %r0, %rd1, 1;", "add.s32: operand 2 must be .s32, but %rd1 is .b64"],
-    ["add.f32 %r0, %r1, 1;", "add.f32: operand 3 must be .f32, which this constant is not"],
-    ["add.s32 4, %r1, 1;", "add.s32: operand 1 must be a register"],
-    ["ld.v4.u32 {%r0, %r1}, [%rd0];", "ld.v4.u32: operand 1 must be a vector of 4"],
-    [".shared .b32 s; ld.global.u32 %r0, [s];", "ld.global.u32: operand 2 must be in .global memory, but s is .shared"],
+    ["add.s32 %r0, %r1;", `add.s32: it takes 3 operands, not 2${manual("add")}`],
+    ["add.s32 %r0, %rd1, 1;", `add.s32: operand 2 must be .s32, but %rd1 is .b64${manual("add")}`],
+    ["add.f32 %r0, %r1, 1;", `add.f32: operand 3 must be .f32, which this constant is not${manual("add")}`],
+    ["add.s32 4, %r1, 1;", `add.s32: operand 1 must be a register${manual("add")}`],
+    ["ld.v4.u32 {%r0, %r1}, [%rd0];", `ld.v4.u32: operand 1 must be a vector of 4${manual("ld")}`],
+    [
+      ".shared .b32 s; ld.global.u32 %r0, [s];",
+      `ld.global.u32: operand 2 must be in .global memory, but s is .shared${manual("ld")}`,
+    ],
+    [
+      "tex.2d.v4.f32.f32 {%r0, %r1, %r2, %r3}, [%rd0, {%r0, %r1}], {1, 1};",
+      "tex.2d.v4.f32.f32 is not supported with an offset or a depth to compare\n  note: add the offset to the coordinates (divided by the size, if they are normalised); compare after the fetch",
+    ],
     [
       "wgmma.fence.sync.aligned;",
       "wgmma.fence.sync.aligned needs Hopper's warpgroups, which WebGPU lacks\n  note: compile with -arch=sm_80 (Triton: a target of compute capability 80), and use mma or wmma",
@@ -172,6 +180,14 @@ describe("errors", () => {
     [kernel("mov.b32 %r0, 1/0;"), "a.ptx:5:17: division by zero in a constant"],
     [kernel("mov.b32 %r0, −1;"), "a.ptx:5:14: expected a value, found the character U+2212"],
     [kernel("call f, (%r0);", ".func f() {}"), "a.ptx:5:1: f has 0 arguments, not 1"],
+    [
+      `${HEADER}.entry k(.param .u32 a) {\nst.param.u32 [a], 1; }`,
+      "a.ptx:5:1: a is a kernel's parameter, which cannot be written\n  note: copy it with ld.param, and use the copy",
+    ],
+    [
+      `${HEADER}.func f(.param .u32 x) {} .entry k(.param .u32 a) {\ncall f, (a); }`,
+      "a.ptx:5:1: a is a kernel's parameter, which cannot be given to a call\n  note: copy it with ld.param, and use the copy",
+    ],
     [kernel("/* ret;"), "a.ptx:5:1: this comment is never closed"],
     [`${HEADER}.entry k() {`, 'a.ptx:4:13: expected "}", found the end of the file\n  note: the file may be cut short'],
     [`${HEADER}.global .u8 a[1] = {1, 2};`, "a.ptx:4:24: too many initial values: there is room for 1"],
@@ -184,21 +200,10 @@ describe("errors", () => {
     expect(errorOf(source)).toBe(message);
   });
 
-  test.each([
-    [() => " ".repeat(2 ** 25 + 1), "the module is over the limit of 33,554,432 characters"],
-    [() => kernel("ret;".repeat(400_001)), "the module is over the limit of 400,000 statements"],
-    [() => kernel("{".repeat(1e5)), "nesting is over the limit of 32 levels"],
-    [() => kernel(`mov.b32 %r0, ${"-(".repeat(1e5)}`), "nesting is over the limit of 32 levels"],
-    [() => kernel(".reg .b32 %x<4000000000>;"), "this range is over the limit of 16,777,216 registers"],
-    [() => kernel(".local .b64 x[4000000];"), ".local memory is over the limit of 16,777,216 bytes"],
-    [() => `${HEADER}.global .b8 x[99999][99999];`, ".global memory is over the limit of 1,073,741,824 bytes"],
-    [
-      () => `${HEADER}.global .b8 x[][99999999] = {{}, {1}};`,
-      "initialised memory is over the limit of 67,108,864 bytes",
-    ],
-    [() => kernel("mov.b32 x, 1;".repeat(100)), "too many errors; stopping here"],
-  ])("name the limit that was passed (%#)", (source, message) => {
-    expect(errorOf(source())).toContain(message);
+  test("stop after fifty", () => {
+    expect(errorOf(kernel("mov.b32 x, 1;".repeat(100)))).toMatch(
+      /^(.*unknown name x\n){50}.*too many errors; stopping here$/,
+    );
   });
 
   test.each([
@@ -232,6 +237,7 @@ describe("files as people save them", () => {
       "UTF-16BE": Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
       "Latin-1": Buffer.from(text, "latin1"),
       "a trailing NUL": Buffer.from(`${text}\n\0`),
+      "a NUL, printed with a line end": `${text}\n\0\r\n`,
       "no-break spaces": text.replaceAll(" ", "\u00a0"),
       "a newer version": text.replace("8.3", "12.0").replace("sm_80", "sm_200a"),
     }),

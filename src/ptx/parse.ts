@@ -4,19 +4,18 @@ import { limits } from "./limits.ts";
 import { mergeModules } from "./link.ts";
 import { emptyUsage, Storage } from "./syntax/declarations.ts";
 import { Lexer } from "./syntax/lexer.ts";
-import { ModuleParser, skipBanner } from "./syntax/module.ts";
-import { recognise } from "./syntax/recognise.ts";
+import { atBanner, ModuleParser, skipBanner } from "./syntax/module.ts";
+import { refuseStranger } from "./syntax/recognise.ts";
+import { survey } from "./syntax/survey.ts";
+import { textOf } from "./text.ts";
 
 /** The newest architecture whose instructions all run. */
 const BEST_TARGET = 89;
 
-export function textOf(source: string | Uint8Array): string {
-  const encoding = source[0] === 0xff ? "utf-16le" : source[0] === 0xfe ? "utf-16be" : "utf-8";
-  const text = typeof source === "string" ? source : new TextDecoder(encoding).decode(source);
-  let end = text.length;
-  // NVRTC counts the terminator in the size that it reports.
-  while (text[end - 1] === "\0") end--;
-  return text.slice(0, end);
+/** Spares reading all of a huge file only to refuse it. What is left is still over the limit. */
+function withoutExcess(source: string | Uint8Array): string | Uint8Array {
+  const { most } = limits.characters;
+  return typeof source === "string" ? source.slice(0, 2 * most) : source.subarray(0, 3 * most + 4);
 }
 
 /** The newest target up to the best comes first, then the oldest beyond it. */
@@ -43,21 +42,14 @@ function withoutOtherBuilds(modules: PtxModule[]): PtxModule[] {
  * Throws a `CompileError` with every error found.
  */
 export function parsePtx(source: string | Uint8Array, file = "module.ptx"): PtxModule {
-  // The cut spares decoding a huge file only to refuse it.
-  const text = textOf(typeof source === "string" ? source : source.subarray(0, 3 * limits.moduleSize + 4));
-  const lexer: Lexer = new Lexer(text, file);
+  const lexer: Lexer = new Lexer(textOf(withoutExcess(source)), file);
+  if (!lexer.is(".version") && !atBanner(lexer)) refuseStranger(lexer);
+  survey(lexer);
   const isDump = skipBanner(lexer);
-  if (isDump && lexer.isKind("end")) {
+  if (lexer.isKind("end")) {
     lexer.stop("not-ptx", "this output of cuobjdump holds no PTX", lexer.span(), [
       "embed PTX by compiling with -gencode arch=compute_80,code=compute_80",
     ]);
-  }
-  if (!lexer.is(".version")) {
-    const stranger = recognise(text);
-    const message = stranger ? `this is ${stranger.what}, not PTX` : "PTX must begin with .version and .target";
-    const remedy =
-      stranger?.remedy ?? "a module starts with lines such as .version 8.0, .target sm_80, .address_size 64";
-    lexer.stop("not-ptx", message, lexer.span(), [remedy]);
   }
   const modules: PtxModule[] = [];
   const mnemonics = new Map();

@@ -9,6 +9,7 @@ export interface Reach {
   readonly variables: ReadonlySet<Variable>;
   /** Those of `functions` that are named as values, or that an indirect call may enter. */
   readonly addressTaken: ReadonlySet<PtxFunction>;
+  /** Why the kernel cannot run on any device, in the order of the text. */
   readonly unsupported: readonly Diagnostic[];
 }
 
@@ -104,38 +105,46 @@ function explore(module: PtxModule, kernel: PtxFunction): Reach {
   const addressTaken = new Set<PtxFunction>();
   const unsupported: Diagnostic[] = [];
   const seenTargets = new Set<readonly PtxFunction[]>();
-  const pending: Named[] = [kernel];
-  const enter = (fn: PtxFunction): void => {
-    if (!functions.has(fn)) pending.push(fn);
-    functions.add(fn);
-  };
+  const unvisited: Variable[] = [];
   const mention = (symbol: Named): void => {
     if (symbol.kind === "variable") {
-      if (!variables.has(symbol)) pending.push(symbol);
+      if (!variables.has(symbol)) unvisited.push(symbol);
       variables.add(symbol);
     } else if (!symbol.isKernel) {
       addressTaken.add(symbol);
-      enter(symbol);
+      functions.add(symbol);
     }
   };
-  for (const symbol of pending) {
-    if (symbol.kind === "variable") {
-      for (const { target } of symbol.initialiser?.relocations ?? []) mention(target);
-      continue;
+  const follow = (call: Call): void => {
+    if (call.callee.kind === "function") {
+      functions.add(call.callee);
+      return;
     }
-    for (const statement of symbol.body?.statements ?? []) {
+    const targets = targetsOf(module, call);
+    if (!seenTargets.has(targets)) targets.forEach(mention);
+    seenTargets.add(targets);
+  };
+  for (const fn of functions) {
+    for (const statement of fn.body?.statements ?? []) {
       visitSymbols(statement, mention);
       if (statement.kind === "unsupported") unsupported.push(statement.diagnostic);
-      if (statement.kind !== "call") continue;
-      if (statement.callee.kind === "function") {
-        enter(statement.callee);
-        continue;
+      if (statement.kind === "call") follow(statement);
+      for (let variable = unvisited.pop(); variable; variable = unvisited.pop()) {
+        if (isUndefined(variable)) unsupported.push(undefinedVariable(variable, fn.origin ?? module, statement));
+        for (const { target } of variable.initialiser?.relocations ?? []) mention(target);
       }
-      const targets = targetsOf(module, statement);
-      if (!seenTargets.has(targets)) targets.forEach(mention);
-      seenTargets.add(targets);
     }
   }
   unsupported.sort((a, b) => a.file.localeCompare(b.file) || a.span.start - b.span.start);
   return { functions, variables, addressTaken, unsupported };
+}
+
+/** `.extern .shared` needs no definition: it names dynamic shared memory. */
+const isUndefined = ({ linkage, space }: Variable): boolean =>
+  linkage === "extern" && (space === "global" || space === "const");
+
+function undefinedVariable({ name, space }: Variable, { file }: { file: string }, { span }: Statement): Diagnostic {
+  const message = `the .${space} variable ${name} is declared .extern but not defined`;
+  const notes = ["load the module that defines it along with this one, or remove extern to define it here"];
+  return { code: "undefined-variable", message, file, span, notes };
 }

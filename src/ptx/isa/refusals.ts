@@ -1,4 +1,4 @@
-import { formsOf, isScalarType } from "./forms.ts";
+import { formsOf, isScalarType, type Mnemonic } from "./forms.ts";
 import { isOpcode } from "./table.ts";
 
 /** Why a statement cannot run, and what to change. */
@@ -61,4 +61,20 @@ export function refuseMnemonic(mnemonic: string): Refusal {
       ? "its suffixes are incomplete or do not go together"
       : `${opcode} has no ${isScalarType(stranger) ? "type" : "modifier"} .${stranger}`;
   return { code: "unsupported-form", message: `${mnemonic} is not supported: ${cause}`, notes };
+}
+
+/** Explains why `count` operands fit no form of a known mnemonic. */
+export function refuseOperands(text: string, mnemonic: Mnemonic, count: number, complaint: string): Refusal {
+  const isFetch = mnemonic.opcode === "tex" || mnemonic.opcode === "tld4";
+  if (isFetch && mnemonic.signatures.every((rules) => count > rules.length)) {
+    return {
+      code: "unsupported-feature",
+      message: `${text} is not supported with an offset or a depth to compare`,
+      notes: [
+        "add the offset to the coordinates (divided by the size, if they are normalised); compare after the fetch",
+      ],
+    };
+  }
+  const notes = [`compare the operands with the forms of ${mnemonic.opcode} in NVIDIA's PTX manual`];
+  return { code: "unsupported-operands", message: `${text}: ${complaint}`, notes };
 }

@@ -1,7 +1,7 @@
-import type { FunctionBody, Instruction, Label, PtxFunction, Statement } from "../ast.ts";
+import type { FunctionBody, Label, Operand, PtxFunction, Register, Statement, Variable } from "../ast.ts";
 import type { SourceLocation, Span } from "../diagnostics.ts";
 import { type Mnemonic, matchMnemonic } from "../isa/forms.ts";
-import { type Refusal, refuseFeature, refuseMnemonic } from "../isa/refusals.ts";
+import { type Refusal, refuseFeature, refuseMnemonic, refuseOperands } from "../isa/refusals.ts";
 import { limits } from "../limits.ts";
 import { parseCall } from "./calls.ts";
 import { conformOperands } from "./conform.ts";
@@ -32,15 +32,17 @@ export class BodyParser {
   private readonly lexer: Lexer;
   private readonly context: ModuleContext;
   private readonly operands: OperandParser;
+  private readonly kernelParameters: ReadonlySet<Variable | Register>;
   private readonly storage = new Storage();
   private readonly labels: Label[] = [];
   private readonly statements: Statement[] = [];
   private source: SourceLocation | undefined;
 
   /** `scope` holds the function's parameters. */
-  constructor(lexer: Lexer, scope: Scope, context: ModuleContext) {
+  constructor(lexer: Lexer, fn: PtxFunction, scope: Scope, context: ModuleContext) {
     this.lexer = lexer;
     this.context = context;
+    this.kernelParameters = new Set(fn.isKernel ? fn.parameters : []);
     this.operands = new OperandParser(lexer, scope, context.storage);
   }
 
@@ -125,8 +127,8 @@ export class BodyParser {
       const isRange = lexer.accept("<");
       const count = isRange ? parseCount(lexer) : 1;
       if (isRange) lexer.expect(">");
+      lexer.countDeclarations(count);
       for (let member = 0; member < count; member++) {
-        lexer.countItem();
         const index = labels.push(UNBOUND) - 1;
         scope.useLabel(isRange ? `${name}${member}` : name, span, (label) => {
           labels[index] = label;
@@ -155,21 +157,28 @@ export class BodyParser {
   }
 
   private statement(): void {
-    const { lexer, operands, source } = this;
-    lexer.countItem();
+    const { lexer } = this;
     const first = lexer.span();
     const guard = this.guard();
     if (!lexer.isKind("name") || lexer.token[0] === "%") lexer.expected("an instruction");
     const text = lexer.mnemonic();
-    if (text === "call" || text === "call.uni") {
-      const call = parseCall(lexer, operands, first);
-      const span = this.end(first);
-      const isExternal = call.callee.kind === "function" && call.callee.linkage === "extern";
-      const refusal = isExternal && /^_*cuda/.test(call.callee.name) ? refuseFeature(call.callee.name) : undefined;
-      if (refusal) this.refuse(refusal, span, guard);
-      else this.statements.push(Object.assign(call, { guard, span, source }));
-      return;
-    }
+    if (text === "call" || text === "call.uni") this.call(first, guard);
+    else this.instruction(text, first, guard);
+  }
+
+  private call(first: Span, guard: Statement["guard"]): void {
+    const call = parseCall(this.lexer, this.operands, first);
+    const span = this.end(first);
+    for (const operand of [...call.results, ...call.arguments])
+      this.checkParameterUse(operand, "given to a call", span);
+    const isExternal = call.callee.kind === "function" && call.callee.linkage === "extern";
+    const refusal = isExternal && /^_*cuda/.test(call.callee.name) ? refuseFeature(call.callee.name) : undefined;
+    if (refusal) this.refuse(refusal, span, guard);
+    else this.statements.push(Object.assign(call, { guard, span, source: this.source }));
+  }
+
+  private instruction(text: string, first: Span, guard: Statement["guard"]): void {
+    const { lexer, source } = this;
     const mnemonic = this.context.mnemonics.get(text) ?? this.learn(text, first);
     if ("message" in mnemonic) {
       this.skipToEnd(lexer.openBraces);
@@ -177,33 +186,30 @@ export class BodyParser {
       return;
     }
     const { opcode, types, modifiers, space } = mnemonic;
-    const raws = opcode === "bra" ? [this.label()] : lexer.is(";") || lexer.is("}") ? [] : lexer.list(operands.operand);
+    const raws = opcode === "bra" ? [this.label()] : this.operands.list();
     const span = this.end(first);
-    const outcome = conformOperands(raws, mnemonic);
-    if (operands.refusal) {
-      this.refuse(operands.refusal, span, guard);
-      operands.refusal = undefined;
-    } else if (typeof outcome === "string") {
-      this.refuse({ code: "unsupported-operands", message: `${brief(text)}: ${outcome}`, notes: [] }, span, guard);
-    } else {
-      const instruction: Instruction = {
-        kind: "instruction",
-        opcode,
-        types,
-        modifiers,
-        space,
-        operands: outcome,
-        guard,
-        span,
-        source,
-      };
-      this.statements.push(instruction);
+    const operands = conformOperands(raws, mnemonic);
+    const refusal = this.operands.takeRefusal();
+    if (refusal) this.refuse(refusal, span, guard);
+    else if (typeof operands === "string")
+      this.refuse(refuseOperands(text, mnemonic, raws.length, operands), span, guard);
+    else {
+      if (opcode === "st") this.checkParameterUse(operands[0], "written", span);
+      this.statements.push({ kind: "instruction", opcode, types, modifiers, space, operands, guard, span, source });
     }
+  }
+
+  private checkParameterUse(operand: Operand, misuse: string, span: Span): void {
+    const named = operand.kind === "address" ? operand.base : operand.kind === "symbol" ? operand.variable : undefined;
+    if (!named || !this.kernelParameters.has(named)) return;
+    this.lexer.report("bad-operand", `${brief(named.name)} is a kernel's parameter, which cannot be ${misuse}`, span, [
+      "copy it with ld.param, and use the copy",
+    ]);
   }
 
   private learn(text: string, span: Span): Mnemonic | Refusal {
     const { mnemonics } = this.context;
-    if (mnemonics.size === limits.mnemonics) this.lexer.exceed("the module", limits.mnemonics, "mnemonics", span);
+    this.lexer.check(limits.mnemonics, mnemonics.size + 1, span);
     const mnemonic = matchMnemonic(text) ?? refuseMnemonic(text);
     mnemonics.set(text, mnemonic);
     return mnemonic;

@@ -1,10 +1,12 @@
+import { limits } from "../limits.ts";
 import { bitsOf, type ScalarType, scalarTypes } from "../types.ts";
 import { brief, type Lexer } from "./lexer.ts";
 
 /** Constant expressions are computed in 64 bits, but for `0f` literals, whose bits are kept. */
-export type Constant =
-  | { readonly kind: "signed" | "unsigned"; readonly value: bigint }
-  | { readonly kind: "single" | "double"; readonly value: bigint };
+export interface Constant {
+  readonly kind: "signed" | "unsigned" | "single" | "double";
+  readonly value: bigint;
+}
 
 const WARP_SIZE = 32n;
 const scratch = new DataView(new ArrayBuffer(8));
@@ -47,26 +49,32 @@ export function bitsAs(constant: Constant, type: ScalarType): bigint | undefined
   return BigInt(scratch.getUint32(0));
 }
 
-function parseLiteral(lexer: Lexer): Constant {
-  const text = lexer.token;
-  let constant: Constant;
-  if (/^(?:0|[1-9]\d{0,14})$/.test(text)) constant = { kind: "signed", value: BigInt(text) };
-  else if (/^0f[\da-f]{8}$/i.test(text)) constant = { kind: "single", value: BigInt(`0x${text.slice(2)}`) };
-  else if (/^0d[\da-f]{16}$/i.test(text)) constant = { kind: "double", value: BigInt(`0x${text.slice(2)}`) };
-  else if (/^(?:0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)u?$/i.test(text)) {
+/** Nearly every number in PTX is one of these, which a double holds exactly. */
+const SHORT_DECIMAL = /^(?:0|[1-9]\d{0,14})$/;
+
+function literalValue(lexer: Lexer, text: string): Constant {
+  if (SHORT_DECIMAL.test(text)) return { kind: "signed", value: BigInt(Number(text)) };
+  if (/^0f[\da-f]{8}$/i.test(text)) return { kind: "single", value: BigInt(`0x${text.slice(2)}`) };
+  if (/^0d[\da-f]{16}$/i.test(text)) return { kind: "double", value: BigInt(`0x${text.slice(2)}`) };
+  if (/^(?:0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)u?$/i.test(text)) {
     const digits = text.replace(/u$/i, "");
     const value = digits.length > 128 ? 1n << 64n : BigInt(digits.replace(/^0(?=\d)/, "0o"));
-    if (value >> 64n) lexer.fail("bad-constant", `${brief(text)} does not fit in 64 bits`);
-    constant = integer(value, digits !== text || value >> 63n === 1n);
-  } else if (/[.e]/i.test(text) && !Number.isNaN(Number(text))) constant = double(Number(text));
-  else lexer.fail("bad-constant", `${brief(text)} is not a number`);
+    if (value >= 1n << 64n) lexer.fail("bad-constant", `${brief(text)} does not fit in 64 bits`);
+    return { kind: digits !== text || value >= 1n << 63n ? "unsigned" : "signed", value };
+  }
+  if (/[.e]/i.test(text) && !Number.isNaN(Number(text))) return double(Number(text));
+  return lexer.fail("bad-constant", `${brief(text)} is not a number`);
+}
+
+function parseLiteral(lexer: Lexer): Constant {
+  const constant = literalValue(lexer, lexer.token);
   lexer.advance();
   return constant;
 }
 
 function parseUnary(lexer: Lexer, depth: number): Constant {
   if (lexer.isKind("number")) return parseLiteral(lexer);
-  lexer.checkDepth(depth);
+  lexer.check(limits.nesting, depth);
   if (lexer.accept("WARP_SZ")) return integer(WARP_SIZE);
   if (lexer.accept("(")) return parseParenthesised(lexer, depth + 1);
   if (!["+", "-", "!", "~"].includes(lexer.token)) lexer.expected("a value");
@@ -139,7 +147,6 @@ function parseBinary(lexer: Lexer, first: Constant, weakest: number, depth: numb
   for (;;) {
     const precedence = precedences.get(lexer.token) ?? 0;
     if (precedence < weakest) return left;
-    lexer.countItem();
     const operator = lexer.advance();
     left = applyBinary(lexer, operator, left, parseBinary(lexer, parseUnary(lexer, depth), precedence + 1, depth));
   }
@@ -147,7 +154,7 @@ function parseBinary(lexer: Lexer, first: Constant, weakest: number, depth: numb
 
 /** `prefix` is a unary operator that the caller has already passed. */
 export function parseConstant(lexer: Lexer, depth = 0, prefix?: string): Constant {
-  lexer.checkDepth(depth);
+  lexer.check(limits.nesting, depth);
   const first = prefix ? applyUnary(lexer, prefix, depth) : parseUnary(lexer, depth);
   const condition = parseBinary(lexer, first, 1, depth);
   if (!lexer.accept("?")) return condition;
@@ -169,6 +176,7 @@ export const parseOffset = (lexer: Lexer): bigint => (lexer.is("+") || lexer.is(
 
 /** A plain literal, where an operator must not continue it: `<4>`, `.loc 1 2 3`. */
 export function parseCount(lexer: Lexer): number {
+  if (SHORT_DECIMAL.test(lexer.token)) return Number(lexer.advance());
   const span = lexer.span();
   if (!lexer.isKind("number")) lexer.expected("a number");
   const constant = parseLiteral(lexer);

@@ -1,7 +1,7 @@
 import type { Linkage, Register, Signature, Variable } from "../ast.ts";
 import type { Span } from "../diagnostics.ts";
 import { isScalarType, isStateSpace } from "../isa/forms.ts";
-import { limits } from "../limits.ts";
+import { limits, memoryLimits } from "../limits.ts";
 import { bytesOf, type ScalarType, type StateSpace } from "../types.ts";
 import { parseCount, parseInteger } from "./constants.ts";
 import { InitialiserParser } from "./initialisers.ts";
@@ -57,9 +57,7 @@ export class Storage {
 
   charge(lexer: Lexer, { space, size, alignment, span }: Variable): void {
     this.bytes[space] += Math.ceil(size / alignment) * alignment;
-    if (!(this.bytes[space] <= limits.memory[space])) {
-      lexer.exceed(`.${space} memory`, limits.memory[space], "bytes", span, "pass large arrays as kernel arguments");
-    }
+    lexer.check(memoryLimits[space], this.bytes[space], span);
   }
 }
 
@@ -81,7 +79,7 @@ export function skipAttribute(lexer: Lexer): void {
 function parseAlignment(lexer: Lexer): number {
   const span = lexer.span();
   const alignment = parseCount(lexer);
-  if (alignment > limits.alignment) lexer.exceed("this alignment", limits.alignment, "bytes", span);
+  lexer.check(limits.alignment, alignment, span);
   if (alignment === 0 || alignment & (alignment - 1)) {
     lexer.fail("bad-declaration", `an alignment must be a power of two, not ${alignment}`, span);
   }
@@ -119,7 +117,7 @@ function parseDimensions(lexer: Lexer): number[] {
     const span = lexer.span();
     const length = lexer.is("]") && dimensions.length === 0 ? Infinity : Number(parseInteger(lexer));
     if (length < 0) lexer.fail("bad-declaration", "an array cannot have a negative length", lexer.spanFrom(span));
-    lexer.checkDepth(dimensions.push(length));
+    lexer.check(limits.nesting, dimensions.push(length));
     lexer.expect("]");
   }
   return dimensions;
@@ -176,14 +174,16 @@ export function parseDeclaration(lexer: Lexer, scope: Scope, linkage: Linkage, m
   do {
     const span = lexer.span();
     const name = lexer.take("name", "a name");
+    lexer.countDeclarations();
     if (specifiers.isTextureReference) {
       scope.declare(name, { kind: "texture-reference" }, span);
       while (!lexer.is(";") && !lexer.isKind("end")) lexer.advance();
     } else if (lexer.accept("<")) {
       const count = parseCount(lexer);
-      if (count > limits.registerRange) lexer.exceed("this range", limits.registerRange, "registers", span);
+      lexer.check(limits.registerRange, count, span);
       lexer.expect(">");
       if (space === "reg") scope.declareRange(name, specifiers, count, span);
+      else lexer.countDeclarations(count);
       for (let index = 0; space !== "reg" && index < count; index++) {
         const { variable } = parseVariable(lexer, specifiers, { name: `${name}${index}`, linkage, span });
         storage.charge(lexer, declareVariable(scope, storage, variable));
@@ -208,8 +208,8 @@ function initialise(lexer: Lexer, scope: Scope, module: Storage, variable: Mutab
     lexer.fail("bad-initialiser", `a .${variable.space} variable cannot have an initialiser`);
   }
   lexer.advance();
-  const budget = limits.initialisedMemory - module.bytes.initialised;
-  const { initialiser, extent } = new InitialiserParser(lexer, scope, variable.type, budget).parse(shape);
+  const parser = new InitialiserParser(lexer, scope, variable.type, module.bytes.initialised);
+  const { initialiser, extent } = parser.parse(shape);
   module.bytes.initialised += initialiser.bytes.length;
   variable.initialiser = initialiser;
   if (shape[0] === Infinity) variable.size = extent;
@@ -220,6 +220,7 @@ function parseParameter(lexer: Lexer, scope: Scope, storage: Storage): Variable 
   const specifiers = parseSpecifiers(lexer);
   const span = lexer.span();
   const name = lexer.take("name", "a parameter's name");
+  lexer.countDeclarations();
   if (specifiers.space === "reg" && specifiers.width > 1) {
     lexer.fail("bad-declaration", "a vector register cannot be a parameter", span, ["pass its elements, or a .param"]);
   }

@@ -11,18 +11,18 @@ export class InitialiserParser {
   private readonly scope: Scope;
   private readonly type: ScalarType;
   private readonly elementBytes: number;
-  private readonly budget: number;
+  private readonly earlierBytes: number;
   private readonly relocations: Relocation[] = [];
   private bytes = new Uint8Array(16);
   private length = 0;
 
-  /** `budget` is what remains of the module's limit on initialised memory. */
-  constructor(lexer: Lexer, scope: Scope, type: ScalarType, budget: number) {
+  /** `earlierBytes` is what the text's earlier initialisers cover. */
+  constructor(lexer: Lexer, scope: Scope, type: ScalarType, earlierBytes: number) {
     this.lexer = lexer;
     this.scope = scope;
     this.type = type;
     this.elementBytes = bytesOf(type);
-    this.budget = budget;
+    this.earlierBytes = earlierBytes;
   }
 
   /** The first dimension may be infinite. `extent` is the bytes that the items given stand for. */
@@ -72,7 +72,16 @@ export class InitialiserParser {
       else bits = (parseInteger(lexer) >> BigInt(8 * firstByte)) & 0xffn;
       lexer.expect(")");
     }
-    for (let at = offset; bits !== 0n; bits >>= 8n) this.bytes[at++] = Number(bits & 0xffn);
+    this.write(offset, bits);
+  }
+
+  /** A word at a time, since arithmetic on a bigint is slow and tables have millions of elements. */
+  private write(offset: number, bits: bigint): void {
+    const isWide = bits > 0xffffffffn;
+    for (let at = offset, word = Number(isWide ? bits & 0xffffffffn : bits); word !== 0; word >>>= 8) {
+      this.bytes[at++] = word;
+    }
+    if (isWide) this.write(offset + 4, bits >> 32n);
   }
 
   private atAddress(): boolean {
@@ -81,7 +90,6 @@ export class InitialiserParser {
 
   private address(offset: number, size: number, firstByte: number): void {
     const lexer: Lexer = this.lexer;
-    lexer.countItem();
     let span = lexer.span();
     let name = lexer.advance();
     const generic = name === "generic" && lexer.accept("(");
@@ -105,10 +113,10 @@ export class InitialiserParser {
   }
 
   private reserve(length: number): void {
-    if (!(length <= this.budget)) this.lexer.exceed("initialised memory", limits.initialisedMemory, "bytes");
+    this.lexer.check(limits.initialisedMemory, this.earlierBytes + length);
     this.length = length;
     if (length <= this.bytes.length) return;
-    const grown = new Uint8Array(Math.min(2 * length, this.budget));
+    const grown = new Uint8Array(2 * length);
     grown.set(this.bytes);
     this.bytes = grown;
   }

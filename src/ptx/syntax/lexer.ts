@@ -1,5 +1,5 @@
 import { CompileError, type Diagnostic, type Span } from "../diagnostics.ts";
-import { limits } from "../limits.ts";
+import { type Limit, limits } from "../limits.ts";
 
 /** A directive is any word that starts with a dot: `.reg`, `.u32`, the `.x` of `%tid.x`. */
 export type TokenKind = "name" | "directive" | "number" | "string" | "punctuation" | "end";
@@ -32,7 +32,8 @@ const STRING = /"[^"\n]*"/y;
 const OPERATOR = /<<|>>|[<>=!]=|&&|\|\|/y;
 const REST_OF_LINE = /[^\r\n]*/y;
 
-const SPLIT = "compile its kernels separately, or without debug information";
+const MAX_ERRORS = 50;
+const MAX_MNEMONIC_LENGTH = 256;
 
 /** Shortens hostile names, so that messages stay readable. */
 export const brief = (text: string): string => (text.length > 120 ? `${text.slice(0, 117)}...` : text);
@@ -43,7 +44,7 @@ export class Lexer {
   kind: TokenKind = "end";
   /** The token's text; a string keeps its quotes, so it never equals a keyword. */
   token = "";
-  start: number;
+  start = 0;
   line = 1;
   column = 1;
   /** Where the token before this one ended. */
@@ -52,16 +53,13 @@ export class Lexer {
   openBraces = 0;
   readonly file: string;
   readonly text: string;
-  private position: number;
+  private position = 0;
   private lineStart = 0;
-  private items = 0;
-  private listItems = 0;
+  private declarations = 0;
 
   constructor(text: string, file: string) {
     this.text = text;
     this.file = file;
-    this.start = this.position = 0;
-    this.checkSize();
     this.advance();
   }
 
@@ -95,7 +93,7 @@ export class Lexer {
     this.position = end;
     this.column = start - this.lineStart + 1;
     this.token = text.slice(start, end);
-    if (end - start > limits.tokenLength) this.exceed("a name, number or string", limits.tokenLength, "characters");
+    this.check(limits.tokenLength, end - start);
     return token;
   }
 
@@ -112,7 +110,7 @@ export class Lexer {
         else break;
       }
       mnemonic += text.slice(this.start, end);
-      if (mnemonic.length > 256) this.fail("syntax", `unknown instruction ${brief(mnemonic)}`);
+      if (mnemonic.length > MAX_MNEMONIC_LENGTH) this.fail("syntax", `unknown instruction ${brief(mnemonic)}`);
       this.position = end;
       this.advance();
     } while (this.kind === "directive");
@@ -159,12 +157,7 @@ export class Lexer {
   /** One or more items with commas between them. */
   list<T>(item: () => T): T[] {
     const items = [item()];
-    while (this.accept(",")) {
-      if (items.length >= limits.listLength) this.exceed("this list", limits.listLength, "items");
-      if (++this.listItems > limits.operands)
-        this.exceed("the module", limits.operands, "operands", this.span(), SPLIT);
-      items.push(item());
-    }
+    while (this.accept(",")) items.push(item());
     return items;
   }
 
@@ -198,7 +191,7 @@ export class Lexer {
 
   /** Records an error and goes on. */
   report(code: string, message: string, span = this.span(), notes: readonly string[] = []): void {
-    if (this.errors.length === limits.errors) this.stop("too-many-errors", "too many errors; stopping here", span);
+    if (this.errors.length === MAX_ERRORS) this.stop("too-many-errors", "too many errors; stopping here", span);
     this.errors.push({ code, message, file: this.file, span, notes });
   }
 
@@ -213,27 +206,15 @@ export class Lexer {
     throw new CompileError([...this.errors, { code, message, file: this.file, span, notes }]);
   }
 
-  exceed(what: string, limit: number, unit: string, span = this.span(), remedy?: string): never {
-    const message = `${what} is over the limit of ${limit.toLocaleString("en")} ${unit}`;
-    this.stop("limit-exceeded", message, span, remedy ? [remedy] : []);
+  /** Ends the parse if `amount` is over the limit, or is NaN, as a product of sizes that overflows can be. */
+  check({ most, what, unit, remedy }: Limit, amount: number, span?: Span): void {
+    if (amount <= most) return;
+    this.stop("limit-exceeded", `${what} is over the limit of ${most.toLocaleString("en")} ${unit}`, span, [remedy]);
   }
 
-  countItem(count = 1): void {
-    this.items += count;
-    if (this.items <= limits.items) return;
-    this.exceed("the module", limits.items, "statements, labels and names", this.span(), SPLIT);
-  }
-
-  checkDepth(depth: number): void {
-    if (depth > limits.nesting) this.exceed("nesting", limits.nesting, "levels");
-  }
-
-  private checkSize(): void {
-    const { text } = this;
-    if (text.length > limits.moduleSize) this.exceed("the module", limits.moduleSize, "characters", this.span(), SPLIT);
-    for (let count = 1, at = text.indexOf(";"); at >= 0; count++, at = text.indexOf(";", at + 1)) {
-      if (count > limits.statements) this.exceed("the module", limits.statements, "statements", this.span(), SPLIT);
-    }
+  countDeclarations(count = 1): void {
+    this.declarations += count;
+    this.check(limits.declarations, this.declarations);
   }
 
   /** The end of a match at `start`; one character on when there is none. */

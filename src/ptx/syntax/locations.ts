@@ -18,7 +18,7 @@ export class Locations {
 
   parseFile(): void {
     const { lexer } = this;
-    lexer.countItem();
+    lexer.countDeclarations();
     const index = parseCount(lexer);
     const parts = [lexer.take("string", "a file name")];
     if (lexer.isKind("string")) parts.push(lexer.advance());
@@ -56,7 +56,6 @@ export class Locations {
     const key = position.join();
     const known = this.latest.get(key);
     if (known && (anyCaller || known.inlinedAt === inlinedAt)) return known;
-    this.lexer.countItem();
     const location = { file: String(position[0]), line: position[1], column: position[2], inlinedAt };
     this.all.push(location);
     this.latest.set(key, location);

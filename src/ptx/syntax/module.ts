@@ -21,9 +21,11 @@ import { type Mutable, Scope } from "./scopes.ts";
 const TUNING = /^\.(?:maxnreg|minnctapersm|maxnctapersm|maxclusterrank|noreturn|abi_preserve\w*|local_maxnreg)$/;
 const STARTS_ITEM = /^\.(?:visible|weak|common|extern|entry|func|global|const|shared|file|section)$/;
 
+export const atBanner = (lexer: Lexer): boolean => lexer.is("Fatbin") || lexer.is("member");
+
 /** Passes the lines that cuobjdump prints between modules, if they are next. */
 export function skipBanner(lexer: Lexer): boolean {
-  if (!lexer.is("Fatbin") && !lexer.is("member")) return false;
+  if (!atBanner(lexer)) return false;
   while (!lexer.isKind("end") && !lexer.is(".version")) lexer.skipLine();
   return true;
 }
@@ -50,6 +52,7 @@ export class ModuleParser {
   parse(): PtxModule {
     const { lexer, functions } = this;
     let version = "";
+    lexer.countDeclarations();
     this.recovering(() => {
       lexer.expect(".version");
       if (!/^\d+\.\d+$/.test(lexer.token)) lexer.expected("a version such as 8.5");
@@ -92,7 +95,8 @@ export class ModuleParser {
     else if (lexer.accept(".section")) this.skipSection();
     else if (lexer.accept(".alias")) this.alias(span);
     else if (lexer.accept("@")) this.skipDwarf();
-    else if (!lexer.accept(";")) {
+    // NVRTC ends a module with a NUL, and a line end or another module may follow.
+    else if (!lexer.accept(";") && !lexer.accept("\0")) {
       const linkage = parseLinkage(lexer);
       if (lexer.is(".entry") || lexer.is(".func")) this.function(linkage);
       else if (atDeclaration(lexer)) parseDeclaration(lexer, this.scope, linkage, this.storage, this.storage);
@@ -132,6 +136,7 @@ export class ModuleParser {
 
   private function(linkage: Linkage): void {
     const { lexer } = this;
+    lexer.countDeclarations();
     const isKernel = lexer.advance() === ".entry";
     if (lexer.accept(".attribute")) skipAttribute(lexer);
     const scope = new Scope(lexer, this.scope, []);
@@ -150,7 +155,7 @@ export class ModuleParser {
     if (declared.body) lexer.report("duplicate-name", `${brief(name)} is already defined`, span);
     Object.assign(declared, written);
     const { storage, locations, mnemonics } = this;
-    const parser = new BodyParser(lexer, scope, { storage, locations, mnemonics });
+    const parser = new BodyParser(lexer, written, scope, { storage, locations, mnemonics });
     for (const [refusal, where] of refusals) parser.refuse(refusal, where);
     declared.body = parser.parse();
   }

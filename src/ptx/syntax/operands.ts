@@ -23,8 +23,7 @@ const SELECTOR = /^\.(?:b[0-7]{1,4}|h[0-3]{1,2})$/;
 /** Reads the operands of one function, resolving names in `scope`. */
 export class OperandParser {
   scope: Scope;
-  /** Set when an operand is valid PTX that cannot run. The statement's parser clears it. */
-  refusal: Refusal | undefined;
+  private refusal: Refusal | undefined;
   private readonly lexer: Lexer;
   private readonly module: Storage;
   /** One operand a register, by its index: most operands are these. */
@@ -42,6 +41,19 @@ export class OperandParser {
     const first = this.value();
     return lexer.accept("|") ? { kind: "pair", first, second: this.scalar() } : first;
   };
+
+  /** An instruction's operands, if it has any. */
+  list(): RawOperand[] {
+    const { lexer } = this;
+    return lexer.is(";") || lexer.is("}") ? [] : lexer.list(this.operand);
+  }
+
+  /** Why an operand read since the last call, though valid PTX, cannot run. */
+  takeRefusal(): Refusal | undefined {
+    const { refusal } = this;
+    this.refusal = undefined;
+    return refusal;
+  }
 
   /** Passes a name that must be declared. */
   entity(what: string): Entity {

@@ -1,3 +1,5 @@
+import type { Lexer } from "./lexer.ts";
+
 const EXTRACT = "extract its PTX with cuobjdump -ptx, or compile the source with nvcc -ptx";
 
 const strangers: readonly (readonly [pattern: RegExp, what: string, remedy: string])[] = [
@@ -21,9 +23,11 @@ const strangers: readonly (readonly [pattern: RegExp, what: string, remedy: stri
   [/^[^\n;{]{1,300}\.(?:ptx|cu)$/, "a file's name", "read or fetch the file, and pass its contents"],
 ];
 
-/** What a text that does not start as PTX does is instead, and what to do about it. */
-export function recognise(text: string): { what: string; remedy: string } | undefined {
-  const head = text.slice(0, 1 << 16);
-  const match = strangers.find(([pattern]) => pattern.test(head));
-  return match && { what: match[1], remedy: match[2] };
+/** Says what a text that does not start as PTX does is instead, and what to do about it. */
+export function refuseStranger(lexer: Lexer): never {
+  const head = lexer.text.slice(0, 1 << 16);
+  const [, what, remedy] = strangers.find(([pattern]) => pattern.test(head)) ?? [];
+  lexer.stop("not-ptx", what ? `this is ${what}, not PTX` : "PTX must begin with .version and .target", lexer.span(), [
+    remedy ?? "a module starts with lines such as .version 8.0, .target sm_80, .address_size 64",
+  ]);
 }

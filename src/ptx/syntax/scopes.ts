@@ -1,5 +1,6 @@
 import type { Label, PtxFunction, Register, Signature, Variable } from "../ast.ts";
 import type { Span } from "../diagnostics.ts";
+import { limits } from "../limits.ts";
 import type { ScalarType } from "../types.ts";
 import { brief, type Lexer } from "./lexer.ts";
 
@@ -28,6 +29,22 @@ interface LabelUse {
   readonly bind: (label: Label) => void;
 }
 
+type RangeMember = readonly [prefix: string, index: number];
+
+const MAX_INDEX_DIGITS = 8;
+
+/** Every way to read a name as a member of a range. A prefix may itself end in digits. */
+function asRangeMember(name: string): RangeMember[] {
+  const readings: RangeMember[] = [];
+  for (let digits = 1, index = 0; digits < name.length && digits <= MAX_INDEX_DIGITS; digits++) {
+    const digit = name.charCodeAt(name.length - digits) - 48;
+    if (digit < 0 || digit > 9) break;
+    index += digit * 10 ** (digits - 1);
+    if (digit > 0 || digits === 1) readings.push([name.slice(0, -digits), index]);
+  }
+  return readings;
+}
+
 /** A block's names. The module's scope has no parent. */
 export class Scope {
   readonly parent: Scope | undefined;
@@ -38,38 +55,44 @@ export class Scope {
   private readonly entities = new Map<string, Entity>();
   private ranges?: Map<string, RegisterShape & { readonly count: number }>;
   private labels?: Map<string, Label>;
-  private readonly labelUses: LabelUse[] = [];
+  /** Those not yet bound in the whole function. This block's begin at `firstUse`. */
+  private readonly labelUses: LabelUse[];
+  private readonly firstUse: number;
 
   constructor(lexer: Lexer, parent?: Scope, registers = parent?.registers ?? []) {
     this.lexer = lexer;
     this.parent = parent;
     this.registers = registers;
+    this.labelUses = parent?.labelUses ?? [];
+    this.firstUse = this.labelUses.length;
     this.depth = parent ? parent.depth + 1 : 0;
-    lexer.checkDepth(this.depth);
-    lexer.countItem();
+    lexer.check(limits.nesting, this.depth);
   }
 
   own(name: string): Entity | undefined {
-    return this.entities.get(name) ?? (this.ranges && this.fromRange(name));
+    return this.entities.get(name) ?? (this.ranges && this.fromRange(name, asRangeMember(name)));
   }
 
   lookUp(name: string): Entity | undefined {
+    let readings: RangeMember[] | undefined;
     for (let scope: Scope | undefined = this; scope; scope = scope.parent) {
-      const entity = scope.own(name);
+      let entity = scope.entities.get(name);
+      if (!entity && scope.ranges) {
+        readings ??= asRangeMember(name);
+        entity = scope.fromRange(name, readings);
+      }
       if (entity) return entity;
     }
     return undefined;
   }
 
   declare(name: string, entity: Entity, span: Span): void {
-    this.lexer.countItem();
     if (name === "_") return;
     if (this.own(name)) this.reportDuplicate(name, span);
     this.entities.set(name, entity);
   }
 
   declareRange(prefix: string, shape: RegisterShape, count: number, span: Span): void {
-    this.lexer.countItem();
     this.ranges ??= new Map();
     if (this.ranges.has(prefix)) this.reportDuplicate(prefix, span);
     this.ranges.set(prefix, { ...shape, count });
@@ -83,13 +106,12 @@ export class Scope {
 
   createRegisters(name: string, { type, width }: RegisterShape): Entity {
     if (width === 1) return this.createRegister(name, type);
-    this.lexer.countItem(width);
+    this.lexer.countDeclarations(width);
     const elements = Array.from({ length: width }, (_, i) => this.createRegister(`${name}.${"xyzw"[i] ?? i}`, type));
     return { kind: "registers", elements };
   }
 
   defineLabel(label: Label, span: Span): void {
-    this.lexer.countItem();
     this.labels ??= new Map();
     if (this.labels.has(label.name)) this.reportDuplicate(label.name, span);
     this.labels.set(label.name, label);
@@ -101,23 +123,21 @@ export class Scope {
   }
 
   close(): void {
-    for (const use of this.labelUses) {
-      const label = this.labels?.get(use.name);
+    const { labelUses, labels } = this;
+    const hasOuterBlock = this.parent?.parent !== undefined;
+    if (hasOuterBlock && !labels) return;
+    for (const use of labelUses.splice(this.firstUse)) {
+      const label = labels?.get(use.name);
       if (label) use.bind(label);
-      else if (this.parent?.parent) this.parent.labelUses.push(use);
+      else if (hasOuterBlock) labelUses.push(use);
       else this.lexer.report("unknown-label", `unknown label ${brief(use.name)}`, use.span);
     }
   }
 
-  private fromRange(name: string): Entity | undefined {
-    // A prefix may end in digits itself, so every split is tried.
-    for (let split = name.length - 1; split > 0 && split > name.length - 10; split--) {
-      const digit = name.charCodeAt(split) - 48;
-      if (digit < 0 || digit > 9) break;
-      if (digit === 0 && split < name.length - 1) continue;
-      const range = this.ranges?.get(name.slice(0, split));
-      if (!range || Number(name.slice(split)) >= range.count) continue;
-      this.lexer.countItem();
+  private fromRange(name: string, readings: readonly RangeMember[]): Entity | undefined {
+    for (const reading of readings) {
+      const range = this.ranges?.get(reading[0]);
+      if (!range || reading[1] >= range.count) continue;
       const entity = this.createRegisters(name, range);
       this.entities.set(name, entity);
       return entity;
