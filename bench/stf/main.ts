@@ -70,6 +70,8 @@ const x = tasks.data(values);
 const y = tasks.data(new Float32Array(n));
 const [cudaSaxpy, cudaSum] = await Promise.all(["saxpy", "sum"].map((name) => tasks.loadKernel(bodiesPtx, name)));
 const [wgslTotal, cudaTotal] = [0, 1].map(() => tasks.data(Float32Array, 1));
+/** The corpus's shape, unless there are too few elements to fill it. */
+const reduceShape = { grid: Math.min(2048, Math.ceil(n / 1024)), block: 256 };
 const onQueue = (name: string, submit: () => void): Contender => ({ name, submit, finish: () => queue.finish() });
 const asTask = (name: string, submit: () => void): Contender => ({ name, submit, finish: () => tasks.fence() });
 
@@ -83,7 +85,7 @@ await race(context, [
   asTask("saxpy, parallelFor, CUDA", () => tasks.parallelFor(n, { a, x: x.read(), y: y.readWrite() }, cudaSaxpy)),
 ]);
 await race(context, [
-  onQueue("sum, plain runtime", () => queue.launch(reduce, { grid: 2048, block: 256 }, [plain.x, plain.total, n / 4])),
+  onQueue("sum, plain runtime", () => queue.launch(reduce, reduceShape, [plain.x, plain.total, n / 4])),
   asTask("sum, parallelFor, WGSL", () =>
     tasks.parallelFor(n, { x: x.read(), sum: wgslTotal.reduce("sum") }, "sum += x[i];"),
   ),

@@ -163,6 +163,81 @@ describe("data", () => {
   });
 });
 
+describe("a call", () => {
+  test.each([false, true])("takes its arguments as they are then (recorded: %s)", async (recorded) => {
+    const { kernels } = await webgpu[0].loadModule({
+      wgsl: `@group(0) @binding(0) var<uniform> step: vec2i;
+        @group(0) @binding(1) var<storage, read_write> x: array<i32>;
+        @compute @workgroup_size(1) fn add() { x[1] += step.x; }`,
+    });
+    const tasks = createTaskContext(webgpu[0], { recorded });
+    const x = tasks.data(new Int32Array(2));
+    const [n, words] = [{ i32: 0 }, new Int32Array(2)];
+    tasks.host({ x: x.readWrite() }, () => pause(1));
+    for (const value of [1, 10, 100]) {
+      n.i32 = value;
+      words[0] = value;
+      tasks.parallelFor(1, { n, x: x.readWrite() }, "x[0] += n;");
+      tasks.task({ x: x.readWrite() }, ({ x }, stream) =>
+        stream.launch(kernels.add, { grid: 1, block: 1 }, [words, x]),
+      );
+    }
+    expect([...(await tasks.wait(x))]).toEqual([111, 111]);
+    await tasks.finalize();
+  });
+
+  test("repeats an earlier one only if all of it is the same", async () => {
+    const [context] = webgpu;
+    const before = context.memoryUsage.bytes;
+    const tasks = createTaskContext(context);
+    const [x, y] = [tasks.data(Int32Array.of(1, 2, 3, 4)), tasks.data(Int32Array.of(10, 20, 30, 40))];
+    const result = tasks.data(Int32Array.of(0));
+    const calls = [
+      [4, 1, x, "sum", 10],
+      [3, 1, x, "sum", 6],
+      [{ begin: 1, end: 4 }, 1, x, "sum", 9],
+      [4, 2, x, "sum", 20],
+      [4, 1, y, "sum", 100],
+      [4, 1, x, "max", 4],
+      [4, 1, x, { identity: 0, combine: "a | b" }, 7],
+    ];
+    const submit = (space, i32, data, access) =>
+      tasks.parallelFor(space, { n: { i32 }, v: data.read(), r: access }, "r = n * v[i];");
+    for (const [space, i32, data, operator, expected] of [...calls, ...calls, ...calls]) {
+      submit(space, i32, data, result.reduce(operator));
+      expect((await tasks.wait(result))[0]).toBe(expected);
+    }
+    tasks.host({ x: x.write() }, ({ x }) => x.fill(5));
+    for (let turn = 0; turn < 3; turn++) submit(4, 1, x, result.accumulate("sum"));
+    await Promise.all([x.release(), y.release()]);
+    expect((await tasks.wait(result))[0]).toBe(7 + 3 * 20);
+    await result.release();
+    expect(context.memoryUsage.bytes).toBe(before);
+    await tasks.finalize();
+  });
+
+  test("of task() comes after those that its body makes, and its stream ends with its body", async () => {
+    const tasks = createTaskContext(emulators[0]);
+    const x = tasks.data(Int32Array, 2);
+    const late = [];
+    tasks.task({ x: x.write() }, (arrays, stream) => {
+      tasks.host({ x: x.write() }, ({ x }) => pause(5).then(() => x.fill(1)));
+      tasks.task({ x: x.readWrite() }, ({ x }, inner) => inner.fill(x, 2));
+      stream.fill(arrays.x, 3);
+      late.push(() => stream.fill(arrays.x, 4));
+    });
+    expect(late[0]).toThrow("after its body had returned");
+    await tasks.fence();
+    expect([...(await tasks.wait(x))]).toEqual([3, 3]);
+    await tasks.finalize();
+  });
+
+  test("of parallelFor fails with an async function", async () => {
+    const tasks = createTaskContext("host");
+    await expect(tasks.parallelFor(2, {}, async () => {})).rejects.toThrow("must not be async");
+  });
+});
+
 describe("order", () => {
   test("readers of a token overlap, and its writers do not", async () => {
     const tasks = createTaskContext("host");
@@ -295,6 +370,9 @@ describe("failure", () => {
       [() => tasks.task(write, async () => {}), "must not be async"],
       [() => createTaskContext("host").host(write, () => {}), "belongs to another task context"],
       [() => tasks.data(values, { shape: [3, 1] }), "not the shape [3, 1]"],
+      [() => tasks.data(values, [1, 2]), "goes in the options"],
+      [() => tasks.host(write, () => {}, { waitFor: Promise.resolve() }), "waitFor must be a list"],
+      [() => createTaskContext(null), "a place is a context"],
       [() => grid([webgpu[0], webgpu[0]]), "each context once"],
     ];
     for (const [call, message] of refusals) {

@@ -1,7 +1,7 @@
 /** Checks a task's arguments and works out which elements it touches where. */
 import { type DeviceArray, type TypedArray, type TypedScalar, UsageError } from "../index.ts";
-import type { Footprint } from "./coherence.ts";
 import { Access, LogicalData, type Owner, reads, reduces, Token, writes } from "./data.ts";
+import type { Footprint } from "./history.ts";
 import { append, type Intervals, interval, NONE, union } from "./intervals.ts";
 import { type Part, type Partition, partOf } from "./partition.ts";
 import { product } from "./shape.ts";
@@ -49,41 +49,62 @@ export interface Signature {
   readonly accesses: readonly Access[];
 }
 
-function isScalar(value: unknown): value is Scalar {
-  const isNumeric = (item: unknown): boolean => typeof item === "number" || typeof item === "bigint";
-  if (typeof value !== "object" || value === null) return isNumeric(value) || typeof value === "boolean";
-  return !Array.isArray(value) && !ArrayBuffer.isView(value) && Object.values(value).map(isNumeric).join() === "true";
+const isNumeric = (value: unknown): value is number | bigint => typeof value === "number" || typeof value === "bigint";
+
+/** A typed scalar is copied, since the task may run after the caller has changed it. */
+function scalarOf(name: string, value: unknown): Scalar {
+  if (isNumeric(value) || typeof value === "boolean") return value;
+  if (value instanceof LogicalData || value instanceof Token) {
+    throw new UsageError(`argument ${name} must say how it is used, as in ${name}.read() or ${name}.readWrite()`);
+  }
+  const isRecord = typeof value === "object" && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
+  const fields = isRecord ? Object.values(value) : [];
+  if (fields.length === 1 && isNumeric(fields[0])) return { ...(value as TypedScalar) };
+  throw new UsageError(`argument ${name} is neither a number nor an access to logical data`);
 }
 
-export function signatureOf(given: TaskArguments, owner: Owner, isLive: (data: LogicalData) => boolean): Signature {
+export function checkUsable(access: Access, owner: Owner): void {
+  const { of } = access;
+  if (of.owner !== owner) throw new UsageError(`${of.label} belongs to another task context`);
+  if (of instanceof Token) return;
+  if (!owner.has(of)) throw new UsageError(`${of.label} was used after it was released`);
+  if (reads(access) && !of.hasContents) throw new UsageError(`${of.label} is read before any task has written it`);
+}
+
+export function signatureOf(given: TaskArguments, owner: Owner): Signature {
   if (typeof given !== "object" || given === null || Array.isArray(given) || given instanceof Access) {
     throw new UsageError("a task's arguments are an object, such as { a: 2, x: x.read() }");
   }
   const parameters: Parameter[] = [];
+  const data: DataParameter[] = [];
+  const tokens: Access<undefined>[] = [];
   const accesses: Access[] = [];
-  for (const [name, value] of Object.entries<unknown>(given)) {
-    if (value instanceof LogicalData || value instanceof Token) {
-      throw new UsageError(`argument ${name} must say how it is used, as in ${name}.read() or ${name}.readWrite()`);
-    }
+  for (const name of Object.keys(given)) {
+    const value = given[name];
     if (!(value instanceof Access)) {
-      if (!isScalar(value)) throw new UsageError(`argument ${name} is neither a number nor an access to logical data`);
-      parameters.push({ name, value });
+      parameters.push({ name, value: scalarOf(name, value) });
       continue;
     }
-    const { of } = value as Access;
-    if (of.owner !== owner) throw new UsageError(`${of.label} belongs to another task context`);
+    checkUsable(value, owner);
     accesses.push(value);
-    if (of instanceof Token) continue;
-    if (!isLive(of)) throw new UsageError(`${of.label} was used after it was released`);
-    if (reads(value) && !of.hasContents) throw new UsageError(`${of.label} is read before any task has written it`);
-    parameters.push({ name, access: value, data: of });
+    if (value.of instanceof Token) {
+      tokens.push(value as Access<undefined>);
+      continue;
+    }
+    const parameter = { name, access: value, data: value.of };
+    parameters.push(parameter);
+    data.push(parameter);
   }
-  const data = parameters.filter(isData);
   const reductions = data.filter(({ access }) => reduces(access));
   const shared = reductions.find((reduced) => data.some((other) => other !== reduced && other.data === reduced.data));
   if (shared) throw new UsageError(`${shared.data.label} is reduced into, so the task can use it in no other way`);
-  const tokens = accesses.filter((access): access is Access<undefined> => access.of instanceof Token);
   return { parameters, data, reductions, tokens, accesses };
+}
+
+/** The arguments by name, as a function is given them. */
+export function valuesOf<Values>({ parameters }: Signature, arrayOf: (data: LogicalData) => unknown): Values {
+  const entries = parameters.map((each) => [each.name, isData(each) ? arrayOf(each.data) : each.value]);
+  return Object.fromEntries(entries) as Values;
 }
 
 /** One of the devices that share a task. The host, and a device on its own, are member 0 of 1. */
@@ -100,7 +121,7 @@ export const rowsOf = ({ index, count, partition }: Member, rows: number): Part 
 
 /** Whether each device of a grid has only some rows. */
 export const isPartitioned = (access: Access): boolean =>
-  !reduces(access) && (writes(access) || access.options.halo !== undefined);
+  !reduces(access) && (writes(access) || access.halo !== undefined);
 
 function elementsOf({ shape: [rows, ...others] }: LogicalData, member: Member, halo: number): Intervals {
   const { first, tile, stride } = rowsOf(member, rows);
@@ -117,7 +138,7 @@ function footprintOf({ access, data }: DataParameter, member: Member): Footprint
   const whole = reduces(access) && member.index > 0 ? NONE : interval(0, data.length);
   const within = (halo = 0): Intervals =>
     member.count > 1 && isPartitioned(access) ? elementsOf(data, member, halo) : whole;
-  return { reads: reads(access) ? within(access.options.halo) : NONE, writes: writes(access) ? within() : NONE };
+  return { reads: reads(access) ? within(access.halo) : NONE, writes: writes(access) ? within() : NONE };
 }
 
 /** A token behaves as one element. */

@@ -1,73 +1,13 @@
 /** Keeps the copies of one datum coherent, element by element, and orders the steps that touch each. */
-import type { ArrayType, Context, TypedArray } from "../index.ts";
-import type { Command } from "./commands.ts";
-import { combsOf, difference, hull, type Intervals, intersection, NONE, overlaps, union } from "./intervals.ts";
-import { type Order, Step } from "./step.ts";
+import type { ArrayType, Context, DeviceArray, TypedArray } from "../index.ts";
+import { type Command, CommandList } from "./commands.ts";
+import { type Footprint, History } from "./history.ts";
+import { combsOf, difference, hull, type Intervals, intersection, interval, NONE, union } from "./intervals.ts";
+import { type Order, Step, unordered } from "./step.ts";
 import type { Submitter } from "./submitter.ts";
 import { download, regionOf, upload, type Window } from "./transfers.ts";
 
 export type Location = "host" | Context;
-
-/** The elements that a step touches in one copy. */
-export interface Footprint {
-  readonly reads: Intervals;
-  readonly writes: Intervals;
-}
-
-interface Visit {
-  readonly step: Step;
-  readonly elements: Intervals;
-}
-
-export function mergeOrders(orders: readonly Order[]): Order {
-  const needs: Step[] = [];
-  const follows: Step[] = [];
-  for (const order of orders) {
-    for (const step of order.needs) needs.push(step);
-    for (const step of order.follows) follows.push(step);
-  }
-  return { needs, follows };
-}
-
-const stepsTouching = (visits: readonly Visit[], elements: Intervals): Step[] =>
-  elements.length === 0 ? [] : visits.filter((visit) => overlaps(visit.elements, elements)).map(({ step }) => step);
-
-/** The steps that have touched one piece of memory and that later steps may have to wait for. */
-export class History {
-  /** A failed writer stays until its elements are overwritten, so that whatever reads them fails too. */
-  #writers: Visit[] = [];
-  #readers: Visit[] = [];
-  readonly #holders = new Set<Step>();
-
-  /** The unfinished steps that were given the memory, even if they touch none of it. */
-  get steps(): Step[] {
-    return [...this.#holders];
-  }
-
-  orderOf({ reads, writes }: Footprint): Order {
-    return {
-      needs: stepsTouching(this.#writers, reads),
-      follows: [...stepsTouching(this.#writers, writes), ...stepsTouching(this.#readers, writes)],
-    };
-  }
-
-  record(step: Step, { reads, writes }: Footprint): void {
-    const remaining = (visits: Visit[]): Visit[] =>
-      visits
-        .map((visit) => ({ step: visit.step, elements: difference(visit.elements, writes) }))
-        .filter((visit) => visit.elements.length > 0 && visit.step.status !== "complete");
-    if (writes.length > 0) {
-      this.#writers = [...remaining(this.#writers), { step, elements: writes }];
-      this.#readers = remaining(this.#readers);
-    }
-    if (this.#readers.length > 2 * this.#holders.size) {
-      this.#readers = this.#readers.filter((visit) => visit.step.status === "pending");
-    }
-    if (reads.length > 0) this.#readers.push({ step, elements: reads });
-    this.#holders.add(step);
-    step.onEnd(() => this.#holders.delete(step));
-  }
-}
 
 class Copy extends History {
   /** The elements that will be up to date once the steps submitted so far have run. */
@@ -103,7 +43,7 @@ export class Copies {
     this.#type = type;
     this.#length = length;
     this.#hostArray = initial;
-    if (initial && length > 0) this.#host.valid = [0, length];
+    if (initial) this.#host.valid = interval(0, length);
   }
 
   get hostArray(): TypedArray {
@@ -116,15 +56,21 @@ export class Copies {
     return (this.#devices.get(context) as DeviceCopy).window;
   }
 
-  /** Makes room for a footprint and fetches what it reads. The datum's value does not change. */
-  acquire(location: Location, footprint: Footprint): Order {
+  /** Makes room for all of the datum, and fetches nothing. */
+  arrayOn(context: Context): DeviceArray {
+    return this.#reserve(context, interval(0, this.#length)).window.array;
+  }
+
+  /** Makes room for a footprint, fetches what it reads, and adds to `order`. The datum's value does not change. */
+  acquire(location: Location, footprint: Footprint, order: Order): void {
     if (location === "host") {
       this.#fetchToHost(footprint.reads);
-      return this.#host.orderOf(footprint);
+      this.#host.constrain(order, footprint);
+      return;
     }
-    const copy = this.#reserve(location, hull(union(footprint.reads, footprint.writes)));
+    const copy = this.#reserve(location, union(footprint.reads, footprint.writes));
     this.#fetchToDevice(copy, footprint.reads);
-    return copy.orderOf(footprint);
+    copy.constrain(order, footprint);
   }
 
   /** Notes the step that an acquired footprint was for. What it writes goes stale everywhere else. */
@@ -132,22 +78,25 @@ export class Copies {
     const copy = location === "host" ? this.#host : (this.#devices.get(location) as DeviceCopy);
     copy.record(step, footprint);
     if (footprint.writes.length === 0) return;
-    for (const other of [this.#host, ...this.#devices.values()]) {
+    const update = (other: Copy): void => {
       other.valid = (other === copy ? union : difference)(other.valid, footprint.writes);
-    }
+    };
+    update(this.#host);
+    this.#devices.forEach(update);
   }
 
   /** Gives back the device memory once nothing uses it. Returns the steps to wait for. */
   free(): Step[] {
     const retirements = [...this.#devices.values()].map((copy) => this.#retire(copy));
     this.#devices.clear();
-    return [...retirements, ...this.#host.steps];
+    return [...retirements, ...this.#host.holders.list()];
   }
 
-  #retire(copy: DeviceCopy): Step {
-    return this.#submitter.submit(
-      new Step({ run: () => copy.window.array.dispose() }, { needs: [], follows: copy.steps }),
-    );
+  #retire({ window, holders }: DeviceCopy): Step {
+    const run = (): void => {
+      for (const array of [window.array, ...window.partials.values()]) array.dispose();
+    };
+    return this.#submitter.submit(new Step({ run }, { needs: [], follows: holders.list() }));
   }
 
   /** A device holds only the window that its tasks have needed, and moves to a wider one when they need more. */
@@ -164,7 +113,7 @@ export class Copies {
     const moves = combsOf(old.valid).map(
       (comb): Command => ({ kind: "copy", target: regionOf(copy.window, comb), source: regionOf(old.window, comb) }),
     );
-    const commands = { context, label: `widen ${this.#label}`, list: () => moves, recordable: false };
+    const commands = new CommandList(context, `widen ${this.#label}`, () => moves, false);
     this.#transfer(old, copy, old.valid, (order) => this.#submitter.submitCommands(commands, order));
     this.#retire(old);
     return copy;
@@ -196,7 +145,10 @@ export class Copies {
   }
 
   #transfer(source: Copy, target: Copy, elements: Intervals, submit: (order: Order) => Step): void {
-    const step = submit(mergeOrders([source.orderOf(reading(elements)), target.orderOf(writing(elements))]));
+    const order = unordered();
+    source.constrain(order, reading(elements));
+    target.constrain(order, writing(elements));
+    const step = submit(order);
     source.record(step, reading(elements));
     target.record(step, writing(elements));
     target.valid = union(target.valid, elements);

@@ -1,18 +1,30 @@
 /** A task's device work as plain data, so that it can be enqueued later or recorded into a graph. */
-import type { DeviceEvent, DeviceMemory, FillValue, Kernel, KernelArgument, LaunchShape, Queue } from "../index.ts";
+import {
+  type Context,
+  type DeviceEvent,
+  type DeviceMemory,
+  type FillValue,
+  type Graph,
+  type GraphLaunch,
+  type Kernel,
+  type KernelArgument,
+  type LaunchShape,
+  type Queue,
+  type Recorder,
+  UsageError,
+} from "../index.ts";
+import { snapshot } from "./plain-data.ts";
 import { failAfter } from "./step.ts";
 
 type PresentArguments = Parameters<Queue["present"]>;
 
-export interface LaunchCommand {
-  readonly kind: "launch";
-  readonly kernel: Kernel;
-  readonly shape: LaunchShape;
-  readonly values: readonly KernelArgument[];
-}
-
 export type RecordableCommand =
-  | LaunchCommand
+  | {
+      readonly kind: "launch";
+      readonly kernel: Kernel;
+      readonly shape: LaunchShape;
+      readonly values: readonly KernelArgument[];
+    }
   | { readonly kind: "copy"; readonly target: DeviceMemory; readonly source: DeviceMemory }
   | { readonly kind: "fill"; readonly target: DeviceMemory; readonly value: FillValue };
 
@@ -20,20 +32,39 @@ export type Command = RecordableCommand | { readonly kind: "present"; readonly g
 
 /** Takes the commands of a task, which run in order. They mean what they do on a `Queue`. */
 export interface TaskStream {
-  launch(kernel: Kernel, shape: LaunchShape, values: readonly KernelArgument[]): void;
+  launch(kernel: Kernel, shape: LaunchShape, values?: readonly KernelArgument[]): void;
   copy(target: DeviceMemory, source: DeviceMemory): void;
   fill(target: DeviceMemory, value: FillValue): void;
   present(...given: PresentArguments): void;
 }
 
-export function streamInto(commands: Command[]): TaskStream {
-  return {
-    launch: (kernel, shape, values) =>
-      commands.push({ kind: "launch", kernel, shape: { ...shape }, values: [...values] }),
-    copy: (target, source) => commands.push({ kind: "copy", target, source }),
-    fill: (target, value) => commands.push({ kind: "fill", target, value }),
-    present: (...given) => commands.push({ kind: "present", given }),
+/** What `body` puts on a stream before it returns. */
+export function commandsOf(body: (stream: TaskStream) => unknown): Command[] {
+  const commands: Command[] = [];
+  let isOpen = true;
+  const add = (command: Command): void => {
+    if (!isOpen) throw new UsageError("the stream of task() was used after its body had returned; submit another task");
+    commands.push(snapshot(command));
   };
+  const result = body({
+    launch: (kernel, shape, values = []) => add({ kind: "launch", kernel, shape: { ...shape }, values }),
+    copy: (target, source) => add({ kind: "copy", target, source }),
+    fill: (target, value) => add({ kind: "fill", target, value }),
+    present: (...given) => add({ kind: "present", given }),
+  });
+  // The stream stays open for an async body, in which an error would go unhandled.
+  if (result instanceof Promise) {
+    throw new UsageError("the body of task() only enqueues, and must not be async; host() may be");
+  }
+  isOpen = false;
+  return commands;
+}
+
+export function record(recorder: Recorder, command: RecordableCommand): GraphLaunch | undefined {
+  if (command.kind === "launch") return recorder.launch(command.kernel, command.shape, command.values);
+  if (command.kind === "copy") recorder.copy(command.target, command.source);
+  else recorder.fill(command.target, command.value);
+  return undefined;
 }
 
 function enqueueOne(queue: Queue, command: Command, options: { waitFor: DeviceEvent[]; label: string }): DeviceEvent {
@@ -68,4 +99,50 @@ export function enqueue(
     return failAfter(last ? [last] : waitFor, error);
   }
   return last ?? Promise.all(waitFor);
+}
+
+/** Device work that needs no help from the host. */
+export class CommandList {
+  readonly context: Context;
+  /** Whether it may join the graph of a recorded context. */
+  readonly recordable: boolean;
+  readonly #label: string;
+  readonly #make: () => readonly Command[];
+  #commands: readonly Command[] | undefined;
+  #keepsGraph = false;
+  #graph: Graph | undefined;
+
+  /** `make` is called once, when the kernels that it names have loaded. */
+  constructor(context: Context, label: string, make: () => readonly Command[], recordable: boolean) {
+    this.context = context;
+    this.recordable = recordable;
+    this.#label = label;
+    this.#make = make;
+  }
+
+  get commands(): readonly Command[] {
+    this.#commands ??= this.#make();
+    return this.#commands;
+  }
+
+  enqueue(queue: Queue, waitFor: DeviceEvent[]): DeviceEvent | Promise<unknown> {
+    const label = this.#label;
+    if (!this.#keepsGraph) return enqueue(queue, this.commands, label, waitFor);
+    this.#graph ??= this.context.record((recorder) => {
+      for (const command of this.commands) record(recorder, command as RecordableCommand);
+    });
+    return queue.replay(this.#graph, { waitFor, label });
+  }
+
+  /** From now on a recordable list is replayed, which spares checking and packing its arguments each time. */
+  keepGraph(): void {
+    this.#keepsGraph = this.recordable;
+  }
+
+  /** The graph keeps the memory that it names alive. */
+  dropGraph(): void {
+    this.#keepsGraph = false;
+    this.#graph?.dispose();
+    this.#graph = undefined;
+  }
 }

@@ -1,5 +1,7 @@
 import { type ArrayType, type TypedArray, UsageError } from "../index.ts";
-import { type Copies, History } from "./coherence.ts";
+import type { Copies } from "./coherence.ts";
+import { getOrAdd } from "./get-or-add.ts";
+import { History } from "./history.ts";
 import { type Operator, type Reduction, resolveOperator } from "./reductions.ts";
 import { product } from "./shape.ts";
 
@@ -20,17 +22,21 @@ export class Access<T extends TypedArray | undefined = TypedArray | undefined> {
   readonly of: T extends TypedArray ? LogicalData<T> : Token;
   readonly mode: AccessMode;
   /** @internal */
-  readonly options: UpdateOptions;
+  readonly halo: number | undefined;
+  /** @internal */
+  readonly atomic: boolean;
   /** @internal */
   readonly reduction: Reduction | undefined;
 
   /** @internal */
-  constructor(of: Access<T>["of"], mode: AccessMode, options: UpdateOptions = {}, reduction?: Reduction) {
-    const { halo = 0 } = options;
-    if (!Number.isInteger(halo) || halo < 0) throw new UsageError(`a halo is a whole number of rows, not ${halo}`);
+  constructor(of: Access<T>["of"], mode: AccessMode, halo?: number, atomic = false, reduction?: Reduction) {
+    if (halo !== undefined && !(Number.isInteger(halo) && halo >= 0)) {
+      throw new UsageError(`a halo is a whole number of rows, not ${halo}`);
+    }
     this.of = of;
     this.mode = mode;
-    this.options = options;
+    this.halo = halo;
+    this.atomic = atomic;
     this.reduction = reduction;
   }
 }
@@ -41,6 +47,8 @@ export const reduces = ({ mode }: Access): boolean => mode === "reduce" || mode 
 
 /** What data and tokens need of the task context that made them. */
 export interface Owner {
+  /** Whether it has not been released. */
+  has(data: LogicalData): boolean;
   release(data: LogicalData): Promise<void>;
 }
 
@@ -83,6 +91,7 @@ export class LogicalData<T extends TypedArray = TypedArray> implements AsyncDisp
   readonly copies: Copies;
   /** @internal */
   hasContents = false;
+  readonly #namedReductions = new Map<string, Reduction>();
 
   /** @internal */
   constructor(owner: Owner, label: string, type: ArrayType<T>, shape: readonly number[], copies: Copies) {
@@ -96,7 +105,7 @@ export class LogicalData<T extends TypedArray = TypedArray> implements AsyncDisp
 
   /** The task only reads it. On a grid every device gets all of it, unless a `halo` is given. */
   read(options?: ReadOptions): Access<T> {
-    return this.#access("read", { halo: options?.halo });
+    return this.#access("read", options?.halo);
   }
 
   /** The task sets every element, so nothing is fetched. On a grid each device sets its own rows. */
@@ -106,17 +115,17 @@ export class LogicalData<T extends TypedArray = TypedArray> implements AsyncDisp
 
   /** The task reads it and may change it. On a grid each device has its own rows, and changes no others. */
   readWrite(options?: UpdateOptions): Access<T> {
-    return this.#access("readWrite", { halo: options?.halo ?? 0, atomic: options?.atomic });
+    return this.#access("readWrite", options?.halo, options?.atomic);
   }
 
   /** It receives the result of a `parallelFor`'s reduction. A CUDA kernel names the operator itself. */
   reduce(operator?: Operator): Access<T> {
-    return this.#access("reduce", {}, operator);
+    return this.#reducing("reduce", operator);
   }
 
   /** As `reduce`, but its present value takes part. */
   accumulate(operator?: Operator): Access<T> {
-    return this.#access("accumulate", {}, operator);
+    return this.#reducing("accumulate", operator);
   }
 
   /** Writes its value back to the array that it wraps, if any, and frees its copies once the tasks so far have run. */
@@ -128,9 +137,14 @@ export class LogicalData<T extends TypedArray = TypedArray> implements AsyncDisp
     return this.release();
   }
 
-  #access(mode: AccessMode, options?: UpdateOptions, operator?: Operator): Access<T> {
-    const reduction =
-      operator === undefined ? undefined : resolveOperator(operator, new this.type(this.length), this.label);
-    return new Access<T>(this as LogicalData<T> as Access<T>["of"], mode, options, reduction);
+  #access(mode: AccessMode, halo?: number, atomic?: boolean, reduction?: Reduction): Access<T> {
+    return new Access<T>(this as LogicalData<T> as Access<T>["of"], mode, halo, atomic, reduction);
+  }
+
+  #reducing(mode: AccessMode, operator: Operator | undefined): Access<T> {
+    if (operator === undefined) return this.#access(mode);
+    const resolve = (): Reduction => resolveOperator(operator, new this.type(this.length), this.label);
+    const reduction = typeof operator === "string" ? getOrAdd(this.#namedReductions, operator, resolve) : resolve();
+    return this.#access(mode, undefined, false, reduction);
   }
 }

@@ -1,212 +1,73 @@
-/** Runs a task's kernel: as plain commands where it can, and from the host where dispatches or devices must meet. */
-import { type DeviceArray, type Kernel, type Queue, WarploomError } from "../index.ts";
-import type { Signature } from "./arguments.ts";
-import type { Footprint } from "./coherence.ts";
-import { type Command, enqueue } from "./commands.ts";
-import type { LogicalData } from "./data.ts";
-import { getOrAdd } from "./get-or-add.ts";
-import { intersection, NONE } from "./intervals.ts";
+import { footprintsOf, type Signature } from "./arguments.ts";
+import { type Command, CommandList } from "./commands.ts";
+import { Conductor } from "./conductor.ts";
+import type { Grid } from "./places.ts";
+import { Runner } from "./runner.ts";
+import type { Sequenced } from "./sequencer.ts";
 import { type Order, Step } from "./step.ts";
 import type { Submitter } from "./submitter.ts";
-import { download, type Traffic, upload, type Window } from "./transfers.ts";
-import { Fault, type LoadedProgram, load, type Pass, type Share, Status, Waiting, type Work } from "./work.ts";
+import type { Share, Work } from "./work.ts";
 
-const MOST_DISPATCHES_AT_ONCE = 256;
-
-/** A share with what it needs to run. Its windows are taken now, as later tasks may move the data to wider ones. */
-class Runner {
-  readonly share: Share;
-  readonly queue: Queue;
-  readonly program: LoadedProgram;
-  readonly windows = new Map<LogicalData, Window>();
-  readonly scratch: Record<string, DeviceArray<Uint8Array>> = {};
-  readonly #owned: DeviceArray[] = [];
-  readonly #work: Work;
-
-  constructor(work: Work, share: Share, submitter: Submitter) {
-    this.#work = work;
-    this.share = share;
-    this.queue = submitter.queueOf(share.context);
-    this.program = load(share.context, work.program);
-    for (const data of share.footprints.keys()) this.windows.set(data, data.copies.windowOn(share.context));
-  }
-
-  allocateScratch(label: string, { reductions }: Signature): void {
-    const { context, member } = this.share;
-    const allocate = (name: string, bytes: number): DeviceArray<Uint8Array> =>
-      context.allocate(Uint8Array, bytes, { label: `${name} of ${label}` });
-    for (const [name, { bytes, sharing }] of Object.entries(this.#work.scratch)) {
-      if (sharing === "gathered" && member.count === 1) {
-        const { partials } = this.windows.get(reductions[0].data) as Window;
-        const size = 2 ** Math.ceil(Math.log2(bytes));
-        this.scratch[name] = getOrAdd(partials, `${size} ${name}`, () => allocate(name, size));
-      } else {
-        this.scratch[name] = allocate(name, bytes);
-        this.#owned.push(this.scratch[name]);
-      }
-    }
-  }
-
-  freeScratch(): void {
-    for (const array of this.#owned) array.dispose();
-  }
-
-  dispatch(round: number, finishing = false): Command {
-    const { member, footprints } = this.share;
-    const view: Pass["view"] = (data) => {
-      const { reads, writes } = footprints.get(data) as Footprint;
-      const { array, first } = this.windows.get(data) as Window;
-      return { reads, writes, array, first };
-    };
-    const shape = this.#work.shape(member);
-    return {
-      kind: "launch",
-      kernel: this.program.kernel as Kernel,
-      shape: finishing ? { grid: 1, block: shape.block } : shape,
-      values: this.#work.values({ member, view, scratch: this.scratch, round, finishing }),
-    };
-  }
-}
-
-/** Unlike `Promise.all`, lets every device finish before it rejects. */
-async function onEach<T>(runners: readonly Runner[], act: (runner: Runner) => Promise<T>): Promise<T[]> {
-  const results = runners.map(act);
-  await Promise.allSettled(results);
-  return Promise.all(results);
-}
-
-class Conductor {
-  readonly #label: string;
+/** Runs a task's kernel on its devices: as plain commands where it can, and otherwise under a `Conductor`. */
+export class Execution implements Sequenced {
+  readonly label: string;
+  readonly shares: readonly Share[];
+  /** It may be submitted again: it needs neither the host nor zeroed scratch, and its windows hold all of its data. */
+  readonly isRepeatable: boolean;
+  readonly #submitter: Submitter;
   readonly #signature: Signature;
   readonly #work: Work;
-  readonly #runners: readonly Runner[];
-  readonly #traffic: Traffic;
-  /** System storage as all devices last saw it. */
-  readonly #agreed = new Map<string, Uint8Array>();
+  readonly #needsHost: boolean;
+  #runners: readonly Runner[] | undefined;
+  #commands: CommandList | undefined;
 
-  constructor(label: string, signature: Signature, work: Work, runners: readonly Runner[], traffic: Traffic) {
-    this.#label = label;
+  constructor(submitter: Submitter, label: string, signature: Signature, work: Work, { devices, partition }: Grid) {
+    this.label = label;
+    this.shares = devices.map((context, index): Share => {
+      const member = { index, count: devices.length, partition };
+      return { context, member, footprints: footprintsOf(signature, member) };
+    });
+    this.#submitter = submitter;
     this.#signature = signature;
     this.#work = work;
-    this.#runners = runners;
-    this.#traffic = traffic;
+    this.#needsHost = devices.length > 1 || work.dispatches !== undefined;
+    this.isRepeatable = !this.#needsHost && Object.values(work.scratch).every(({ sharing }) => sharing === "gathered");
   }
 
-  async run(): Promise<void> {
-    for (let round = 0; ; round++) {
-      const waiting = await onEach(this.#runners, (runner) => this.#runRound(runner, round));
-      if (!waiting.includes(true)) break;
-      await Promise.all([this.#exchangeHalos(), ...this.#sharedScratch("merged").map((name) => this.#merge(name))]);
-    }
-    if (this.#signature.reductions.length === 0) return;
-    await Promise.all(this.#sharedScratch("gathered").map((name) => this.#gather(name)));
-    const [first] = this.#runners;
-    await enqueue(first.queue, [first.dispatch(0, true)], this.#label);
-  }
-
-  /** Dispatches until the device has finished or waits for the others, and tells whether it waits. */
-  async #runRound(runner: Runner, round: number): Promise<boolean> {
-    const { queue, scratch } = runner;
-    const status = scratch.status.as(Uint32Array);
-    const dispatch = runner.dispatch(round);
-    const clear: Command = { kind: "fill", target: status.subarray(Status.waiting, Status.waiting + 1), value: 0 };
-    for (let count = this.#work.dispatches ?? 1; ; count = Math.min(2 * count, MOST_DISPATCHES_AT_ONCE)) {
-      const last = enqueue(queue, [...Array(count - 1).fill(dispatch), clear, dispatch], this.#label);
-      const words = await queue.read(status, { waitFor: [last] });
-      if (words[Status.fault] !== 0) throw this.#faultOf(words[Status.fault], runner);
-      if ((words[Status.waiting] & Waiting.forDevice) === 0) return words[Status.waiting] !== 0;
-    }
-  }
-
-  #faultOf(code: number, { share }: Runner): Error {
-    const cause =
-      code === Fault.divergence
-        ? "the threads of a workgroup took different paths around th.sync(); a condition that leads to, past or out of a wide sync must be the same for all"
-        : `${this.#signature.data[code - Fault.strayIndex].name} was used outside the rows of device ${share.member.index} of the grid; widen its halo, and write only the device's own rows`;
-    return new WarploomError(`${this.#label}: ${cause}`);
-  }
-
-  #sharedScratch(sharing: string): string[] {
-    return Object.keys(this.#work.scratch).filter((name) => this.#work.scratch[name].sharing === sharing);
-  }
-
-  /** Gives each device what it reads of the rows that the others write. */
-  async #exchangeHalos(): Promise<void> {
-    const moves = this.#runners.flatMap((owner) =>
-      [...owner.share.footprints].flatMap(([data, { writes }]) =>
-        this.#runners.map(async (reader) => {
-          const elements = intersection(writes, reader.share.footprints.get(data)?.reads ?? NONE);
-          if (reader === owner || elements.length === 0) return;
-          const staging = new data.type((elements.at(-1) as number) - elements[0]);
-          const shifted = elements.map((bound) => bound - elements[0]);
-          const [source, target] = [owner, reader].map(({ windows }) => {
-            const window = windows.get(data) as Window;
-            return { ...window, first: window.first - elements[0] };
-          });
-          await download(source, staging, shifted, this.#traffic);
-          await upload(target, staging, shifted, this.#traffic);
-        }),
-      ),
-    );
-    await Promise.all(moves);
-  }
-
-  /** Each device has its own copy of system storage. What any of them has changed, all get. */
-  async #merge(name: string): Promise<void> {
-    const { bytes } = this.#work.scratch[name];
-    const before = this.#agreed.get(name) ?? new Uint8Array(bytes);
-    const merged = before.slice();
-    for (const copy of await onEach(this.#runners, ({ queue, scratch }) => queue.read(scratch[name]))) {
-      copy.forEach((byte, at) => {
-        if (byte === before[at]) return;
-        if (merged[at] !== before[at] && merged[at] !== byte) {
-          throw new WarploomError(
-            `${this.#label}: two devices changed byte ${at} of th.storage between syncs; give each device its own elements`,
-          );
-        }
-        merged[at] = byte;
-      });
-    }
-    this.#agreed.set(name, merged);
-    await onEach(this.#runners, async ({ queue, scratch }) => queue.write(scratch[name], merged));
-  }
-
-  async #gather(name: string): Promise<void> {
-    const [first, ...others] = this.#runners;
-    const sliceBytes = this.#work.scratch[name].bytes / this.#runners.length;
-    await onEach(others, async ({ queue, scratch, share: { member } }) => {
-      const slice = (array: DeviceArray<Uint8Array>): DeviceArray<Uint8Array> =>
-        array.subarray(member.index * sliceBytes, (member.index + 1) * sliceBytes);
-      await first.queue.write(slice(first.scratch[name]), await queue.read(slice(scratch[name])));
+  submit(order: Order): Step {
+    this.#runners ??= this.shares.map((share) => new Runner(this.#work, share, this.#submitter));
+    const runners = this.#runners;
+    for (const { program } of runners) order.needs.push(program.loading);
+    const step = this.#needsHost ? this.#conduct(runners, order) : this.#enqueue(runners[0], order);
+    if (this.isRepeatable) return step;
+    step.onEnd(() => {
+      for (const runner of runners) runner.freeScratch();
     });
+    return step;
   }
-}
 
-export function submitWork(
-  submitter: Submitter,
-  label: string,
-  signature: Signature,
-  work: Work,
-  shares: readonly Share[],
-  { needs, follows }: Order,
-): Step {
-  const runners = shares.map((share) => new Runner(work, share, submitter));
-  const order = { needs: [...runners.map(({ program }) => program.loading), ...needs], follows };
-  const [only] = runners;
-  const run = (): Promise<void> => {
-    for (const runner of runners) runner.allocateScratch(label, signature);
-    return new Conductor(label, signature, work, runners, submitter.statistics).run();
-  };
-  const list = (): Command[] => {
-    only.allocateScratch(label, signature);
-    return signature.reductions.length > 0 ? [only.dispatch(0), only.dispatch(0, true)] : [only.dispatch(0)];
-  };
-  const needsHost = runners.length > 1 || work.dispatches !== undefined;
-  const step = needsHost
-    ? submitter.submit(new Step({ run }, order))
-    : submitter.submitCommands({ context: only.share.context, label, list }, order);
-  step.onEnd(() => {
-    for (const runner of runners) runner.freeScratch();
-  });
-  return step;
+  /** What has been submitted still runs. */
+  dispose(): void {
+    this.#commands?.dropGraph();
+  }
+
+  #conduct(runners: readonly Runner[], order: Order): Step {
+    const run = (): Promise<void> => {
+      for (const runner of runners) runner.allocateScratch(this.label, this.#signature);
+      return new Conductor(this.label, this.#signature, this.#work, runners, this.#submitter.statistics).run();
+    };
+    return this.#submitter.submit(new Step({ run }, order));
+  }
+
+  #enqueue(runner: Runner, order: Order): Step {
+    if (this.#commands) this.#commands.keepGraph();
+    else this.#commands = new CommandList(runner.share.context, this.label, () => this.#commandsOf(runner), true);
+    return this.#submitter.submitCommands(this.#commands, order);
+  }
+
+  #commandsOf(runner: Runner): Command[] {
+    runner.allocateScratch(this.label, this.#signature);
+    const main = runner.dispatch(0);
+    return this.#signature.reductions.length > 0 ? [main, runner.dispatch(0, true)] : [main];
+  }
 }

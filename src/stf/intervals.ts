@@ -25,9 +25,23 @@ function combine(a: Intervals, b: Intervals, keeps: (inA: boolean, inB: boolean)
   return bounds;
 }
 
-export const union = (a: Intervals, b: Intervals): Intervals => combine(a, b, (inA, inB) => inA || inB);
-export const intersection = (a: Intervals, b: Intervals): Intervals => combine(a, b, (inA, inB) => inA && inB);
-export const difference = (a: Intervals, b: Intervals): Intervals => combine(a, b, (inA, inB) => inA && !inB);
+// Most tasks touch all of a datum or none of it, so each operation first tries without a walk.
+const covers = (a: Intervals, b: Intervals): boolean =>
+  b.length === 0 || (a.length === 2 && a[0] <= b[0] && b[b.length - 1] <= a[1]);
+
+export function union(a: Intervals, b: Intervals): Intervals {
+  if (covers(a, b)) return a;
+  return covers(b, a) ? b : combine(a, b, (inA, inB) => inA || inB);
+}
+
+export function intersection(a: Intervals, b: Intervals): Intervals {
+  if (covers(a, b)) return b;
+  return covers(b, a) ? a : combine(a, b, (inA, inB) => inA && inB);
+}
+
+export const difference = (a: Intervals, b: Intervals): Intervals =>
+  covers(b, a) ? NONE : combine(a, b, (inA, inB) => inA && !inB);
+
 export const overlaps = (a: Intervals, b: Intervals): boolean => intersection(a, b).length > 0;
 
 /** The least single interval that holds the set. */

@@ -4,8 +4,8 @@ import { isPartitioned, type Member, rowsOf, type Signature } from "./arguments.
 import { limitsOf, type PlaceLimits } from "./mapping.ts";
 import { countBelow } from "./partition.ts";
 import type { Grid } from "./places.ts";
+import { bytesOf } from "./plain-data.ts";
 import { type Domain, product, toThreeAxes } from "./shape.ts";
-import { bytesOf } from "./transfers.ts";
 
 type LoopFields = Readonly<Record<string, number> & { count: number }>;
 
@@ -71,7 +71,7 @@ export function runOnHost<Values>(
   { origin, extents }: Domain,
   signature: Signature,
   values: Values,
-  body: (values: Values, i: number, j: number, k: number) => void,
+  body: (values: Values, i: number, j: number, k: number) => unknown,
 ): void {
   for (const { name, access } of signature.reductions) {
     const result = (values as Record<string, TypedArray>)[name];
@@ -81,7 +81,10 @@ export function runOnHost<Values>(
   const [rows, columns, depth] = toThreeAxes(extents, 1);
   for (let i = beginI; i < beginI + rows; i++) {
     for (let j = beginJ; j < beginJ + columns; j++) {
-      for (let k = beginK; k < beginK + depth; k++) body(values, i, j, k);
+      for (let k = beginK; k < beginK + depth; k++) {
+        if (!(body(values, i, j, k) instanceof Promise)) continue;
+        throw new UsageError("the body of parallelFor must not be async; host() may be");
+      }
     }
   }
 }

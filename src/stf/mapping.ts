@@ -202,7 +202,7 @@ export function interpret(policy: Policy, place: Context | Grid | PlaceLimits, k
   const refuse: Refusal = (reason) => {
     throw new UsageError(`${policy} cannot be mapped: ${reason}`);
   };
-  const isLimits = typeof place === "object" && "maxInvocations" in place;
+  const isLimits = typeof place === "object" && place !== null && "maxInvocations" in place;
   const limits = isLimits ? place : limitsOf(gridOf(place), kernel !== undefined);
   const maxInvocations = Math.min(limits.maxInvocations, kernel?.maxBlockThreads ?? MAX_INDEX);
   const required = kernel?.requiredBlock && product(kernel.requiredBlock);

@@ -24,5 +24,7 @@ export function grid(devices: readonly Context[], partition: Partition = "blocke
 /** A single device is a grid of one. */
 export function gridOf(place: Place): Grid {
   if (place === "host") throw new UsageError("this task needs a device; the host runs only JavaScript functions");
-  return typeof place === "object" && "devices" in place ? grid(place.devices, place.partition) : grid([place]);
+  return typeof place === "object" && place !== null && "devices" in place
+    ? grid(place.devices, place.partition)
+    : grid([place]);
 }

@@ -11,12 +11,14 @@ export type Action =
 
 export interface Order {
   /** Steps whose results it uses, and so whose failure it shares. */
-  readonly needs: readonly Step[];
+  readonly needs: Step[];
   /** Steps that must merely end first. */
-  readonly follows: readonly Step[];
+  readonly follows: Step[];
 }
 
-const UNORDERED: Order = { needs: [], follows: [] };
+export const unordered = (): Order => ({ needs: [], follows: [] });
+
+const UNORDERED = unordered();
 
 /**
  * One task or transfer. Nothing reaches the runtime until all that it still waits for is in a device's queue, so no
@@ -42,7 +44,7 @@ export class Step {
   start(): this {
     const takesEvents = this.#action !== undefined && "enqueue" in this.#action;
     this.#blockers = 1;
-    for (const earlier of [...this.order.needs, ...this.order.follows]) {
+    for (const earlier of this.order.needs.concat(this.order.follows)) {
       if (earlier.status !== "pending" || (takesEvents && earlier.#event)) continue;
       (takesEvents ? earlier.#awaitingEvent : earlier.#awaitingEnd).push(this);
       this.#blockers++;
@@ -81,17 +83,17 @@ export class Step {
   #act(): void {
     const action = this.#action as Action;
     const { needs, follows } = this.order;
-    const running = [...new Set([...needs, ...follows])].filter(({ status }) => status === "pending");
-    const events = running.map((step) => step.#event as DeviceEvent);
+    const events = new Set<DeviceEvent>();
+    for (const earlier of needs.concat(follows)) if (earlier.#event) events.add(earlier.#event);
     this.#action = undefined;
     this.order = UNORDERED;
     let result: unknown;
     try {
       const failed = needs.find(({ status }) => status === "failed");
       if (failed) throw failed.error;
-      result = "run" in action ? action.run() : action.enqueue(events);
+      result = "run" in action ? action.run() : action.enqueue([...events]);
     } catch (error) {
-      result = failAfter(events, error);
+      result = failAfter([...events], error);
     }
     if (isEvent(result)) this.#event = result;
     (this.#event ?? Promise.resolve(result)).then(
@@ -106,6 +108,21 @@ export class Step {
     this.#event = undefined;
     for (const observer of this.#observers.splice(0)) observer();
     Step.#unblock([...this.#awaitingEvent.splice(0), ...this.#awaitingEnd.splice(0)]);
+  }
+}
+
+/** Steps, less those that have ended. */
+export class PendingSteps {
+  #steps: Step[] = [];
+  #pruneAt = 0;
+
+  add(step: Step): void {
+    if (this.#steps.push(step) > this.#pruneAt) this.#pruneAt = 2 * this.list().length + 16;
+  }
+
+  list(): Step[] {
+    this.#steps = this.#steps.filter(({ status }) => status === "pending");
+    return this.#steps.slice();
   }
 }
 

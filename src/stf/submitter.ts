@@ -1,7 +1,7 @@
 import type { Context, DeviceEvent, Queue } from "../index.ts";
-import { type Command, enqueue } from "./commands.ts";
+import type { CommandList } from "./commands.ts";
 import { getOrAdd } from "./get-or-add.ts";
-import { type Order, Step } from "./step.ts";
+import { type Order, PendingSteps, Step } from "./step.ts";
 import type { Traffic } from "./transfers.ts";
 
 export interface Statistics extends Traffic {
@@ -11,30 +11,21 @@ export interface Statistics extends Traffic {
   graphsReplayed: number;
 }
 
-/** Device work that needs no help from the host. */
-export interface Commands {
-  readonly context: Context;
-  readonly label: string;
-  /** Called once the kernels that it names have loaded. */
-  list(): readonly Command[];
-  /** False if it holds a command that no graph can. */
-  readonly recordable?: boolean;
-}
-
 /**
  * A task takes the host longer than a plain launch, so a device would stand idle while the runtime filled a batch. But
- * each flush costs the host too, so they grow rarer as a burst goes on.
+ * each flush costs the host too. They come at intervals of half a burst's age, within these bounds: a device that takes
+ * half as long again as the host over each task then never runs dry.
  */
-const FLUSH_MS = { first: 0.5, longest: 2 };
+const FLUSH_MS = { shortest: 0.25, longest: 2 };
 
 /** Starts each step as it comes. */
 export class Submitter {
   readonly statistics: Statistics = { transfers: 0, bytesMoved: 0, graphsBuilt: 0, graphsReplayed: 0 };
   readonly #queues = new Map<Context, Queue>();
-  readonly #unfinished = new Set<Step>();
+  readonly #unfinished = new PendingSteps();
   readonly #profiling: boolean;
-  #flushedAt = 0;
-  #flushMs = FLUSH_MS.first;
+  #burstBeganAt = 0;
+  #flushDueAt = 0;
 
   constructor(profiling: boolean) {
     this.#profiling = profiling;
@@ -42,20 +33,20 @@ export class Submitter {
 
   /** Out of order, so that the runtime spreads independent tasks over its streams. */
   queueOf(context: Context): Queue {
-    const options = { outOfOrder: true, profiling: this.#profiling, label: "tasks" };
-    return getOrAdd(this.#queues, context, () => context.createQueue(options));
+    return getOrAdd(this.#queues, context, () =>
+      context.createQueue({ outOfOrder: true, profiling: this.#profiling, label: "tasks" }),
+    );
   }
 
-  submit(step: Step, commands?: Commands): Step {
+  submit(step: Step, commands?: CommandList): Step {
     this.#unfinished.add(step);
-    step.onEnd(() => this.#unfinished.delete(step));
     this.schedule(step, commands);
     return step;
   }
 
-  submitCommands(commands: Commands, order: Order): Step {
+  submitCommands(commands: CommandList, order: Order): Step {
     const action = (waitFor: DeviceEvent[]): DeviceEvent | Promise<unknown> => {
-      const event = enqueue(this.queueOf(commands.context), commands.list(), commands.label, waitFor);
+      const event = commands.enqueue(this.queueOf(commands.context), waitFor);
       this.#keepDevicesBusy();
       return event;
     };
@@ -63,14 +54,15 @@ export class Submitter {
   }
 
   #keepDevicesBusy(): void {
-    const elapsed = performance.now() - this.#flushedAt;
-    if (elapsed < this.#flushMs) return;
-    this.#flushMs = elapsed > 2 * FLUSH_MS.longest ? FLUSH_MS.first : Math.min(2 * this.#flushMs, FLUSH_MS.longest);
+    const now = performance.now();
+    if (now < this.#flushDueAt) return;
+    if (now > this.#flushDueAt + FLUSH_MS.longest) this.#burstBeganAt = now;
     for (const queue of this.#queues.values()) queue.flush();
-    this.#flushedAt = performance.now();
+    const wait = Math.min(Math.max((now - this.#burstBeganAt) / 2, FLUSH_MS.shortest), FLUSH_MS.longest);
+    this.#flushDueAt = performance.now() + wait;
   }
 
-  protected schedule(step: Step, _commands?: Commands): void {
+  protected schedule(step: Step, _commands?: CommandList): void {
     step.start();
   }
 
@@ -82,7 +74,7 @@ export class Submitter {
   /** Resolves when all that has been submitted so far has completed or failed. */
   async drain(): Promise<void> {
     this.flush();
-    await Promise.all([...this.#unfinished].map((step) => step.ended()));
+    await Promise.all(this.#unfinished.list().map((step) => step.ended()));
   }
 
   dispose(): void {

@@ -1,36 +1,36 @@
 import { type ArrayType, type Context, type PtxSource, type Trace, type TypedArray, UsageError } from "../index.ts";
 import {
   ALONE,
+  checkUsable,
   type DeviceValues,
   footprintsOf,
   type HostValues,
-  isData,
   type Signature,
   signatureOf,
   type TaskArguments,
-  tokenFootprint,
+  valuesOf,
 } from "./arguments.ts";
-import { Copies, type Location, mergeOrders } from "./coherence.ts";
-import { type Command, streamInto, type TaskStream } from "./commands.ts";
+import { CommandList, commandsOf, type TaskStream } from "./commands.ts";
 import { CudaKernel, loadKernel } from "./cuda/kernel.ts";
 import { cudaLaunch, cudaLoop } from "./cuda/work.ts";
-import { LogicalData, type Owner, Token, writes } from "./data.ts";
-import { submitWork } from "./execution.ts";
-import { interval, NONE } from "./intervals.ts";
+import { LogicalData, Token } from "./data.ts";
+import { Execution } from "./execution.ts";
 import { Loop, runOnHost } from "./loops.ts";
 import { interpret } from "./mapping.ts";
+import { DataOwner } from "./owner.ts";
 import { type Grid, gridOf, type Place } from "./places.ts";
+import { bytesOf } from "./plain-data.ts";
 import type { Policy } from "./policy.ts";
 import { RecordingSubmitter } from "./recording.ts";
-import { type Box, domainOf, extentsOf, product, type Shape } from "./shape.ts";
+import { Repeats } from "./repeats.ts";
+import { Sequencer } from "./sequencer.ts";
+import { type Box, domainOf, type Shape } from "./shape.ts";
 import { type Order, Step } from "./step.ts";
 import { type Statistics, Submitter } from "./submitter.ts";
-import { Failures, SubmittedTask, type Task } from "./task.ts";
-import { TaskGraph, type TaskNode, toDot } from "./task-graph.ts";
-import { bytesOf } from "./transfers.ts";
+import type { Task } from "./task.ts";
+import { type TaskNode, toDot } from "./task-graph.ts";
 import { wgslLaunch } from "./wgsl/launch.ts";
 import { wgslLoop } from "./wgsl/loop.ts";
-import type { Share, Work } from "./work.ts";
 
 export interface TaskContextOptions {
   /** Holds tasks back until a `flush`, `fence`, `wait` or `finalize`, and runs them as graphs. */
@@ -56,12 +56,12 @@ export interface TaskOptions {
 /** WGSL statements, or a kernel from `loadKernel`. */
 export type DeviceBody = string | CudaKernel;
 
-type Part = Omit<Share, "context"> & { readonly context: Location };
-
-function valuesOf<Values>({ parameters }: Signature, arrayOf: (data: LogicalData) => unknown): Values {
-  return Object.fromEntries(
-    parameters.map((each) => [each.name, isData(each) ? arrayOf(each.data) : each.value]),
-  ) as Values;
+function gridFor(body: DeviceBody, place: Place): Grid {
+  const grid = gridOf(place);
+  if (body instanceof CudaKernel) return grid;
+  if (typeof body !== "string") throw new UsageError("a body is a string of WGSL, or a kernel from loadKernel");
+  if (grid.devices.every(({ gpuDevice }) => gpuDevice)) return grid;
+  throw new UsageError("the emulator runs no WGSL; give the task a CUDA kernel, or a WebGPU device as its place");
 }
 
 function checkFunction(body: unknown, kind: string): void {
@@ -75,24 +75,16 @@ function checkFunction(body: unknown, kind: string): void {
 export class TaskContext implements AsyncDisposable {
   readonly place: Place;
   readonly #submitter: Submitter;
-  readonly #failures = new Failures();
-  readonly #graph = new TaskGraph();
-  /** Each live datum, and whether it wraps an array of the application's. */
-  readonly #live = new Map<LogicalData, boolean>();
-  readonly #grid: Grid | undefined;
-  /** In the order in which they were first met. */
-  readonly #devices: Context[];
-  readonly #owner: Owner = { release: (data) => this.#release(data) };
-  #dataCount = 0;
-  #taskCount = 0;
-  #finalized: Promise<void> | undefined;
+  readonly #sequencer: Sequencer;
+  readonly #repeats = new Repeats();
+  readonly #owner: DataOwner;
 
   /** @internal */
   constructor(place: Place, { recorded = false, profiling = false }: TaskContextOptions) {
     this.place = place;
-    this.#grid = place === "host" ? undefined : gridOf(place);
-    this.#devices = [...(this.#grid?.devices ?? [])];
     this.#submitter = recorded ? new RecordingSubmitter(profiling) : new Submitter(profiling);
+    this.#sequencer = new Sequencer(this.#submitter, place === "host" ? [] : gridOf(place).devices);
+    this.#owner = new DataOwner(this.#submitter, this.#sequencer, this.#repeats);
   }
 
   get statistics(): Readonly<Statistics> {
@@ -104,24 +96,12 @@ export class TaskContext implements AsyncDisposable {
   /** A datum with no value yet. A task must write it before any reads it. */
   data<T extends TypedArray>(type: ArrayType<T>, shape: Shape, options?: DataOptions): LogicalData<T>;
   data(source: TypedArray | ArrayType, second?: unknown, third?: DataOptions): LogicalData {
-    this.#checkOpen();
-    if (!(source?.BYTES_PER_ELEMENT > 0)) {
-      throw new UsageError("logical data is made from a typed array, or from its type and a shape");
+    if (typeof source === "function") return this.#owner.create(source, second as Shape, third?.label);
+    if (second !== undefined && (typeof second !== "object" || Array.isArray(second))) {
+      throw new UsageError("the shape of an array goes in the options, as in data(array, { shape: [2, 3] })");
     }
-    const array = typeof source === "function" ? undefined : source;
-    const options = (array ? second : { ...third, shape: second }) as (DataOptions & { shape?: Shape }) | undefined;
-    const label = options?.label ?? `data ${this.#dataCount}`;
-    const shape = extentsOf(options?.shape ?? array?.length ?? []);
-    if (array && product(shape) !== array.length) {
-      throw new UsageError(`${label} has ${array.length} elements, which is not the shape [${shape.join(", ")}]`);
-    }
-    const type = (array instanceof Uint8Array ? Uint8Array : (array?.constructor ?? source)) as ArrayType;
-    const copies = new Copies(this.#submitter, label, type, product(shape), array);
-    const data = new LogicalData(this.#owner, label, type, shape, copies);
-    data.hasContents = array !== undefined;
-    this.#live.set(data, array !== undefined);
-    this.#dataCount++;
-    return data;
+    const options = second as (DataOptions & { readonly shape?: Shape }) | undefined;
+    return this.#owner.create(source, options?.shape, options?.label);
   }
 
   token(label = "token"): Token {
@@ -130,20 +110,24 @@ export class TaskContext implements AsyncDisposable {
 
   /** Reads a kernel that was written against `<warploom/stf.cuh>`. It serves every place and task context. */
   async loadKernel(source: string | PtxSource, name: string): Promise<CudaKernel> {
-    if (this.#devices.length === 0) throw new UsageError("loadKernel needs a task context whose place has a device");
-    return loadKernel(this.#devices[0], source, name);
+    const [device] = this.#sequencer.devices;
+    if (!device) throw new UsageError("loadKernel needs a task context whose place has a device");
+    return loadKernel(device, source, name);
   }
 
   /** Runs `body` in every thread of a hierarchy that `policy` describes. */
   launch(policy: Policy, given: TaskArguments, body: DeviceBody, options: TaskOptions = {}): Task {
     const signature = this.#signatureOf(given, false);
-    const place = this.#gridFor(body, options);
-    const label = options.label ?? (body instanceof CudaKernel ? body.name : "launch");
-    const mapping = interpret(policy, place, body instanceof CudaKernel ? body : undefined);
-    const work =
-      typeof body === "string" ? wgslLaunch(label, body, signature, mapping) : cudaLaunch(body, signature, mapping);
-    const used = { ...place, devices: place.devices.slice(0, mapping.devices) };
-    return this.#submitWork(label, signature, work, used, options);
+    const { label = body instanceof CudaKernel ? body.name : "launch", place = this.place } = options;
+    const execution = this.#repeats.executionOf({ label, body, place, structure: String(policy), signature }, () => {
+      const grid = gridFor(body, place);
+      const mapping = interpret(policy, grid, body instanceof CudaKernel ? body : undefined);
+      const work =
+        typeof body === "string" ? wgslLaunch(label, body, signature, mapping) : cudaLaunch(body, signature, mapping);
+      const used = { ...grid, devices: grid.devices.slice(0, mapping.devices) };
+      return new Execution(this.#submitter, label, signature, work, used);
+    });
+    return this.#sequencer.submit(execution, signature, options.waitFor);
   }
 
   /** Runs `body` for each index of a shape or box, in any order. A function runs on the host. */
@@ -155,7 +139,7 @@ export class TaskContext implements AsyncDisposable {
   ): Task {
     const domain = domainOf(space);
     const signature = this.#signatureOf(given, true);
-    const label = options.label ?? (body instanceof CudaKernel ? body.name : "parallelFor");
+    const { label = body instanceof CudaKernel ? body.name : "parallelFor", place = this.place } = options;
     const unnamed = signature.reductions.find(({ access }) => !access.reduction);
     if (unnamed && !(body instanceof CudaKernel)) {
       throw new UsageError(`${unnamed.name} needs an operator, as in ${unnamed.name}.${unnamed.access.mode}("sum")`);
@@ -164,10 +148,13 @@ export class TaskContext implements AsyncDisposable {
       const loop = (values: HostValues<A>): void => runOnHost(domain, signature, values, body);
       return this.#submitToHost(label, signature, loop, options);
     }
-    const place = this.#gridFor(body, options);
-    const loop = new Loop(domain, signature, place);
-    const work = typeof body === "string" ? wgslLoop(label, body, signature, loop) : cudaLoop(body, signature, loop);
-    return this.#submitWork(label, signature, work, place, options);
+    const execution = this.#repeats.executionOf({ label, body, place, structure: domain, signature }, () => {
+      const grid = gridFor(body, place);
+      const loop = new Loop(domain, signature, grid);
+      const work = typeof body === "string" ? wgslLoop(label, body, signature, loop) : cudaLoop(body, signature, loop);
+      return new Execution(this.#submitter, label, signature, work, grid);
+    });
+    return this.#sequencer.submit(execution, signature, options.waitFor);
   }
 
   /** Calls `body` with typed arrays when its turn comes. Tasks that follow it wait for the promise that it returns. */
@@ -186,17 +173,16 @@ export class TaskContext implements AsyncDisposable {
     const signature = this.#signatureOf(given, false);
     const [context, ...others] = gridOf(options.place ?? this.place).devices;
     if (others.length > 0) throw new UsageError("task() runs on one device; choose it with { place }");
-    const label = options.label ?? "task";
-    const part = { context, member: ALONE, footprints: footprintsOf(signature, ALONE) };
-    return this.#submit(label, signature, [part], options, (order) => {
-      const commands: Command[] = [];
-      const values = valuesOf<DeviceValues<A>>(signature, (data) => data.copies.windowOn(context).array);
-      if ((body(values, streamInto(commands)) as unknown) instanceof Promise) {
-        throw new UsageError("the body of task() only enqueues, and must not be async; host() may be");
-      }
-      const recordable = commands.every(({ kind }) => kind !== "present");
-      return this.#submitter.submitCommands({ context, label, list: () => commands, recordable }, order);
-    });
+    const values = valuesOf<DeviceValues<A>>(signature, (data) => data.copies.arrayOn(context));
+    const commands = commandsOf((stream) => body(values, stream));
+    // The body may have released data, or finalized.
+    for (const access of signature.accesses) checkUsable(access, this.#owner);
+    const { label = "task" } = options;
+    const recordable = commands.every(({ kind }) => kind !== "present");
+    const list = new CommandList(context, label, () => commands, recordable);
+    const shares = [{ context, footprints: footprintsOf(signature, ALONE) }];
+    const submit = (order: Order): Step => this.#submitter.submitCommands(list, order);
+    return this.#sequencer.submit({ label, shares, submit }, signature, options.waitFor);
   }
 
   /** Resolves to a new array with the value that the tasks so far give to `data`. */
@@ -204,8 +190,8 @@ export class TaskContext implements AsyncDisposable {
     if (!(data instanceof LogicalData)) throw new UsageError("wait takes logical data; fence waits for everything");
     this.#signatureOf({ data: data.read() }, false);
     const result = new data.type(data.length);
-    const step = this.#readOnHost(data, () => bytesOf(result).set(bytesOf(data.copies.hostArray)));
-    await this.#await(step);
+    const step = this.#sequencer.readOnHost(data, () => bytesOf(result).set(bytesOf(data.copies.hostArray)));
+    await this.#sequencer.outcomeOf(step);
     return result;
   }
 
@@ -215,20 +201,13 @@ export class TaskContext implements AsyncDisposable {
   }
 
   /** Waits for the tasks so far. Rejects with a failure that nobody has been told of. */
-  async fence(): Promise<void> {
-    await this.#submitter.drain();
-    this.#failures.throwUnreported();
+  fence(): Promise<void> {
+    return this.#sequencer.fence();
   }
 
   /** Waits for all tasks, writes data back to the arrays that it wraps, and frees it. The devices stay open. */
   finalize(): Promise<void> {
-    if (this.#finalized) return this.#finalized;
-    for (const data of this.#live.keys()) this.#writeBack(data);
-    for (const data of this.#live.keys()) data.copies.free();
-    this.#live.clear();
-    const outcome = this.fence().finally(() => this.#submitter.dispose());
-    this.#finalized = outcome.catch(() => {});
-    return outcome;
+    return this.#owner.finalize();
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -237,7 +216,7 @@ export class TaskContext implements AsyncDisposable {
 
   /** The latest 4,096 tasks and their dependencies. */
   graph(): TaskNode[] {
-    return this.#graph.nodes();
+    return this.#sequencer.graph.nodes();
   }
 
   /** `graph()` for Graphviz. */
@@ -246,37 +225,15 @@ export class TaskContext implements AsyncDisposable {
   }
 
   /** What has run on a device, by default the first, stream by stream. Needs `profiling`. */
-  trace(device: Context = this.#devices[0]): Trace {
+  trace(device: Context = this.#sequencer.devices[0]): Trace {
     return this.#submitter.queueOf(gridOf(device ?? "host").devices[0]).trace();
   }
 
-  #checkOpen(): void {
-    if (this.#finalized) throw new UsageError("the task context was used after it was finalized");
-  }
-
   #signatureOf(given: TaskArguments, mayReduce: boolean): Signature {
-    this.#checkOpen();
-    const signature = signatureOf(given, this.#owner, (data) => this.#live.has(data));
-    const [reduced] = signature.reductions;
-    if (reduced && !mayReduce) throw new UsageError(`only parallelFor can reduce into ${reduced.name}`);
-    return signature;
-  }
-
-  #gridFor(body: DeviceBody, { place = this.place }: TaskOptions): Grid {
-    const grid = place === this.place && this.#grid ? this.#grid : gridOf(place);
-    if (body instanceof CudaKernel) return grid;
-    if (typeof body !== "string") throw new UsageError("a body is a string of WGSL, or a kernel from loadKernel");
-    if (grid.devices.every(({ gpuDevice }) => gpuDevice)) return grid;
-    throw new UsageError("the emulator runs no WGSL; give the task a CUDA kernel, or a WebGPU device as its place");
-  }
-
-  #submitWork(label: string, signature: Signature, work: Work, place: Grid, options: TaskOptions): Task {
-    const shares = place.devices.map((context, index): Share => {
-      const member = { index, count: place.devices.length, partition: place.partition };
-      return { context, member, footprints: footprintsOf(signature, member) };
-    });
-    const submit = (order: Order): Step => submitWork(this.#submitter, label, signature, work, shares, order);
-    return this.#submit(label, signature, shares, options, submit);
+    this.#owner.checkOpen();
+    const signature = signatureOf(given, this.#owner);
+    if (mayReduce || signature.reductions.length === 0) return signature;
+    throw new UsageError(`only parallelFor can reduce into ${signature.reductions[0].name}`);
   }
 
   #submitToHost<Values>(
@@ -291,74 +248,9 @@ export class TaskContext implements AsyncDisposable {
       await undefined;
       await body(valuesOf<Values>(signature, (data) => data.copies.hostArray));
     };
-    const part: Part = { context: "host", member: ALONE, footprints: footprintsOf(signature, ALONE) };
-    return this.#submit(label, signature, [part], options, (order) => this.#submitter.submit(new Step({ run }, order)));
-  }
-
-  /** Fetches for all devices before it notes any write, so that each reads what earlier tasks left. */
-  #submit(
-    label: string,
-    signature: Signature,
-    parts: readonly Part[],
-    { waitFor = [] }: TaskOptions,
-    submit: (order: Order) => Step,
-  ): Task {
-    const orders: Order[] = [
-      { needs: waitFor.map((outside) => new Step({ run: () => outside }).start()), follows: [] },
-    ];
-    for (const { context, footprints } of parts) {
-      for (const [{ copies }, footprint] of footprints) orders.push(copies.acquire(context, footprint));
-    }
-    for (const access of signature.tokens) orders.push(access.of.history.orderOf(tokenFootprint(access)));
-    const step = submit(mergeOrders(orders));
-    for (const { context, footprints } of parts) {
-      for (const [{ copies }, footprint] of footprints) copies.commit(context, footprint, step);
-    }
-    for (const access of signature.tokens) access.of.history.record(step, tokenFootprint(access));
-    for (const { data, access } of signature.data) data.hasContents ||= writes(access);
-    this.#failures.watch(step);
-    const id = this.#taskCount++;
-    this.#graph.add(id, label, this.#nameOfPlace(parts), signature.accesses);
-    return new SubmittedTask(id, label, step, this.#await);
-  }
-
-  readonly #await = (step: Step): Promise<void> => {
-    if (step.status === "pending") this.flush();
-    return this.#failures.outcomeOf(step);
-  };
-
-  #nameOfPlace(parts: readonly Part[]): string {
-    if (parts[0].context === "host") return "host";
-    const numbers = parts.map(({ context }) => {
-      const known = this.#devices.indexOf(context as Context);
-      return known < 0 ? this.#devices.push(context as Context) - 1 : known;
-    });
-    return numbers.length > 1 ? `devices ${numbers.join(", ")}` : `device ${numbers[0]}`;
-  }
-
-  #readOnHost(data: LogicalData, run: () => void): Step {
-    const footprint = { reads: interval(0, data.length), writes: NONE };
-    const step = this.#submitter.submit(new Step({ run }, data.copies.acquire("host", footprint)));
-    data.copies.commit("host", footprint, step);
-    return step;
-  }
-
-  #writeBack(data: LogicalData): Step | undefined {
-    if (!this.#live.get(data)) return undefined;
-    const step = this.#readOnHost(data, () => {});
-    this.#failures.watch(step, true);
-    return step;
-  }
-
-  async #release(data: LogicalData): Promise<void> {
-    if (!this.#live.has(data)) return this.#finalized;
-    const writeBack = this.#writeBack(data);
-    this.#live.delete(data);
-    const users = data.copies.free();
-    this.flush();
-    await Promise.all(users.map((step) => step.ended()));
-    this.#submitter.forgetGraphs();
-    if (writeBack) await this.#await(writeBack);
+    const shares = [{ context: "host" as const, footprints: footprintsOf(signature, ALONE) }];
+    const submit = (order: Order): Step => this.#submitter.submit(new Step({ run }, order));
+    return this.#sequencer.submit({ label, shares, submit }, signature, options.waitFor);
   }
 }
 

@@ -23,10 +23,12 @@ const KEPT_TASKS = 4096;
 
 export class TaskGraph {
   #nodes: TaskNode[] = [];
+  #count = 0;
   readonly #users = new WeakMap<object, Users>();
 
-  /** A reader follows the last writer; a writer follows the readers since, or else that writer. */
-  add(id: number, label: string, place: string, accesses: readonly Access[]): void {
+  /** A reader follows the last writer; a writer follows the readers since, or else that writer. Returns the id. */
+  add(label: string, place: string, accesses: readonly Access[]): number {
+    const id = this.#count++;
     const dependencies: number[] = [];
     for (const access of accesses) {
       const { writer, readers } = this.#usersOf(access);
@@ -44,6 +46,7 @@ export class TaskGraph {
     const named = accesses.map(({ of, mode }) => ({ label: of.label, mode }));
     this.#nodes.push({ id, label, place, accesses: named, dependencies });
     if (this.#nodes.length > 2 * KEPT_TASKS) this.#nodes = this.#nodes.slice(-KEPT_TASKS);
+    return id;
   }
 
   #usersOf({ of }: Access): Users {

@@ -1,6 +1,7 @@
 /** Moves sets of elements between a whole array on the host and a window of it on a device. */
 import type { DeviceArray, DeviceEvent, DeviceMemory, Queue, TypedArray } from "../index.ts";
 import { type Comb, combsOf, type Intervals } from "./intervals.ts";
+import { bytesOf } from "./plain-data.ts";
 
 /** The elements from `first` on that one device has room for. */
 export interface Window {
@@ -16,9 +17,6 @@ export interface Traffic {
   transfers: number;
   bytesMoved: number;
 }
-
-export const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
-  new Uint8Array(buffer, byteOffset, byteLength);
 
 export const regionOf = ({ array, first }: Window, { begin, width, count, pitch }: Comb): DeviceMemory =>
   array.region({ offset: begin - first, width, height: count, rowPitch: pitch });

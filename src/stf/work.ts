@@ -1,9 +1,9 @@
 /** What a WGSL body and a CUDA kernel both come down to. */
 import type { Context, DeviceArray, Kernel, KernelArgument, LaunchShape, ModuleSource } from "../index.ts";
 import type { Member } from "./arguments.ts";
-import type { Footprint } from "./coherence.ts";
 import type { LogicalData } from "./data.ts";
 import { getOrAdd } from "./get-or-add.ts";
+import type { Footprint } from "./history.ts";
 import type { Intervals } from "./intervals.ts";
 import { MAX_INDEX } from "./shape.ts";
 import { Step } from "./step.ts";

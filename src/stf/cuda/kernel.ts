@@ -1,4 +1,5 @@
 import { type Context, type KernelParameter, type PtxSource, UsageError } from "../../index.ts";
+import { textOf } from "../../ptx/text.ts";
 import type { KernelNeeds } from "../mapping.ts";
 import { EntryText } from "./entry-text.ts";
 
@@ -30,8 +31,7 @@ export async function loadKernel(context: Context, source: string | PtxSource, n
   const module = await context.loadModule({ ptx, file });
   try {
     const kernel = module.kernel(name);
-    const text = typeof ptx === "string" ? ptx : new TextDecoder().decode(ptx);
-    return new CudaKernel(name, kernel, new EntryText(text, file, kernel.name, kernel.parameters[0]?.name));
+    return new CudaKernel(name, kernel, new EntryText(textOf(ptx), file, kernel.name, kernel.parameters[0]?.name));
   } finally {
     module.dispose();
   }

@@ -161,7 +161,7 @@ export class ShaderBuilder<Extra> {
       this.#arrays.set(name, { binding: name, ...this.#arrays.get(mentions[0].name) });
       return;
     }
-    const isAtomic = mentions.some((other) => other.access.options.atomic);
+    const isAtomic = mentions.some((other) => other.access.atomic);
     if (isAtomic && element === "f32") throw new UsageError(`${name} cannot be atomic: WGSL has no atomic<f32>`);
     const isWritten = mentions.some((other) => writes(other.access));
     this.bind(name, `array<${isAtomic ? `atomic<${element}>` : element}>`, isWritten, (inputs) => viewOf(inputs).array);
@@ -197,7 +197,7 @@ function keyOf({ parameters, data }: Signature): string {
     }
     const { access, data: own } = parameter;
     const first = data.findIndex((other) => other.data === own);
-    key += `${own.type.name} ${first} ${access.mode} ${isPartitioned(access)} ${access.options.atomic}`;
+    key += `${own.type.name} ${first} ${access.mode} ${isPartitioned(access)} ${access.atomic}`;
     if (access.reduction) key += ` ${access.reduction.identity} ${access.reduction.combine}`;
   }
   return key;
