@@ -2,6 +2,7 @@
 import { afterAll, describe, expect, it } from "vitest";
 import { type Context, type ContextOptions, createContext, type KernelArgument, KernelFault } from "warploom";
 import { compilePtx } from "warploom/compiler";
+import runtimeKernels from "./runtime/kernels.ptx?raw";
 
 const devices = {
   webgpu: { device: "webgpu" },
@@ -52,7 +53,13 @@ async function mayFault(work: PromiseLike<unknown>): Promise<KernelFault | undef
 }
 
 describe.each(Object.entries(devices))("on %s", (_, options) => {
-  const opened = createContext({ ...options, loopBudget: 1000, specialize: false });
+  const printed: string[] = [];
+  const opened = createContext({
+    ...options,
+    loopBudget: 1000,
+    specialize: false,
+    onPrint: (text) => printed.push(text),
+  });
   afterAll(async () => (await opened).dispose());
 
   async function load(ptx: string, name = "hostile") {
@@ -111,6 +118,50 @@ describe.each(Object.entries(devices))("on %s", (_, options) => {
       await launch([own, out, BigInt(4 * WORDS - back)]);
       await expectUntouched();
     }
+  });
+
+  it.each([
+    ["global", accesses.words],
+    ["const", "ld.SPACE.u32 %r0, [%at];"],
+  ])("keeps what strays from a module's .%s variable out of the arrays beside it", async (space, access) => {
+    const before = surround(await opened);
+    const body = `mov.u64 %at, own; add.s64 %at, %at, %offset; ${access.replaceAll("SPACE", space)} st.global.u32 [%out], %r0;`;
+    const { context, launch } = await load(kernelOf(body, `.${space} .align 16 .u32 own[${WORDS}];`));
+    const { out, expectUntouched } = surround(context);
+    for (const offset of offsets) {
+      await launch([0n, out, offset]);
+      await before.expectUntouched();
+      await expectUntouched();
+    }
+  });
+
+  it("keeps an array that poses as a huge image out of its neighbours", async () => {
+    const body = `cvt.u32.u64 %r1, %offset; mov.u32 %r2, 0;
+      suld.b.2d.b32.clamp {%r0}, [%base, {%r1, %r2}]; st.global.u32 [%out], %r0;
+      shr.s32 %r3, %r1, 2; tex.1d.v4.u32.s32 {%r0, %r3, %r3, %r3}, [%base, {%r3}]; st.global.u32 [%out+4], %r0;
+      sust.b.2d.b32.clamp [%base, {%r1, %r2}], {%r2};`;
+    const { context, launch } = await load(kernelOf(body));
+    const { own, out, expectUntouched } = surround(context);
+    own.write(Uint32Array.of(2 ** 29, 1, 1, 1, 4));
+    for (const offset of [0n, ...offsets]) {
+      await launch([own, out, offset]);
+      await expectUntouched();
+    }
+  });
+
+  it("prints no more of an unterminated string than its array holds", async () => {
+    const declarations = `.extern .func (.param .b32 count) vprintf(.param .b64 format, .param .b64 values);
+      .global .align 1 .b8 format[3] = {37, 115, 0};`;
+    const body = `.local .align 8 .b8 values[8]; .param .b64 first; .param .b64 second; .param .b32 count;
+      st.local.u64 [values], %base; cvta.global.u64 %d0, format; cvta.local.u64 %d1, values;
+      st.param.b64 [first], %d0; st.param.b64 [second], %d1; call (count), vprintf, (first, second);`;
+    const { context, launch } = await load(kernelOf(body, declarations));
+    const { own, out } = surround(context);
+    own.fill(0x61616161);
+    await launch([own, out, 0n]);
+    own.subarray(1).fill(0);
+    await launch([own, out, 0n]);
+    expect(printed.join("")).toMatch(/^a+$/);
   });
 
   it("faults on a forged pointer, and on one to freed memory whose place is taken again", async () => {
@@ -218,6 +269,14 @@ describe.each(Object.entries(devices))("on %s", (_, options) => {
     out.fill(0);
     expect(await launch([zero, out, 1n], 2, 64)).toBeUndefined();
     expect((await out.read())[2]).toBe(42);
+  });
+
+  it("stops a grid that synchronises without end", async () => {
+    const context = await opened;
+    const { rotate } = (await context.loadModule(runtimeKernels)).kernels;
+    const arrays = [context.allocate(Uint32Array, 2), context.allocate(Uint32Array, 2)];
+    const launched = context.queue.launch(rotate, { grid: 2, block: 1, cooperative: true }, [...arrays, 2 ** 31 - 1]);
+    expect((await mayFault(launched))?.fault.kind).toBe("loop-budget");
   });
 
   it.each([

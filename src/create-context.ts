@@ -3,9 +3,9 @@ import { emulatorLimits } from "./emulator/limits.ts";
 import type { EmulatorOptions } from "./emulator/options.ts";
 import { MAX_ALLOCATION_BYTES } from "./ptx/addresses.ts";
 import type { BackendFactory, BackendSettings } from "./runtime/backend.ts";
+import { checkFunction, checkInteger, checkOptions, describe } from "./runtime/checks.ts";
 import { Context } from "./runtime/context.ts";
 import { DeviceError, UsageError } from "./runtime/errors.ts";
-import { checkInteger, describe } from "./runtime/host-data.ts";
 import { type Device, Platform } from "./runtime/platform.ts";
 import { AdapterDevice, describeGpuDevice, findAdapters, whyNoAdapter } from "./webgpu/adapters.ts";
 import { createWebGpuBackend } from "./webgpu/backend.ts";
@@ -68,7 +68,7 @@ function settingsFrom(options: ContextOptions): BackendSettings {
     generalForms: options.generalForms ?? false,
     specialize: options.specialize ?? true,
     profiling: options.profiling ?? false,
-    loopBudget: count("loopBudget", 2 ** 32 - 1),
+    loopBudget: count("loopBudget", 2 ** 31),
     stackBytes: count("stackBytes", 2 ** 19),
     heapBytes: count("heapBytes", MAX_ALLOCATION_BYTES, 1024) ?? 8 * 2 ** 20,
     logBytes: count("logBytes", 2 ** 26) ?? 2 ** 20,
@@ -82,12 +82,13 @@ const warnOfFallback = (reason: string): void => console.warn(`warploom: running
 
 /** Opens a device. Each context has a `GPUDevice` of its own, unless it is given one. */
 export async function createContext(options: ContextOptions = {}): Promise<Context> {
-  const {
-    device: choice = "auto",
-    onPrint = printToConsole,
-    onFallback = warnOfFallback,
-    onUnhandledError = reportToConsole,
-  } = options;
+  if ("limits" in checkOptions(options, '{ device: "emulator" }')) {
+    throw new UsageError("createContext takes options; pass the device as { device }");
+  }
+  const choice = options.device ?? "auto";
+  const onPrint = checkFunction("onPrint", options.onPrint ?? printToConsole);
+  const onFallback = checkFunction("onFallback", options.onFallback ?? warnOfFallback);
+  const onUnhandledError = checkFunction("onUnhandledError", options.onUnhandledError ?? reportToConsole);
   const settings = settingsFrom(options);
   const open = (device: Device, factory: BackendFactory): Promise<Context> =>
     Context.open(device, factory, settings, { onPrint, onUnhandledError });
@@ -103,7 +104,7 @@ export async function createContext(options: ContextOptions = {}): Promise<Conte
 
   if (choice === "emulator" || choice === emulator) return openEmulator();
   if (choice instanceof AdapterDevice) return openAdapter(choice);
-  if (typeof choice === "object" && choice !== null && "createBuffer" in choice) {
+  if (typeof choice === "object" && "createBuffer" in choice) {
     return open(await describeGpuDevice(choice), (host) => createWebGpuBackend(host, choice, false));
   }
   if (choice !== "auto" && choice !== "webgpu") {

@@ -41,7 +41,8 @@ export function rawLauncher(
   const array = (): GPUBufferBinding => ({ buffer: device.createBuffer({ size: 256, usage: STORAGE_USAGE }) });
   const words = new Uint32Array(MAX_BATCH * STRIDE_WORDS).fill(64);
   const floats = new Float32Array(words.buffer);
-  const immediates = words.subarray(0, 2);
+  const immediates = words.buffer.slice(0, 8);
+  const immediateFloats = new Float32Array(immediates);
   const uniforms = device.createBuffer({ size: words.byteLength, usage: Usage.uniform | Usage.copyTarget });
   const [arrays, argumentGroup] = [
     groupOf(layouts[0], array(), array()),
@@ -57,14 +58,15 @@ export function rawLauncher(
       pass.setPipeline(pipeline);
       pass.setBindGroup(0, arrays);
       for (let index = 0; index < length; index++) {
-        floats[useImmediates ? 1 : index * STRIDE_WORDS + 1] = (first + index) % 3;
+        if (useImmediates) immediateFloats[1] = (first + index) % 3;
+        else floats[index * STRIDE_WORDS + 1] = (first + index) % 3;
         offset[0] = 4 * STRIDE_WORDS * index;
         if (useImmediates) pass.setImmediates(0, immediates);
         else pass.setBindGroup(1, argumentGroup, offset, 0, 1);
         pass.dispatchWorkgroups(1);
       }
       pass.end();
-      if (!useImmediates) device.queue.writeBuffer(uniforms, 0, words, 0, length * STRIDE_WORDS);
+      if (!useImmediates) device.queue.writeBuffer(uniforms, 0, words.buffer, 0, 4 * length * STRIDE_WORDS);
       device.queue.submit([encoder.finish()]);
     }
     return device.queue.onSubmittedWorkDone();

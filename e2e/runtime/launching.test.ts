@@ -250,6 +250,27 @@ describe.each(Object.entries(devices))("on %s", (_, options) => {
       expect(await z.read()).toEqual(Float32Array.of(102));
       expect(printed.join("")).toBe("line 7\nline 7\n");
     });
+
+    test("a change keeps the other arguments as they were recorded, whatever has become of them", async () => {
+      const [x, y, z] = [3, 0, 0].map((value) => context.upload(Float32Array.of(value, value)));
+      const [scale, shape] = [{ f32: 2 }, { grid: 1, block: [1] }];
+      let node: GraphLaunch;
+      using graph = context.record((recorder) => {
+        node = recorder.launch(kernels.saxpy, shape, [2, scale, x, y]);
+      });
+      x.dispose();
+      scale.f32 = 100;
+      shape.block[0] = 2;
+      expect(() => node.setArgument(3, "z")).toThrow(LaunchError);
+      node.setArgument(3, z);
+      queue.replay(graph);
+      node.setShape({ grid: 2, block: 1 });
+      queue.replay(graph);
+      node.setArgument(2, y);
+      y.fill(1);
+      queue.replay(graph);
+      expect(await z.read()).toEqual(Float32Array.of(14, 8));
+    });
   });
 
   test("a profiling queue times commands in order, on the host's clock", async () => {

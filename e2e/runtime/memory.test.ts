@@ -47,6 +47,16 @@ describe.each([devices.webgpu, devices.emulator])("on $device", (options) => {
     expect(same(await array.subarray(1, 699_999).read(), expected.subarray(1, 699_999))).toBe(true);
   });
 
+  test("shared memory of the host is uploaded, written and read into", async () => {
+    const shared = new Uint8Array(new SharedArrayBuffer(300_001)).subarray(1);
+    shared.set(ramp(300_000));
+    using array = context.upload(shared);
+    shared.reverse();
+    array.subarray(4).write(shared.subarray(4));
+    await array.read(shared.fill(0));
+    expect(same(shared.slice(), ramp(300_000).reverse().with(0, 0).with(1, 7).with(2, 14).with(3, 21))).toBe(true);
+  });
+
   test("boxes of an image are read, written and copied", async () => {
     const image = context.createImage({ width: 3, height: 2, depth: 2, channels: 2, type: "u16" });
     image.region({ x: 1, y: 1 }).write(Uint16Array.of(1, 2, 3, 4, 5, 6, 7, 8));

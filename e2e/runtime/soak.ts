@@ -14,10 +14,13 @@ export interface Footprint {
 const LAUNCHES_PER_ARRAY = 10;
 const ARRAYS_PER_ROUND = 250;
 
+export function collectGarbage(): void {
+  setFlagsFromString("--expose-gc");
+  runInNewContext("gc")();
+}
+
 /** Watches what is made on the device from now on. The result measures it, after collecting garbage. */
 function watch(device: GPUDevice): () => Promise<Footprint> {
-  setFlagsFromString("--expose-gc");
-  const collectGarbage: () => void = runInNewContext("gc");
   let made: WeakRef<object>[] = [];
   let buffers = 0;
   const makers = [

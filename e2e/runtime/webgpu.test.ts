@@ -12,6 +12,7 @@ import {
 } from "warploom";
 import { installWebGpu } from "warploom/node";
 import { type Bench, gate, one, openBench } from "./devices.ts";
+import { collectGarbage } from "./soak.ts";
 
 async function newDevice(): Promise<GPUDevice> {
   const adapter = await (await installWebGpu()).requestAdapter();
@@ -91,6 +92,23 @@ describe("WGSL modules", () => {
     fresh.context.dispose();
   });
 
+  test("a block that one override cannot give is refused, and so is an array for a uniform", async () => {
+    const { square } = (
+      await context.loadModule({
+        wgsl: `override side: u32;
+          @group(0) @binding(0) var<uniform> pair: vec2f;
+          @group(0) @binding(1) var<storage, read_write> out: vec2f;
+          @compute @workgroup_size(side, side) fn square() { out = pair; }`,
+      })
+    ).kernels;
+    const [pair, out] = [Float32Array.of(1, 2), context.allocate(Float32Array, 2)];
+    const launch = (block, first) => context.queue.launch(square, { grid: 1, block }, [first, out]);
+    expect(() => launch([8, 4], pair)).toThrow("square requires a block of side x side x 1, not 8 x 4 x 1");
+    expect(() => launch([4, 4], context.upload(pair))).toThrow(/argument 0 .*a uniform takes/);
+    launch([4, 4], pair);
+    expect(await out.read()).toEqual(pair);
+  });
+
   test("an error has its line", async () => {
     const error = await context
       .loadModule({ wgsl: "\nfn f() { nonsense(); }", file: "mine.wgsl" })
@@ -123,6 +141,27 @@ describe("beside an application", () => {
     ];
     await expect(doomed).rejects.toThrow(UsageError);
     expect(await spared).toEqual(Uint8Array.of(1));
+  });
+
+  test("memory that is freed beside commands that WebGPU refuses still comes back zeroed", async () => {
+    using guest = await createContext({ device });
+    const buffer = appBuffer(16);
+    const [adopted, secret] = [guest.adopt(buffer, Uint32Array), guest.upload(Uint32Array.of(42))];
+    await guest.queue.copy(adopted, secret);
+    buffer.destroy();
+    guest.queue.marker();
+    const refused = guest.queue.copy(adopted, secret);
+    secret.dispose();
+    await expect(refused).rejects.toThrow(DeviceError);
+    expect(await guest.allocate(Uint32Array, 1).read()).toEqual(Uint32Array.of(0));
+  });
+
+  test("its device does not keep a disposed context in memory", async () => {
+    const disposed = new WeakRef(await createContext({ device }));
+    disposed.deref().dispose();
+    await new Promise((resolve) => setTimeout(resolve));
+    collectGarbage();
+    expect(disposed.deref()).toBeUndefined();
   });
 
   test("its commands run in turn on an exported array, and an invalid one fails alone", async () => {

@@ -1,9 +1,10 @@
 /** Checks a launch's arguments against the kernel's parameters, and packs them. */
 import { alignUp } from "../ptx/types.ts";
-import type { Allocation } from "./backend.ts";
+import type { Allocation, Launch } from "./backend.ts";
+import { describe } from "./checks.ts";
 import type { Core } from "./core.ts";
 import { LaunchError, UsageError } from "./errors.ts";
-import { bytesIn, describe } from "./host-data.ts";
+import { bytesIn } from "./host-data.ts";
 import { DeviceImage, Texture } from "./image.ts";
 import { DeviceArray, type DeviceMemory } from "./memory.ts";
 import type { Signature, Slot } from "./parameters.ts";
@@ -25,30 +26,46 @@ export type KernelArgument = number | bigint | boolean | StructField | ArrayBuff
 export interface PackedArguments {
   readonly parameters: Uint32Array;
   readonly allocations: Allocation[];
-  readonly pointerOffsets: number[];
+  /** In ascending order: where each of `allocations` is pointed to. */
+  readonly pointerOffsets: readonly number[];
 }
+
+const POINTER_BYTES = 8;
 
 const isPointer = (value: unknown): value is DeviceArray | DeviceImage | Texture | null =>
   value instanceof DeviceArray || value === null || value instanceof Texture || value instanceof DeviceImage;
 
 const isStruct = (value: unknown): value is Struct => Array.isArray((value as Struct | undefined)?.struct);
 
-function typedScalar(value: unknown): [ScalarName, unknown] {
-  const entries = typeof value === "object" && value ? Object.entries(value) : [];
-  if (entries.length === 1 && Object.hasOwn(scalarBytes, entries[0][0])) return entries[0] as [ScalarName, unknown];
+/** The one key of a typed scalar. */
+function scalarNameOf(value: unknown): ScalarName {
+  const keys = typeof value === "object" && value ? Object.keys(value) : [];
+  if (keys.length === 1 && Object.hasOwn(scalarBytes, keys[0])) return keys[0] as ScalarName;
   throw new UsageError(
     `${describe(value)} cannot be passed here; use a device array, or a typed scalar such as { i32: 1 }`,
   );
 }
 
 function alignmentOf(field: unknown): number {
-  if (isPointer(field)) return 8;
-  return isStruct(field) ? Math.max(1, ...field.struct.map(alignmentOf)) : scalarBytes[typedScalar(field)[0]];
+  if (isStruct(field)) return field.struct.reduce((most: number, inner) => Math.max(most, alignmentOf(inner)), 1);
+  return isPointer(field) ? POINTER_BYTES : scalarBytes[scalarNameOf(field)];
+}
+
+/** What a plain number is passed as, if that can be told. */
+function numberTypeOf({ size, numberType, type }: Slot, value: number | bigint): ScalarName | undefined {
+  // A bigint is bits; so is zero, whatever the type.
+  const isBits = typeof value === "bigint" ? type.startsWith("b") : value === 0 && !numberType;
+  if (isBits) return `u${8 * size}` as ScalarName;
+  if (numberType) return numberType;
+  return typeof value === "number" && !Number.isInteger(value) && size >= 4
+    ? (`f${8 * size}` as ScalarName)
+    : undefined;
 }
 
 /** One for each kernel. It packs into the same scratch every time, so that a launch allocates little. */
 export class ArgumentPacker {
   readonly #words: Uint32Array;
+  readonly #bytes: Uint8Array;
   readonly #view: DataView;
   #allocations: Allocation[] = [];
   #pointerOffsets: number[] = [];
@@ -56,31 +73,54 @@ export class ArgumentPacker {
   constructor(
     private readonly core: Core,
     private readonly kernelName: string,
-    private readonly signature: Signature,
+    readonly signature: Signature,
   ) {
     this.#words = new Uint32Array(signature.words);
+    this.#bytes = bytesIn(this.#words);
     this.#view = new DataView(this.#words.buffer);
   }
 
-  pack(args: readonly KernelArgument[]): PackedArguments {
+  pack(args: readonly KernelArgument[] = []): PackedArguments {
     const { slots } = this.signature;
     if (!Array.isArray(args) || args.length !== slots.length) {
-      const types = slots.map(({ type, isArray, size }) => (isArray ? `struct of ${size} bytes` : type)).join(", ");
+      const types = slots.map((slot) => (slot.isStruct ? `struct of ${slot.size} bytes` : slot.type)).join(", ");
       const given = Array.isArray(args) ? args.length : describe(args);
       throw new LaunchError(`${this.kernelName} takes ${slots.length} arguments (${types}), not ${given}`);
     }
     this.#words.fill(0);
     this.#allocations = [];
     this.#pointerOffsets = [];
-    let index = 0;
+    for (let index = 0; index < slots.length; index++) this.#packOne(index, args[index]);
+    return this.#packed();
+  }
+
+  /** A launch's arguments, with another value for one of them. */
+  replace({ parameters, allocations, pointerOffsets }: Launch, index: number, value: KernelArgument): PackedArguments {
+    const { offset, size } = this.signature.slots[index];
+    const before = pointerOffsets.filter((at) => at < offset).length;
+    const after = pointerOffsets.filter((at) => at < offset + size).length;
+    this.#words.set(parameters);
+    this.#bytes.fill(0, offset, offset + size);
+    this.#allocations = allocations.slice(0, before);
+    this.#pointerOffsets = pointerOffsets.slice(0, before);
+    this.#packOne(index, value);
+    this.#allocations.push(...allocations.slice(after, pointerOffsets.length));
+    this.#pointerOffsets.push(...pointerOffsets.slice(after));
+    return this.#packed();
+  }
+
+  #packed(): PackedArguments {
+    return { parameters: this.#words.slice(), allocations: this.#allocations, pointerOffsets: this.#pointerOffsets };
+  }
+
+  #packOne(index: number, value: KernelArgument): void {
+    const slot = this.signature.slots[index];
     try {
-      for (; index < slots.length; index++) this.#argument(slots[index], args[index]);
+      this.#argument(slot, value);
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
-      const { name, type } = slots[index];
-      throw new LaunchError(`argument ${index} of ${this.kernelName} (${name}: ${type}): ${error.message}`);
+      throw new LaunchError(`argument ${index} of ${this.kernelName} (${slot.name}: ${slot.type}): ${error.message}`);
     }
-    return { parameters: this.#words.slice(), allocations: this.#allocations, pointerOffsets: this.#pointerOffsets };
   }
 
   #argument(slot: Slot, value: KernelArgument): void {
@@ -88,27 +128,25 @@ export class ArgumentPacker {
     if (slot.minimumBytes !== undefined) this.#storageBinding(offset, slot.minimumBytes, value);
     else if (typeof value === "number" || typeof value === "bigint") this.#number(slot, value);
     else if (typeof value === "boolean") this.#number(slot, Number(value));
-    else if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) this.#rawBytes(slot, bytesIn(value));
-    else if (isPointer(value) && slot.numberType?.includes("f") && slot.type.includes("f")) {
+    else if (slot.type === "f64" && !slot.isStruct && isPointer(value))
       throw new UsageError(`expected a number, not ${describe(value)}`);
-    } else {
-      const end = this.#field(value, offset, offset + size);
-      if (end < offset + size && !isStruct(value)) throw new UsageError(`it takes ${size} bytes, not ${end - offset}`);
+    else if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) this.#rawBytes(slot, bytesIn(value));
+    else if (isStruct(value)) this.#fields(value, offset, offset + size);
+    else {
+      const bytes = this.#field(value, offset, offset, offset + size) - offset;
+      if (bytes < size) throw new UsageError(`it takes ${size} bytes, not ${bytes}`);
     }
   }
 
-  #number({ offset, size, isArray, numberType, type: declared }: Slot, value: number | bigint): void {
-    if (isArray) throw new UsageError(`it is a struct of ${size} bytes; pass { struct: [...] } or its bytes`);
-    // A bigint is bits; so is zero, whatever the type.
-    const isBits = (typeof value === "bigint" && declared.startsWith("b")) || (value === 0 && !numberType);
-    const evident =
-      typeof value === "number" && !Number.isInteger(value) && size >= 4 ? (`f${8 * size}` as ScalarName) : undefined;
-    const type = isBits ? (`u${8 * size}` as ScalarName) : (numberType ?? evident);
+  #number(slot: Slot, value: number | bigint): void {
+    if (slot.isStruct)
+      throw new UsageError(`it is a struct of ${slot.size} bytes; pass { struct: [...] } or its bytes`);
+    const type = numberTypeOf(slot, value);
     if (!type) {
-      const bits = 8 * size;
+      const bits = 8 * slot.size;
       throw new UsageError(`the kernel does not show its type; pass { f${bits}: ${value} } or { i${bits}: ${value} }`);
     }
-    this.#scalar(offset, type, value);
+    this.#scalar(slot.offset, type, value);
   }
 
   #scalar(offset: number, type: ScalarName, value: unknown): void {
@@ -119,29 +157,41 @@ export class ArgumentPacker {
     if (type === "u64" || type === "i64") this.#notePointerAt(offset);
   }
 
-  #rawBytes({ offset, size, isArray }: Slot, data: Uint8Array): void {
-    if (!isArray) throw new UsageError("host memory cannot be passed; give it to context.upload first");
+  #rawBytes(slot: Slot, data: Uint8Array): void {
+    const { offset, size } = slot;
+    if (!slot.isStruct) throw new UsageError("host memory cannot be passed; give it to context.upload first");
     if (data.length !== size) throw new UsageError(`the struct has ${size} bytes, not ${data.length}`);
-    new Uint8Array(this.#words.buffer).set(data, offset);
+    this.#bytes.set(data, offset);
     for (let at = alignUp(offset, 8); at + 8 <= offset + size; at += 8) this.#notePointerAt(at);
   }
 
-  /** Returns where the field ends. */
-  #field(field: unknown, offset: number, limit: number): number {
+  /** Places a field of the struct that begins at `start`, from `free` on. Returns where the field ends. */
+  #field(field: unknown, start: number, free: number, limit: number): number {
     if (isStruct(field)) {
-      let end = offset;
-      for (const inner of field.struct)
-        end = this.#field(inner, offset + alignUp(end - offset, alignmentOf(inner)), limit);
-      return offset + alignUp(end - offset, alignmentOf(field));
+      const alignment = alignmentOf(field);
+      const offset = start + alignUp(free - start, alignment);
+      return offset + alignUp(this.#fields(field, offset, limit) - offset, alignment);
     }
-    const end = offset + alignmentOf(field);
-    if (end > limit)
-      throw new UsageError(`${describe(field)} needs ${end - offset} bytes, more than there is room for`);
-    if (field instanceof DeviceArray) this.#pointer(offset, field, field.range.offset);
+    const type = isPointer(field) ? undefined : scalarNameOf(field);
+    if (!type && !this.signature.hasAddresses) {
+      throw new UsageError(`a uniform takes numbers, a struct of them or bytes, not ${describe(field)}`);
+    }
+    const bytes = type ? scalarBytes[type] : POINTER_BYTES;
+    const offset = start + alignUp(free - start, bytes);
+    if (offset + bytes > limit)
+      throw new UsageError(`${describe(field)} needs ${bytes} bytes, more than there is room for`);
+    if (type) this.#scalar(offset, type, (field as Record<ScalarName, unknown>)[type]);
+    else if (field instanceof DeviceArray) this.#pointer(offset, field, field.range.offset);
     else if (field instanceof Texture) this.#pointer(offset, field.image, field.samplingBits);
     else if (field instanceof DeviceImage) this.#pointer(offset, field, 0);
-    else if (field !== null) this.#scalar(offset, ...typedScalar(field));
-    return end;
+    return offset + bytes;
+  }
+
+  /** Returns where its last field ends. */
+  #fields({ struct }: Struct, start: number, limit: number): number {
+    let free = start;
+    for (const field of struct) free = this.#field(field, start, free, limit);
+    return free;
   }
 
   #storageBinding(offset: number, minimumBytes: number, value: KernelArgument): void {

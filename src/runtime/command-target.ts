@@ -1,5 +1,6 @@
 import type { KernelArgument } from "./arguments.ts";
 import type { LaunchControl, Operation } from "./backend.ts";
+import { checkChoice, checkFunction, checkHas, checkOptions, describe } from "./checks.ts";
 import { Command, NOTHING } from "./command.ts";
 import type { Core } from "./core.ts";
 import {
@@ -13,13 +14,13 @@ import {
 } from "./display.ts";
 import { UsageError } from "./errors.ts";
 import type { CommandOptions, DeviceEvent } from "./event.ts";
-import type { Graph } from "./graph.ts";
-import { describe, type TypedArray } from "./host-data.ts";
+import { Graph } from "./graph.ts";
+import type { TypedArray } from "./host-data.ts";
 import type { DeviceImage } from "./image.ts";
 import { checkKernel, type Kernel, type LaunchShape } from "./kernel.ts";
 import type { DeviceMemory, FillValue, HostData } from "./memory.ts";
 import { copyOperation, fillOperation, rangeOf, readOperation, writeOperation } from "./operations.ts";
-import { type References, Resource } from "./resource.ts";
+import { disposeKey, type References, Resource } from "./resource.ts";
 
 export interface LaunchOptions extends LaunchShape, CommandOptions, LaunchControl {}
 
@@ -33,6 +34,14 @@ export interface MappedMemory<T extends TypedArray> extends Disposable {
 /** `join` waits for all earlier commands, and `barrier` also holds back all later ones. */
 export type Placement = "ordinary" | "join" | "barrier";
 
+function controlOf({ signal, onProgress, sliceMs }: LaunchControl): LaunchControl | undefined {
+  if (!signal && !onProgress && sliceMs === undefined) return undefined;
+  if (signal) checkHas(signal, "aborted", "an AbortSignal");
+  if (onProgress) checkFunction("onProgress", onProgress);
+  if (sliceMs === undefined || (Number.isFinite(sliceMs) && sliceMs > 0)) return { signal, onProgress, sliceMs };
+  throw new UsageError(`sliceMs must be a finite number above 0, not ${describe(sliceMs)}`);
+}
+
 /**
  * Where commands go: a queue or one of its streams. Enqueueing never blocks. Bad arguments throw and enqueue nothing;
  * what goes wrong later rejects the command's event, and those of the commands that depend on it.
@@ -42,8 +51,8 @@ export abstract class CommandTarget extends Resource {
   readonly core: Core;
 
   /** @internal */
-  constructor(core: Core, references: References) {
-    super(references);
+  constructor(core: Core, references: References, isBorrowed = false) {
+    super(references, isBorrowed);
     this.core = core;
   }
 
@@ -62,14 +71,8 @@ export abstract class CommandTarget extends Resource {
   ): DeviceEvent {
     this.core.context.check();
     checkKernel(this.core, kernel);
-    let control: LaunchControl | undefined;
-    if (options?.signal || options?.onProgress || options?.sliceMs !== undefined) {
-      const { signal, onProgress, sliceMs } = options;
-      if (sliceMs !== undefined && !(sliceMs > 0))
-        throw new UsageError(`sliceMs must be above 0, not ${describe(sliceMs)}`);
-      control = { signal, onProgress, sliceMs };
-    }
-    return this.#enqueue(kernel.toLaunch(options, args, control), kernel.name, options);
+    const control = controlOf(checkOptions(options, "{ grid, block }"));
+    return this.#enqueue(kernel.toLaunch(options, kernel.packer.pack(args), control), kernel.name, options);
   }
 
   /** The data is taken at once, and may be changed as soon as this returns. */
@@ -107,6 +110,7 @@ export abstract class CommandTarget extends Resource {
     options?: CommandOptions,
   ): Promise<MappedMemory<T>> {
     rangeOf(this.core, memory);
+    checkChoice("access", access, ["read", "write", "read-write"]);
     const data = new memory.type(memory.length);
     await this.#enqueue(access === "write" ? NOTHING : readOperation(this.core, memory, data), "map", options);
     let unmapped: DeviceEvent | undefined;
@@ -114,11 +118,12 @@ export abstract class CommandTarget extends Resource {
       unmapped ??= this.#enqueue(access === "read" ? NOTHING : writeOperation(this.core, memory, data), "unmap", after);
       return unmapped;
     };
-    return { data, unmap, [Symbol.dispose]: () => void unmap() };
+    return { data, unmap, [disposeKey]: () => void unmap() };
   }
 
   /** Runs a graph's commands, in order, as they are now. */
   replay(graph: Graph, options?: CommandOptions): DeviceEvent {
+    if (!(graph instanceof Graph)) throw new UsageError(`expected a graph from context.record, not ${describe(graph)}`);
     this.core.checkOwns(graph);
     const [first, ...rest] = graph.operations();
     let last = this.#enqueue(first, graph.label, options);
@@ -129,9 +134,8 @@ export abstract class CommandTarget extends Resource {
 
   /** Calls `task` when what it follows has ended. What follows it waits for the promise that it returns. */
   hostTask(task: () => unknown, options?: CommandOptions): DeviceEvent {
-    if (typeof task !== "function") throw new UsageError(`a host task is a function, not ${describe(task)}`);
     const command = this.#command(NOTHING, "host task", options);
-    command.hostTask = task;
+    command.hostTask = checkFunction("a host task", task);
     this.dispatch(command, "ordinary");
     return command;
   }
@@ -155,6 +159,7 @@ export abstract class CommandTarget extends Resource {
     options?: CommandOptions & { readonly uses?: readonly DeviceMemory[] },
   ): DeviceEvent {
     this.core.graphicsFor("native");
+    checkFunction("encode", encode);
     const allocations = (options?.uses ?? []).map((memory) => rangeOf(this.core, memory).allocation);
     return this.#enqueue({ kind: "native", allocations, encode }, "native", options);
   }
@@ -186,6 +191,7 @@ export abstract class CommandTarget extends Resource {
     options?: CommandOptions & { readonly width?: number; readonly height?: number },
   ): DeviceEvent {
     const source = rangeOf(this.core, picture);
+    checkHas(canvas, "getContext", "a canvas");
     const shape = shapeOfPicture(picture, options?.width ?? canvas.width, options?.height ?? canvas.height);
     const { graphics } = this.core.backend;
     if (graphics) return this.#enqueue(graphics.present(source, shape, canvas), "present", options);
@@ -211,16 +217,17 @@ export abstract class CommandTarget extends Resource {
     return command;
   }
 
-  #command(operation: Operation, label: string, options: CommandOptions | undefined): Command {
+  #command(operation: Operation, defaultLabel: string, options: CommandOptions = {}): Command {
     const { context, scheduler } = this.core;
     context.check();
     this.references.check();
-    const command = new Command(scheduler, operation, options?.label ?? label);
-    if (!options?.waitFor) return command;
-    if (!Array.isArray(options.waitFor) || !options.waitFor.every((cause) => typeof cause?.then === "function")) {
+    const { waitFor, label = defaultLabel } = checkOptions(options, "{ waitFor: [event] }");
+    const command = new Command(scheduler, operation, label);
+    if (!waitFor) return command;
+    if (!Array.isArray(waitFor) || !waitFor.every((cause) => typeof cause?.then === "function")) {
       throw new UsageError("waitFor must be a list of events and promises");
     }
-    for (const cause of options.waitFor) command.dependOn(cause instanceof Command ? cause : this.#wrap(cause));
+    for (const cause of waitFor) command.dependOn(cause instanceof Command ? cause : this.#wrap(cause));
     command.waitListLength = command.causes.length;
     return command;
   }

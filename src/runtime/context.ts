@@ -1,32 +1,14 @@
-import { supplyMathLibrary } from "../mathlib/index.ts";
-import type { PtxModule } from "../ptx/ast.ts";
 import type { ChannelType } from "../ptx/images.ts";
-import { mergeModules } from "../ptx/link.ts";
-import { parsePtx } from "../ptx/parse.ts";
 import type { AllocationRequest, Backend, BackendFactory, BackendSettings, DeviceLimits } from "./backend.ts";
+import { checkFunction, checkHas, checkInteger, checkOptions, describe } from "./checks.ts";
 import { Core } from "./core.ts";
 import { DeviceError, UsageError } from "./errors.ts";
 import { Graph, type Recorder } from "./graph.ts";
-import {
-  type ArrayType,
-  bytesIn,
-  checkArrayType,
-  checkInteger,
-  describe,
-  isTypedArray,
-  type TypedArray,
-  typeOf,
-} from "./host-data.ts";
+import { type ArrayType, bytesIn, checkArrayType, isTypedArray, type TypedArray, typeOf } from "./host-data.ts";
 import { DeviceImage, type ImageOptions, type TexelData } from "./image.ts";
+import { loadModule } from "./load-module.ts";
 import { DeviceArray } from "./memory.ts";
-import {
-  loadVariables,
-  Module,
-  type ModuleSource,
-  type PtxSource,
-  type Signatures,
-  type WgslSource,
-} from "./module.ts";
+import type { Module, ModuleSource, Signatures } from "./module.ts";
 import type { Device } from "./platform.ts";
 import { Queue, type QueueOptions } from "./queue.ts";
 import { linearRange } from "./ranges.ts";
@@ -49,12 +31,8 @@ interface Listeners {
   onUnhandledError(error: unknown): void;
 }
 
-function parse(source: string | Uint8Array | PtxSource): PtxModule {
-  const { ptx, file } =
-    typeof source === "string" || source instanceof Uint8Array ? { ptx: source, file: undefined } : (source ?? {});
-  if (typeof ptx === "string" || ptx instanceof Uint8Array) return parsePtx(ptx, file);
-  throw new UsageError(`a module is PTX text or bytes, { ptx } or { wgsl }, not ${describe(source)}`);
-}
+/** What an array starts as. */
+type Content = Pick<AllocationRequest, "bytes" | "initial" | "adopted">;
 
 /** A device opened for use, with its memory, modules and queues. Disposing it ends them all, and fails what is pending. */
 export class Context extends Resource {
@@ -99,7 +77,7 @@ export class Context extends Resource {
       }),
     );
     this.device = device;
-    this.core = new Core(backend, this.references, onUnhandledError, (core) => new Queue(core, { profiling }));
+    this.core = new Core(backend, this.references, onUnhandledError, (core) => new Queue(core, { profiling }, true));
     this.lost = new Promise((resolve) => {
       this.#lose = (error) => {
         this.core.scheduler.lose(error, this.disposed);
@@ -108,7 +86,7 @@ export class Context extends Resource {
     });
   }
 
-  /** An in-order queue. */
+  /** An in-order queue that lives as long as the context. */
   get queue(): Queue {
     return this.core.queue;
   }
@@ -130,50 +108,25 @@ export class Context extends Resource {
 
   createQueue(options: QueueOptions = {}): Queue {
     this.references.check();
-    return new Queue(this.core, options);
+    return new Queue(this.core, checkOptions(options, "{ outOfOrder: true }"));
   }
 
   /** Rejects with a `CompileError` if the text is malformed. Kernels are compiled when they are first launched. */
-  async loadModule<S extends Signatures = Signatures>(source: ModuleSource<S>): Promise<Module<S>> {
-    const { core } = this;
-    core.checkUsable();
-    if (typeof (source as WgslSource)?.wgsl === "string") {
-      const { wgsl, file = "module.wgsl" } = source as WgslSource;
-      const [module, { reflectWgsl }] = await Promise.all([
-        core.graphicsFor("a WGSL module").loadWgsl(wgsl, file),
-        import("./wgsl-reflection.ts"),
-      ]);
-      return new Module(
-        core,
-        file,
-        reflectWgsl(wgsl, file).map((entry) => ({ kind: "wgsl", entry, module })),
-      );
-    }
-    const parsed = Array.isArray(source) ? mergeModules(source.map(parse)) : parse(source as PtxSource);
-    const module = await supplyMathLibrary(parsed);
-    await core.backend.graphics?.prepareFor(module);
-    core.checkUsable();
-    const variables = loadVariables(core, module);
-    const entries = [...module.functions.values()].filter(({ isKernel, body }) => isKernel && body);
-    return new Module(
-      core,
-      module.file,
-      entries.map((entry) => ({ kind: "ptx", entry, ...variables })),
-      variables,
-    );
+  loadModule<S extends Signatures = Signatures>(source: ModuleSource<S>): Promise<Module<S>> {
+    return loadModule(this.core, source);
   }
 
   /** A zeroed array, ready for any queue. */
   allocate<T extends TypedArray>(type: ArrayType<T>, length: number, options?: AllocationOptions): DeviceArray<T> {
     checkArrayType(type);
-    return this.#array(type, { ...options, bytes: checkInteger("length", length, 0) * type.BYTES_PER_ELEMENT });
+    return this.#array(type, { bytes: checkInteger("length", length, 0) * type.BYTES_PER_ELEMENT }, options);
   }
 
   /** A copy of `data`, ready for any queue. */
   upload<T extends TypedArray>(data: T, options?: AllocationOptions): DeviceArray<T> {
     if (!isTypedArray(data))
       throw new UsageError(`upload takes a typed array such as a Float32Array, not ${describe(data)}`);
-    return this.#array(typeOf(data), { ...options, bytes: data.byteLength, initial: bytesIn(data) });
+    return this.#array(typeOf(data), { bytes: data.byteLength, initial: bytesIn(data) }, options);
   }
 
   /**
@@ -183,19 +136,20 @@ export class Context extends Resource {
   adopt<T extends TypedArray>(buffer: GPUBuffer, type: ArrayType<T>): DeviceArray<T> {
     checkArrayType(type);
     this.core.graphicsFor("adopt");
-    return this.#array(type, { label: buffer.label || undefined, bytes: buffer.size, adopted: buffer });
+    checkHas(buffer, "mapState", "a GPUBuffer");
+    return this.#array(type, { bytes: buffer.size, adopted: buffer }, { label: buffer.label || undefined });
   }
 
   /** An image, zeroed or holding `data`: tightly packed texels, x fastest. */
   createImage<C extends ChannelType = "f32">(options: ImageOptions<C>, data?: TexelData<NoInfer<C>>): DeviceImage<C> {
     this.core.checkUsable();
-    return new DeviceImage(this.core, options, data);
+    return new DeviceImage(this.core, checkOptions(options, "{ width, height }"), data);
   }
 
   /** Records the commands that `record` gives its recorder, for `queue.replay`. */
   record(record: (recorder: Recorder) => void, { label = "graph" }: { readonly label?: string } = {}): Graph {
     this.references.check();
-    return new Graph(this.core, record, label);
+    return new Graph(this.core, checkFunction("what records a graph", record), label);
   }
 
   /** Resolves when no hot kernel is being specialised in the background. A benchmark awaits it after warming up. */
@@ -203,13 +157,12 @@ export class Context extends Resource {
     await this.core.backend.graphics?.whenOptimized();
   }
 
-  #array<T extends TypedArray>(
-    type: ArrayType<T>,
-    request: Omit<AllocationRequest, "id" | "label"> & AllocationOptions,
-  ): DeviceArray<T> {
+  #array<T extends TypedArray>(type: ArrayType<T>, content: Content, options: AllocationOptions = {}): DeviceArray<T> {
     const { core } = this;
     core.checkUsable();
-    const allocation = core.addresses.allocate({ ...request, label: request.label ?? `array ${++this.#arrays}` });
+    const { label = `array ${++this.#arrays}`, usage } = checkOptions(options, "{ label }");
+    if (usage !== undefined) checkInteger("usage", usage, 0, 2 ** 32 - 1);
+    const allocation = core.addresses.allocate({ ...content, label, usage });
     return new DeviceArray(core, type, linearRange(allocation, 0, allocation.bytes));
   }
 }

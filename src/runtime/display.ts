@@ -1,7 +1,8 @@
 /** Pictures going to and from a canvas: their checks, and how a device without WebGPU moves them. */
 import type { ImageShape } from "./backend.ts";
+import { checkInteger, describe } from "./checks.ts";
 import { UsageError } from "./errors.ts";
-import { checkInteger, type TypedArray } from "./host-data.ts";
+import type { TypedArray } from "./host-data.ts";
 import { DeviceImage } from "./image.ts";
 import type { DeviceMemory } from "./memory.ts";
 
@@ -27,6 +28,9 @@ export function shapeOfPicture(memory: DeviceMemory, width: number, height: numb
 }
 
 export function sizeOfSource(source: ImageSource): [width: number, height: number] {
+  if (typeof source !== "object" || source === null) {
+    throw new UsageError(`expected a GPUTexture, bitmap, canvas, video or video frame, not ${describe(source)}`);
+  }
   if ("displayWidth" in source) return [source.displayWidth, source.displayHeight];
   if ("videoWidth" in source) return [source.videoWidth, source.videoHeight];
   if ("naturalWidth" in source) return [source.naturalWidth, source.naturalHeight];

@@ -1,9 +1,10 @@
-import type { KernelArgument } from "./arguments.ts";
-import type { Allocation, BasicOperation, Operation } from "./backend.ts";
+import type { KernelArgument, PackedArguments } from "./arguments.ts";
+import type { Allocation, BasicOperation, Launch, Operation } from "./backend.ts";
+import { checkHas, checkInteger } from "./checks.ts";
 import { Command } from "./command.ts";
 import type { Core } from "./core.ts";
 import { UsageError } from "./errors.ts";
-import { checkInteger, type TypedArray } from "./host-data.ts";
+import type { TypedArray } from "./host-data.ts";
 import { checkKernel, type Kernel, type LaunchShape } from "./kernel.ts";
 import type { DeviceMemory, FillValue, HostData } from "./memory.ts";
 import { copyOperation, fillOperation, writeOperation } from "./operations.ts";
@@ -32,6 +33,19 @@ export interface Recorder {
 
 const standsAlone = (step: BasicOperation): boolean =>
   step.kind === "launch" && !!step.plan && (step.plan.iterative || step.plan.volatile);
+
+const shapeOf = ({ grid, block, dynamicSharedBytes: shared, cooperative }: Launch): LaunchShape => ({
+  grid,
+  block,
+  shared,
+  cooperative,
+});
+
+const argumentsOf = ({ parameters, allocations, pointerOffsets }: Launch): PackedArguments => ({
+  parameters,
+  allocations: allocations.slice(0, pointerOffsets.length),
+  pointerOffsets,
+});
 
 /** Commands that were checked once and can be replayed many times. It keeps the memory that they name alive. */
 export class Graph extends Resource {
@@ -88,6 +102,7 @@ export class Graph extends Resource {
     const { core } = this;
     core.checkUsable();
     const graphics = core.graphicsFor("encode");
+    checkHas(encoder, "beginComputePass", "a GPUCommandEncoder");
     const operations = this.operations();
     if (this.#steps.some((step) => step.kind === "launch" && step.plan?.iterative)) {
       throw new UsageError(`${this.label} synchronises a grid, which takes several submissions; use queue.replay`);
@@ -134,6 +149,7 @@ export class Graph extends Resource {
     return operations;
   }
 
+  /** Changes start from the packed launch: the application may since have altered or disposed what it was made of. */
   #launchNode(
     add: (step: BasicOperation) => number,
     kernel: Kernel,
@@ -141,19 +157,22 @@ export class Graph extends Resource {
     firstArgs: readonly KernelArgument[],
   ): GraphLaunch {
     checkKernel(this.core, kernel);
-    const index = add(kernel.toLaunch(firstShape, firstArgs));
-    let current = { shape: { ...firstShape }, args: [...firstArgs] };
-    const change = (shape: LaunchShape, args: KernelArgument[]): void => {
+    const { packer } = kernel;
+    let launch = kernel.toLaunch(firstShape, packer.pack(firstArgs));
+    const index = add(launch);
+    const change = (shape: LaunchShape, packed: PackedArguments): void => {
       this.references.check();
-      checkKernel(this.core, kernel);
-      this.#set(index, kernel.toLaunch(shape, args));
-      current = { shape: { ...shape }, args };
+      launch = kernel.toLaunch(shape, packed);
+      this.#set(index, launch);
     };
     return {
       setArgument: (at, value) =>
-        change(current.shape, current.args.with(checkInteger("index", at, 0, firstArgs.length - 1), value)),
-      setArguments: (args) => change(current.shape, [...args]),
-      setShape: (shape) => change(shape, current.args),
+        change(
+          shapeOf(launch),
+          packer.replace(launch, checkInteger("index", at, 0, kernel.parameters.length - 1), value),
+        ),
+      setArguments: (args) => change(shapeOf(launch), packer.pack(args)),
+      setShape: (shape) => change(shape, argumentsOf(launch)),
     };
   }
 

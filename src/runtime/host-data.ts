@@ -1,3 +1,5 @@
+/** Typed arrays on the host. */
+import { describe } from "./checks.ts";
 import { UsageError } from "./errors.ts";
 
 export interface TypedArray extends ArrayBufferView {
@@ -22,23 +24,19 @@ export const typeOf = <T extends TypedArray>(array: T): ArrayType<T> =>
 export const bytesIn = (data: ArrayBufferView | ArrayBuffer): Uint8Array =>
   ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
 
-/** A value as a message names it. */
-export function describe(value: unknown): string {
-  if (typeof value === "bigint") return `${value}n`;
-  if (typeof value === "string") return JSON.stringify(value);
-  if (typeof value === "function") return "a function";
-  if (typeof value !== "object" || value === null) return String(value);
-  const name = value.constructor?.name ?? "Object";
-  return `${/^[AEIO]/.test(name) ? "an" : "a"} ${name}`;
-}
-
-export function checkInteger(name: string, value: unknown, minimum: number, maximum = Number.MAX_SAFE_INTEGER): number {
-  if (Number.isInteger(value) && (value as number) >= minimum && (value as number) <= maximum) return value as number;
-  const range = maximum === Number.MAX_SAFE_INTEGER ? `of at least ${minimum}` : `from ${minimum} to ${maximum}`;
-  throw new UsageError(`${name} must be an integer ${range}, not ${describe(value)}`);
-}
-
 export function checkArrayType(type: ArrayType): void {
-  if (type?.BYTES_PER_ELEMENT > 0) return;
+  if (typeof type === "function" && type.BYTES_PER_ELEMENT > 0) return;
   throw new UsageError(`expected an array type such as Float32Array, not ${describe(type)}`);
+}
+
+/** Refuses to reinterpret one element type as another, unless either side is raw bytes. */
+export function checkedBytes(data: ArrayBufferView | ArrayBuffer, type: ArrayType): Uint8Array {
+  if (!ArrayBuffer.isView(data) && !(data instanceof ArrayBuffer)) {
+    throw new UsageError(`expected a ${type.name} or raw bytes, not ${describe(data)}`);
+  }
+  const given = isTypedArray(data) ? typeOf(data) : Uint8Array;
+  if (given.name !== type.name && given.BYTES_PER_ELEMENT > 1 && type.BYTES_PER_ELEMENT > 1) {
+    throw new UsageError(`the memory holds ${type.name} elements, not ${given.name}; view it with as(${given.name})`);
+  }
+  return bytesIn(data);
 }

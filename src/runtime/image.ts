@@ -9,11 +9,11 @@ import {
   samplingFlags,
 } from "../ptx/images.ts";
 import { alignUp } from "../ptx/types.ts";
+import { checkChoice, checkInteger, checkOptions } from "./checks.ts";
 import type { Core } from "./core.ts";
 import { UsageError } from "./errors.ts";
-import { type ArrayType, checkInteger, describe } from "./host-data.ts";
+import { type ArrayType, checkedBytes } from "./host-data.ts";
 import { DeviceMemory, type HostData } from "./memory.ts";
-import { checkedBytes } from "./operations.ts";
 import { linearRange } from "./ranges.ts";
 
 /** The typed array of each channel type. `f16` travels as its bits. */
@@ -74,11 +74,6 @@ export interface ImageRegion {
   readonly depth?: number;
 }
 
-function indexIn<T>(name: string, choices: readonly T[], value: T): number {
-  if (choices.includes(value)) return choices.indexOf(value);
-  throw new UsageError(`${name} must be one of ${choices.join(", ")}, not ${describe(value)}`);
-}
-
 /** A `cudaTextureObject_t`: a way to sample an image, valid while the image is. */
 export class Texture {
   readonly image: DeviceImage;
@@ -88,9 +83,9 @@ export class Texture {
   /** @internal */
   constructor(image: DeviceImage, sampling: Sampling) {
     const { filter = "point", address = "clamp", normalized, normalizedValues } = sampling;
-    const modes = typeof address === "string" ? [address, address, address] : address;
-    let bits = indexIn("filter", ["point", "linear"], filter) * samplingFlags.linearFilter;
-    for (const axis of [0, 1, 2]) bits |= indexIn("address", addressModes, modes[axis] ?? "clamp") << (2 * axis);
+    const modes = Array.isArray(address) ? address : [address, address, address];
+    let bits = checkChoice("filter", filter, ["point", "linear"]) * samplingFlags.linearFilter;
+    for (const axis of [0, 1, 2]) bits |= checkChoice("address", modes[axis] ?? "clamp", addressModes) << (2 * axis);
     if (normalized) bits |= samplingFlags.normalizedCoordinates;
     if (normalizedValues) bits |= samplingFlags.normalizedValues;
     const isFloat = image.channelType.startsWith("f");
@@ -129,8 +124,8 @@ export class DeviceImage<C extends ChannelType = ChannelType> extends DeviceMemo
     header[imageHeader.width] = checkInteger("width", width, 1);
     header[imageHeader.height] = checkInteger("height", height, 1);
     header[imageHeader.depth] = checkInteger("depth", depth, 1);
-    header[imageHeader.channels] = 2 ** indexIn("channels", [1, 2, 4], channels);
-    header[imageHeader.channelType] = indexIn("type", channelTypes, type);
+    header[imageHeader.channels] = 2 ** checkChoice("channels", channels, [1, 2, 4]);
+    header[imageHeader.channelType] = checkChoice("type", type, channelTypes);
     const texelType = texelTypes[type];
     const bytes = width * height * depth * channels * texelType.BYTES_PER_ELEMENT;
     const texels = data && checkedBytes(data, texelType);
@@ -156,11 +151,12 @@ export class DeviceImage<C extends ChannelType = ChannelType> extends DeviceMemo
   }
 
   texture(sampling: Sampling = {}): Texture {
-    return new Texture(this, sampling);
+    return new Texture(this, checkOptions(sampling, '{ filter: "linear" }'));
   }
 
   /** A view of a box of texels, for transfers. */
-  region({ x = 0, y = 0, z = 0, ...size }: ImageRegion): DeviceMemory<Texels[C]> {
+  region(region: ImageRegion): DeviceMemory<Texels[C]> {
+    const { x = 0, y = 0, z = 0, ...size } = checkOptions(region, "{ x, y, width, height }");
     const extent = (name: "width" | "height" | "depth", axis: string, origin: number): number => {
       const room = this[name] - checkInteger(axis, origin, 0, this[name]);
       return checkInteger(name, size[name] ?? room, 0, room);

@@ -1,14 +1,15 @@
 import type { Variable } from "../ptx/ast.ts";
 import { reachFrom } from "../ptx/reach.ts";
 import { alignUp, type Dim3 } from "../ptx/types.ts";
-import { ArgumentPacker, type KernelArgument } from "./arguments.ts";
+import { ArgumentPacker, type KernelArgument, type PackedArguments } from "./arguments.ts";
 import type { KernelCode, Launch, LaunchControl, Translation } from "./backend.ts";
+import { checkOptions, describe } from "./checks.ts";
 import type { Core } from "./core.ts";
 import { LaunchError } from "./errors.ts";
-import { describe } from "./host-data.ts";
-import { type KernelParameter, type Signature, signatureOf } from "./parameters.ts";
+import { type KernelParameter, signatureOf } from "./parameters.ts";
 import type { References } from "./resource.ts";
 import { whenClear } from "./scheduler.ts";
+import type { WgslEntry } from "./wgsl-reflection.ts";
 
 /** One to three sizes, x first. */
 export type Extent = number | readonly number[];
@@ -33,7 +34,9 @@ const MAX_SHARED_BYTES = 227 * 1024;
 const isWithin = (size: number, limit: number): boolean => Number.isInteger(size) && size >= 1 && size <= limit;
 
 function toDim3(kernel: string, name: string, extent: Extent, limits: Dim3): Dim3 {
-  const isList = Array.isArray(extent) && extent.length <= 3;
+  const isList = Array.isArray(extent);
+  if (isList && extent.length > 3)
+    throw new LaunchError(`the ${name} of ${kernel} has ${extent.length} sizes, not 1 to 3`);
   const sizes: Dim3 = isList ? [extent[0], extent[1] ?? 1, extent[2] ?? 1] : [extent as number, 1, 1];
   for (let axis = 0; axis < 3; axis++) {
     if (isWithin(sizes[axis], limits[axis])) continue;
@@ -53,7 +56,6 @@ export class Kernel<Arguments extends readonly KernelArgument[] = readonly Kerne
   /** @internal */
   readonly references: References;
   readonly #code: KernelCode;
-  #signature: Signature | undefined;
   #packer: ArgumentPacker | undefined;
   #staticSharedBytes: number | undefined;
 
@@ -66,7 +68,13 @@ export class Kernel<Arguments extends readonly KernelArgument[] = readonly Kerne
   }
 
   get parameters(): readonly KernelParameter[] {
-    return this.#describe().slots;
+    return this.packer.signature.slots;
+  }
+
+  /** @internal */
+  get packer(): ArgumentPacker {
+    this.#packer ??= new ArgumentPacker(this.core, this.name, signatureOf(this.#code));
+    return this.#packer;
   }
 
   /** The `.shared` variables that it reaches. Zero for WGSL. */
@@ -99,22 +107,22 @@ export class Kernel<Arguments extends readonly KernelArgument[] = readonly Kerne
    */
   async compile(shape: LaunchShape, args: Arguments): Promise<Translation | undefined> {
     this.core.checkUsable();
-    const launch = this.toLaunch(shape, args);
+    this.references.check();
+    const launch = this.toLaunch(shape, this.packer.pack(args));
     await whenClear(launch);
     return this.core.backend.graphics?.translationOf(launch);
   }
 
-  /** @internal */
-  toLaunch(shape: LaunchShape, args: readonly KernelArgument[] = [], control?: LaunchControl): Launch {
+  /** @internal The launch takes over the arguments' lists. */
+  toLaunch(shape: LaunchShape, packed: PackedArguments, control?: LaunchControl): Launch {
     const { name, core } = this;
     const code = this.#code;
-    const grid = toDim3(name, "grid", shape?.grid, MAX_GRID);
+    const { shared: dynamicSharedBytes = 0, cooperative = false } = checkOptions(shape, "{ grid, block }");
+    const grid = toDim3(name, "grid", shape.grid, MAX_GRID);
     const block = toDim3(name, "block", shape.block, MAX_BLOCK);
-    const { shared: dynamicSharedBytes = 0, cooperative = false } = shape;
     this.#checkBlock(block);
     this.#checkShared(dynamicSharedBytes);
-    this.#packer ??= new ArgumentPacker(core, name, this.#describe());
-    const { parameters, allocations, pointerOffsets } = this.#packer.pack(args);
+    const { parameters, allocations, pointerOffsets } = packed;
     if (code.kind === "ptx") {
       if (code.globals.allocation) allocations.push(code.globals.allocation);
       if (code.constants.allocation) allocations.push(code.constants.allocation);
@@ -136,16 +144,15 @@ export class Kernel<Arguments extends readonly KernelArgument[] = readonly Kerne
     return launch;
   }
 
-  #describe(): Signature {
-    this.#signature ??= signatureOf(this.#code);
-    return this.#signature;
-  }
-
   #checkBlock(block: Dim3): void {
     const code = this.#code;
-    const required = code.kind === "ptx" ? code.entry.requiredBlock : code.entry.workgroupSize;
+    const required: WgslEntry["workgroupSize"] | undefined =
+      code.kind === "ptx" ? code.entry.requiredBlock : code.entry.workgroupSize;
     for (let axis = 0; required && axis < 3; axis++) {
-      if (typeof required[axis] !== "number" || required[axis] === block[axis]) continue;
+      const size = required[axis];
+      // One `override` of WGSL may serve several axes, and has one value.
+      const wanted = typeof size === "string" ? block[required.indexOf(size)] : size;
+      if (wanted === undefined || wanted === block[axis]) continue;
       throw new LaunchError(`${this.name} requires a block of ${required.join(" x ")}, not ${block.join(" x ")}`);
     }
     const threads = block[0] * block[1] * block[2];

@@ -1,9 +1,10 @@
 import { addressOf } from "../ptx/addresses.ts";
 import type { Allocation } from "./backend.ts";
+import { checkInteger, checkOptions } from "./checks.ts";
 import type { Core } from "./core.ts";
 import { UsageError } from "./errors.ts";
-import type { DeviceEvent } from "./event.ts";
-import { type ArrayType, checkArrayType, checkInteger, type TypedArray } from "./host-data.ts";
+import type { CommandOptions, DeviceEvent } from "./event.ts";
+import { type ArrayType, checkArrayType, type TypedArray } from "./host-data.ts";
 import { type ByteRange, linearRange, packedBytes, spannedBytes } from "./ranges.ts";
 import { References, Resource } from "./resource.ts";
 
@@ -62,13 +63,13 @@ export class DeviceMemory<T extends TypedArray = TypedArray> extends Resource {
   }
 
   /** Writes through `context.queue`. */
-  write(data: HostData<T>): DeviceEvent {
-    return this.core.queue.write(this, data);
+  write(data: HostData<T>, options?: CommandOptions): DeviceEvent {
+    return this.core.queue.write(this, data, options);
   }
 
   /** Fills through `context.queue`. */
-  fill(value: FillValue): DeviceEvent {
-    return this.core.queue.fill(this, value);
+  fill(value: FillValue, options?: CommandOptions): DeviceEvent {
+    return this.core.queue.fill(this, value, options);
   }
 
   /** @internal */
@@ -135,6 +136,6 @@ export class DeviceArray<T extends TypedArray = TypedArray> extends DeviceMemory
 
   /** A view of a rectangle or box, for transfers. On the host its rows are tightly packed. */
   region(shape: RegionShape): DeviceMemory<T> {
-    return this.boxWithin(shape);
+    return this.boxWithin(checkOptions(shape, "{ width, height, rowPitch }"));
   }
 }

@@ -1,7 +1,5 @@
-import { addressOf } from "../ptx/addresses.ts";
-import type { PtxFunction, PtxModule, Variable } from "../ptx/ast.ts";
+import type { PtxFunction, PtxModule } from "../ptx/ast.ts";
 import { findKernel } from "../ptx/demangle.ts";
-import { functionAddress, initialBytes, layOutModule } from "../ptx/layout.ts";
 import type { KernelArgument } from "./arguments.ts";
 import type { Allocation, KernelCode, Segment } from "./backend.ts";
 import type { Core } from "./core.ts";
@@ -17,7 +15,7 @@ export type Signatures = Record<string, readonly KernelArgument[]>;
 
 /** PTX with the name that diagnostics give it. */
 export interface PtxSource<S extends Signatures = Signatures> {
-  readonly ptx: string | Uint8Array;
+  readonly ptx: string | Uint8Array | ArrayBuffer;
   readonly file?: string;
   /** Carries the kernels' types; never read. */
   readonly signatures?: S;
@@ -31,37 +29,17 @@ export interface WgslSource {
 
 /** A list of PTX sources is linked into one module. */
 export type ModuleSource<S extends Signatures = Signatures> =
-  string | Uint8Array | PtxSource<S> | WgslSource | readonly (string | Uint8Array | PtxSource)[];
+  | string
+  | Uint8Array
+  | ArrayBuffer
+  | PtxSource<S>
+  | WgslSource
+  | readonly (string | Uint8Array | ArrayBuffer | PtxSource)[];
 
-interface Variables {
+export interface Variables {
   readonly module: PtxModule;
   readonly globals: Segment;
   readonly constants: Segment;
-}
-
-/** Gives a module's `.global` and `.const` variables their memory and their first values. */
-export function loadVariables(core: Core, module: PtxModule): Variables {
-  const layout = layOutModule(module);
-  const [globals, constants] = [layout.globals, layout.constants].map(({ bytes, offsets }, index) => {
-    const label = `the ${index === 0 ? ".global" : ".const"} variables of ${module.file}`;
-    core.addresses.checkSize(bytes, label);
-    return { bytes, offsets, label, id: bytes > 0 ? core.addresses.takeId() : 0 };
-  });
-  const locate = (target: Variable | PtxFunction, generic: boolean): bigint => {
-    if (target.kind === "function") return functionAddress(module, target);
-    const { id, offsets } = target.space === "const" ? constants : globals;
-    return addressOf(target.space === "const" && !generic ? 0 : id, offsets.get(target) ?? 0);
-  };
-  const load = ({ bytes, offsets, label, id }: typeof globals): Segment => {
-    if (bytes === 0) return { offsets };
-    const initialised = [...offsets].filter(([variable]) => variable.initialiser);
-    const initial = new Uint8Array(initialised.reduce((end, [{ size }, offset]) => Math.max(end, offset + size), 0));
-    for (const [variable, offset] of initialised) initial.set(initialBytes(variable, locate), offset);
-    const allocation = core.addresses.allocate({ bytes, label, initial, constant: id === constants.id }, id);
-    allocation.exposed = true;
-    return { allocation, offsets };
-  };
-  return { module, globals: load(globals), constants: load(constants) };
 }
 
 /** Loaded kernels, with their `.global` and `.const` variables. */

@@ -1,8 +1,9 @@
 /** Checks the arguments of transfers, and turns them into operations. */
 import type { Copy, Fill, Read, Write } from "./backend.ts";
+import { describe } from "./checks.ts";
 import type { Core } from "./core.ts";
 import { UsageError } from "./errors.ts";
-import { type ArrayType, bytesIn, describe, isTypedArray, type TypedArray, typeOf } from "./host-data.ts";
+import { type ArrayType, bytesIn, checkedBytes, type TypedArray } from "./host-data.ts";
 import { DeviceMemory, type FillValue } from "./memory.ts";
 import { type ByteRange, linearRange, packedBytes } from "./ranges.ts";
 
@@ -12,18 +13,6 @@ export function rangeOf(core: Core, memory: DeviceMemory): ByteRange {
   if (!(memory instanceof DeviceMemory)) throw new UsageError(`expected device memory, not ${describe(memory)}`);
   core.checkOwns(memory);
   return memory.range;
-}
-
-/** Refuses to reinterpret one element type as another, unless either side is raw bytes. */
-export function checkedBytes(data: ArrayBufferView | ArrayBuffer, type: ArrayType): Uint8Array {
-  if (!ArrayBuffer.isView(data) && !(data instanceof ArrayBuffer)) {
-    throw new UsageError(`expected a ${type.name} or raw bytes, not ${describe(data)}`);
-  }
-  const given = isTypedArray(data) ? typeOf(data) : Uint8Array;
-  if (given.name !== type.name && given.BYTES_PER_ELEMENT > 1 && type.BYTES_PER_ELEMENT > 1) {
-    throw new UsageError(`the memory holds ${type.name} elements, not ${given.name}; view it with as(${given.name})`);
-  }
-  return bytesIn(data);
 }
 
 /** Fewer bytes than a contiguous target holds go to its start. */

@@ -13,7 +13,7 @@ export interface KernelParameter {
   /** In bytes. */
   readonly size: number;
   /** It is a struct passed by value. */
-  readonly isArray: boolean;
+  readonly isStruct: boolean;
   /** What a plain number is passed as. Absent where the kernel does not show whether it wants a float or an integer. */
   readonly numberType?: ScalarName;
 }
@@ -74,10 +74,10 @@ function typeByName(cppType: string | undefined, bytes: number): ScalarName | un
 
 function ptxSlot(kernel: PtxFunction, parameter: Variable | Register, offset: number, cppType?: string): Slot {
   const { name, type } = parameter;
-  const isArray = parameter.kind === "variable" && parameter.isArray;
+  const isStruct = parameter.kind === "variable" && parameter.isArray;
   const size = parameter.kind === "variable" ? parameter.size : bytesOf(type);
-  const slot = { name, type, size, isArray, offset };
-  if (isArray) return slot;
+  const slot = { name, type, size, isStruct, offset };
+  if (isStruct) return slot;
   if (isFloat(type)) return { ...slot, numberType: floatOf(type) };
   const isUntyped = type.startsWith("b") && size > 1 && parameter.kind === "variable" && !parameter.isPointer;
   return {
@@ -97,9 +97,9 @@ export function signatureOf(code: KernelCode): Signature {
     );
   } else {
     slots = code.entry.bindings.map(({ name, type, space, offset, bytes, minimumBytes }) => {
-      if (space === "storage") return { name, type, offset, size: 8, isArray: false, minimumBytes };
+      if (space === "storage") return { name, type, offset, size: 8, isStruct: false, minimumBytes };
       const numberType = Object.hasOwn(scalarBytes, type) ? (type as ScalarName) : undefined;
-      return { name, type, offset, size: bytes, isArray: !numberType, numberType };
+      return { name, type, offset, size: bytes, isStruct: !numberType, numberType };
     });
   }
   const end = (slot: Slot): number => slot.offset + slot.size + (slot.minimumBytes === undefined ? 0 : 4);

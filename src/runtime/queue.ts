@@ -1,8 +1,8 @@
+import { checkInteger } from "./checks.ts";
 import type { Command } from "./command.ts";
 import { CommandTarget, type Placement } from "./command-target.ts";
 import type { Core } from "./core.ts";
 import { UsageError } from "./errors.ts";
-import { checkInteger } from "./host-data.ts";
 import { References } from "./resource.ts";
 import { type Lane, StreamSet } from "./streams.ts";
 import { type Trace, TraceLog } from "./trace.ts";
@@ -30,10 +30,10 @@ export class Queue extends CommandTarget {
   readonly #log: TraceLog | undefined;
   #streamCount = 0;
 
-  /** @internal */
-  constructor(core: Core, options: QueueOptions) {
+  /** @internal The application only borrows the context's own queue, so disposing it does nothing. */
+  constructor(core: Core, options: QueueOptions, isBorrowed = false) {
     const { label = "queue", computeStreams = 128, transferStreams = 64 } = options;
-    super(core, new References(label, () => core.scheduler.flush()));
+    super(core, new References(label, () => core.scheduler.flush()), isBorrowed);
     this.outOfOrder = options.outOfOrder ?? false;
     this.#immediate = options.immediate ?? false;
     this.#streams = new StreamSet(

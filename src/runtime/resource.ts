@@ -1,5 +1,8 @@
 import { UsageError } from "./errors.ts";
 
+/** Where there is no `Symbol.dispose` yet, as in Safari, bundlers make `using` look for the registered symbol. */
+export const disposeKey: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for("Symbol.dispose");
+
 /** A count of the application's references to something. */
 export class References {
   count = 1;
@@ -25,9 +28,9 @@ export abstract class Resource implements Disposable {
   #holdsReference: boolean;
 
   /** @internal */
-  constructor(references: References, isView = false) {
+  constructor(references: References, isBorrowed = false) {
     this.references = references;
-    this.#holdsReference = !isView;
+    this.#holdsReference = !isBorrowed;
   }
 
   /** What messages and traces call it. */
@@ -57,7 +60,7 @@ export abstract class Resource implements Disposable {
     if (held && !this.disposed) this.release();
   }
 
-  [Symbol.dispose](): void {
+  [disposeKey](): void {
     this.dispose();
   }
 }

@@ -65,6 +65,18 @@ async function hurry(device: GPUDevice, isDone: () => boolean): Promise<void> {
   while (!isDone() && performance.now() < deadline) await capturing(device, ["validation"], () => {})[1];
 }
 
+/** The result lets go of the host: an application's device outlives the context, and must not keep it in memory. */
+function watchForLoss(device: GPUDevice, host: BackendHost | undefined): () => void {
+  void device.lost.then(({ reason, message }) => {
+    host?.lose(
+      new DeviceError(`the device was lost (${reason}): ${message || "no cause given"}; create a new context`),
+    );
+  });
+  return () => {
+    host = undefined;
+  };
+}
+
 class WebGpuBackend implements Backend {
   readonly limits: DeviceLimits;
   readonly graphics: Graphics;
@@ -74,6 +86,7 @@ class WebGpuBackend implements Backend {
   #extras: Extras | undefined;
   /** The end of the last submission. */
   #idle: Promise<void> = Promise.resolve();
+  readonly #stopWatching: () => void;
 
   constructor(
     services: Services,
@@ -84,6 +97,7 @@ class WebGpuBackend implements Backend {
     this.limits = services.limits;
     this.#services = services;
     this.#pictures = pictures;
+    this.#stopWatching = watchForLoss(device, services.host);
     this.graphics = {
       device,
       bindingOf: (allocation) => (allocation as GpuAllocation).binding,
@@ -122,6 +136,7 @@ class WebGpuBackend implements Backend {
 
   dispose(): void {
     const { device, memory, pools, background } = this.#services;
+    this.#stopWatching();
     background.stop();
     for (const part of [memory, pools, this.#pictures]) part.dispose();
     if (this.ownsDevice) device.destroy();
@@ -227,9 +242,6 @@ export async function createWebGpuBackend(host: BackendHost, device: GPUDevice, 
   const target = await targetOf(device, host.settings.baseline).catch((cause: Error) => {
     if (ownsDevice) device.destroy();
     throw new DeviceError(`the device does not run compute shaders, or is lost: ${cause.message}`, { cause });
-  });
-  void device.lost.then(({ reason, message }) => {
-    host.lose(new DeviceError(`the device was lost (${reason}): ${message || "no cause given"}; create a new context`));
   });
   return new WebGpuBackend(createServices(host, device, target), ownsDevice);
 }

@@ -5,7 +5,6 @@ export const Usage = {
   copyTarget: 8,
   uniform: 64,
   storage: 128,
-
   queryResolve: 512,
 } as const;
 export const STORAGE_USAGE = Usage.storage | Usage.copySource | Usage.copyTarget;

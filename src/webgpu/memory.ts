@@ -6,6 +6,7 @@ import { capturing } from "./error-scopes.ts";
 import { BINDING_ALIGNMENT, STORAGE_USAGE, Usage } from "./flags.ts";
 import { FreeRanges } from "./free-ranges.ts";
 import { PointerTable } from "./pointer-table.ts";
+import { writeBuffer } from "./write-buffer.ts";
 
 const MIB = 2 ** 20;
 const MIN_SLAB_BYTES = 4 * MIB;
@@ -229,17 +230,17 @@ export class GpuMemory {
 
   /** No earlier command that is still to be submitted touches fresh memory, so this need not wait its turn. */
   #initialise({ store, offset }: GpuAllocation, data: Uint8Array): void {
-    const { queue } = this.device;
+    const { device } = this;
     const whole = data.length - (data.length % 4);
     const write = (): void => {
-      queue.writeBuffer(store.buffer, offset, data, 0, whole);
+      writeBuffer(device, store.buffer, offset, data.subarray(0, whole));
       if (whole === data.length) return;
       const lastWord = new Uint8Array(4);
       lastWord.set(data.subarray(whole));
-      queue.writeBuffer(store.buffer, offset + whole, lastWord);
+      writeBuffer(device, store.buffer, offset + whole, lastWord);
     };
     // If the buffer turns out not to exist, the store's own error tells of it.
-    if (store.pending) capturing(this.device, ["validation"], write);
+    if (store.pending) capturing(device, ["validation"], write);
     else write();
   }
 }

@@ -95,12 +95,9 @@ export class Pictures {
   /** A canvas that the application has configured for this device stays as it is. */
   #configure(context: GPUCanvasContext): GPUTextureFormat {
     const configuration = context.getConfiguration?.();
-    const known =
-      configuration?.device === this.device
-        ? configuration.format
-        : configuration
-          ? undefined
-          : this.#formats.get(context);
+    if (configuration?.device === this.device) return configuration.format;
+    // Older browsers do not tell a canvas's configuration.
+    const known = configuration ? undefined : this.#formats.get(context);
     if (known) return known;
     const format = navigator.gpu.getPreferredCanvasFormat();
     context.configure({ device: this.device, format });

@@ -4,6 +4,13 @@ import { DeviceClock } from "./clock.ts";
 import { COMPUTE_STAGE, STORAGE_USAGE, Usage } from "./flags.ts";
 import { Gates } from "./gates.ts";
 
+/** One uniform buffer at a dynamic offset. */
+export const uniformEntry: GPUBindGroupLayoutEntry = {
+  binding: 0,
+  visibility: COMPUTE_STAGE,
+  buffer: { type: "uniform", hasDynamicOffset: true },
+};
+
 /** What the submissions of a context share. */
 export class Pools {
   /** Arguments and small writes on their way in. */
@@ -15,11 +22,11 @@ export class Pools {
   readonly gates = new Gates(this);
   /** Absent where the device has no timestamps. */
   readonly clock: DeviceClock | undefined;
-  /** One uniform buffer at a dynamic offset. */
+  /** Of `uniformEntry` alone. */
   readonly uniformLayout: GPUBindGroupLayout;
   readonly #uniformGroups = new WeakMap<GPUBuffer, GPUBindGroup[]>();
-  /** The host side of the upload buffer that is being filled. */
-  idleMirror: Uint32Array | undefined;
+  /** What the next `Staging` may fill, in place of a new array. */
+  idleMirror: Uint32Array<ArrayBuffer> | undefined;
   #locks: GPUBuffer | undefined;
 
   constructor(readonly device: GPUDevice) {
@@ -28,9 +35,7 @@ export class Pools {
     this.storage = new BufferPool(device, "scratch", STORAGE_USAGE | Usage.uniform);
     this.queries = new BufferPool(device, "timestamps", Usage.queryResolve | Usage.copySource);
     this.clock = device.features.has("timestamp-query") ? new DeviceClock(device) : undefined;
-    this.uniformLayout = device.createBindGroupLayout({
-      entries: [{ binding: 0, visibility: COMPUTE_STAGE, buffer: { type: "uniform", hasDynamicOffset: true } }],
-    });
+    this.uniformLayout = device.createBindGroupLayout({ entries: [uniformEntry] });
   }
 
   /** A group of `uniformLayout` over `vectors` times 16 bytes of a buffer. */

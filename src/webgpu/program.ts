@@ -5,6 +5,7 @@ import type { Dispatch } from "./dispatches.ts";
 import { COMPUTE_STAGE } from "./flags.ts";
 import type { Store } from "./memory.ts";
 import type { Pipeline } from "./pipelines.ts";
+import { uniformEntry } from "./pools.ts";
 import type { Services } from "./services.ts";
 import type { Submission } from "./submission.ts";
 
@@ -24,6 +25,8 @@ export class Program {
   /** It writes to the log, and so needs a status buffer of its own. */
   readonly logs: boolean;
   readonly #words: Uint32Array<ArrayBuffer>;
+  /** The same words. Dawn for Node takes a third of the time over an `ArrayBuffer` that it does over a view. */
+  readonly #immediates: ArrayBuffer;
   /** Pairs of an index into `#words` and the index of its source. */
   readonly #fromParameters: number[] = [];
   readonly #fromDispatch: number[] = [];
@@ -51,16 +54,12 @@ export class Program {
       else if (word.kind !== "zero") this.#fromDispatch.push(index, Slot[word.kind] + ("axis" in word ? word.axis : 0));
       return 0;
     });
-    const uniform: GPUBindGroupLayoutEntry = {
-      binding: 0,
-      visibility: COMPUTE_STAGE,
-      buffer: { type: "uniform", hasDynamicOffset: true },
-    };
+    this.#immediates = this.#words.buffer;
     this.pipeline = services.pipelines.get({
       label: name,
       wgsl: shader.wgsl,
       entryPoint: "main",
-      groups: [bindings.map(layoutEntry), ...(words.length > 0 && wordSpace === "uniform" ? [[uniform]] : [])],
+      groups: [bindings.map(layoutEntry), ...(words.length > 0 && wordSpace === "uniform" ? [[uniformEntry]] : [])],
       immediateSize: wordSpace === "immediate" ? 4 * words.length : 0,
       explain: (message) => new InternalError(`the device refused the shader for ${name}: ${message}`),
     });
@@ -89,7 +88,7 @@ export class Program {
     values[Slot.rowStride] = isFolded ? 0 : 1;
     values[Slot.firstSlot] = firstSlot;
     for (let at = 0; at < pairs.length; at += 2) words[pairs[at]] = values[pairs[at + 1]];
-    if (words.length > 0 && this.shader.wordSpace === "immediate") pass.setImmediates(0, words);
+    if (words.length > 0 && this.shader.wordSpace === "immediate") pass.setImmediates(0, this.#immediates);
     else if (words.length > 0) submission.setUniform(words);
     pass.dispatchWorkgroups(size[0], size[1], size[2]);
   }

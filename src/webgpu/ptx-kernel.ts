@@ -7,37 +7,25 @@ import type { Launch, PtxCode } from "../runtime/backend.ts";
 import { LaunchError } from "../runtime/errors.ts";
 import { Usage } from "./flags.ts";
 import type { GpuAllocation, Store } from "./memory.ts";
+import { PlanCache } from "./plan-cache.ts";
 import { Program } from "./program.ts";
 import { PtxPlan } from "./ptx-plan.ts";
 import { remember } from "./remember.ts";
 import type { GpuKernel, Services } from "./services.ts";
 import { type Knowledge, Specializer } from "./specialization.ts";
 
-const KEPT_PLANS = 512;
 const KEPT_VARIANTS = 64;
 
 /** A variant before it is known how many buffers stored pointers can reach. */
 export type Pattern = Omit<Variant, "reachableBuffers" | keyof Knowledge>;
-
-function sharesPlan(a: Launch, b: Launch): boolean {
-  if (a.block[0] !== b.block[0] || a.block[1] !== b.block[1] || a.block[2] !== b.block[2]) return false;
-  if (a.dynamicSharedBytes !== b.dynamicSharedBytes || a.cooperative !== b.cooperative) return false;
-  if (!a.control !== !b.control || a.pointerOffsets.length !== b.pointerOffsets.length) return false;
-  for (let index = 0; index < a.pointerOffsets.length; index++) {
-    if (a.allocations[index] !== b.allocations[index] || a.pointerOffsets[index] !== b.pointerOffsets[index])
-      return false;
-  }
-  return true;
-}
 
 /** The item's number in order of appearance. */
 const numberIn = <T>(seen: T[], item: T): number => (seen.includes(item) ? seen.indexOf(item) : seen.push(item) - 1);
 
 export class PtxKernel implements GpuKernel {
   readonly #hidden: { readonly offset: number; readonly allocation: GpuAllocation }[] = [];
-  readonly #plans = new Map<string, PtxPlan>();
+  readonly #plans = new PlanCache<PtxPlan>();
   readonly #variants = new Map<string, Specializer>();
-  #last: { readonly launch: Launch; readonly plan: PtxPlan } | undefined;
 
   constructor(
     readonly services: Services,
@@ -51,15 +39,12 @@ export class PtxKernel implements GpuKernel {
   }
 
   plan(launch: Launch): PtxPlan {
-    if (this.#last && sharesPlan(launch, this.#last.launch)) return this.#last.plan;
     const { block, dynamicSharedBytes, cooperative, control, pointerOffsets, allocations } = launch;
-    let key = `${block[0]} ${block[1]} ${block[2]} ${dynamicSharedBytes} ${cooperative} ${!control}`;
+    const key = [block[0], block[1], block[2], dynamicSharedBytes, cooperative ? 1 : 0, control ? 1 : 0];
     for (let index = 0; index < pointerOffsets.length; index++) {
-      key += ` ${pointerOffsets[index]}:${(allocations[index] as GpuAllocation).serial}`;
+      key.push(pointerOffsets[index], (allocations[index] as GpuAllocation).serial);
     }
-    const plan = remember(this.#plans, key, KEPT_PLANS, () => this.#makePlan(launch));
-    this.#last = { launch, plan };
-    return plan;
+    return this.#plans.get(key, () => this.#makePlan(launch));
   }
 
   /** The programs for a pattern. Only those that use slabs depend on `reachableBuffers`. */
@@ -70,10 +55,10 @@ export class PtxKernel implements GpuKernel {
     const compile = (knowledge: Knowledge): Program =>
       this.#compile({ ...pattern, reachableBuffers, ...knowledge }, parameterWords);
     const general = compile({});
-    const isPointer = (offset: number): boolean =>
-      pattern.pointers.some((pointer) => pointer.offset === offset - (offset % 8));
+    // A pointer's offset is a scalar like any other. Its high word names the allocation, which changes freely.
+    const isId = (offset: number): boolean => pattern.pointers.some((pointer) => pointer.offset + 4 === offset);
     const scalars = general.shader.words.flatMap((word) =>
-      word.kind === "argument" && word.offset < 4 * parameterWords && !isPointer(word.offset) ? [word.offset / 4] : [],
+      word.kind === "argument" && word.offset < 4 * parameterWords && !isId(word.offset) ? [word.offset / 4] : [],
     );
     const { background, host } = this.services;
     const variant = new Specializer(general, scalars, host.settings.specialize ? background : undefined, compile);

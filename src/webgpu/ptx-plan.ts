@@ -2,7 +2,7 @@ import type { Binding } from "../compiler/plan.ts";
 import { type Status, UNFINISHED_WORD } from "../compiler/status.ts";
 import { alignUp, type Dim3 } from "../ptx/types.ts";
 import type { Job, Launch, Translation } from "../runtime/backend.ts";
-import { LaunchError } from "../runtime/errors.ts";
+import { KernelFault, LaunchError } from "../runtime/errors.ts";
 import { blockRange, type Dispatch, volumeOf, wholeGrid } from "./dispatches.ts";
 import { MAX_WORKGROUPS } from "./flags.ts";
 import type { GpuAllocation, Store } from "./memory.ts";
@@ -43,7 +43,9 @@ interface Parked {
 /** A launch that takes several submissions. */
 interface Run {
   nextBlock: number;
+  /** For the next submission, and in all so far. */
   rounds: number;
+  roundsRun: number;
   parked?: Parked;
 }
 
@@ -175,10 +177,28 @@ export class PtxPlan implements GpuPlan {
     };
     this.#services.status.watch(submission, program, this.kernel.code, job, encode, ({ unfinishedBlocks }: Status) => {
       job.unfinished = unfinishedBlocks > 0;
+      run.roundsRun += rounds;
+      if (job.unfinished) this.#checkBudget(run.roundsRun);
       launch.control?.onProgress?.(total - unfinishedBlocks, total);
     });
     run.rounds = Math.min(MAX_ROUNDS, launch.control ? rounds : 4 * rounds);
     this.#afterStep(submission, job, () => {});
+  }
+
+  /** A shader's own count of iterations starts afresh in each dispatch, so the host counts those. */
+  #checkBudget(rounds: number): void {
+    const { loopBudget = Infinity } = this.#services.host.settings;
+    if (rounds <= loopBudget) return;
+    const { module, entry } = this.kernel.code;
+    throw new KernelFault({
+      kind: "loop-budget",
+      message: `the grid waited for its blocks more than ${loopBudget} times; raise loopBudget`,
+      kernel: entry.name,
+      block: ORIGIN,
+      thread: ORIGIN,
+      file: module.file,
+      span: entry.span,
+    });
   }
 
   #park(submission: Submission, { parameters, grid }: Launch): Parked {
@@ -194,7 +214,7 @@ export class PtxPlan implements GpuPlan {
 
   #runOf(job: Job): Run {
     this.#runs ??= new WeakMap();
-    const run = this.#runs.get(job) ?? { nextBlock: 0, rounds: FIRST_ROUNDS };
+    const run = this.#runs.get(job) ?? { nextBlock: 0, rounds: FIRST_ROUNDS, roundsRun: 0 };
     this.#runs.set(job, run);
     return run;
   }

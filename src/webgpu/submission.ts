@@ -4,10 +4,10 @@ import type { BufferPool } from "./buffer-pool.ts";
 import { BINDING_ALIGNMENT, MAP_READ } from "./flags.ts";
 import type { BuiltPipeline } from "./pipelines.ts";
 import type { Pools } from "./pools.ts";
+import { Staging, UPLOAD_BYTES } from "./staging.ts";
 import { type Interval, Stopwatch } from "./stopwatch.ts";
+import { writeBuffer } from "./write-buffer.ts";
 
-/** Arguments and small writes share buffers of this size, each filled by one `writeBuffer`. */
-export const UPLOAD_BYTES = 2 ** 18;
 const DOWNLOAD_BYTES = 2 ** 16;
 const ARENA_BYTES = 2 ** 16;
 
@@ -22,6 +22,8 @@ interface Arena {
   used: number;
 }
 
+const dynamicOffset = /* @__PURE__ */ new Uint32Array(1);
+
 type Receiver = (bytes: Uint8Array) => void;
 
 /**
@@ -31,16 +33,13 @@ type Receiver = (bytes: Uint8Array) => void;
 export class Submission {
   readonly device: GPUDevice;
   readonly openedAt = performance.now();
-  /** Where the last `stage` put its data. */
-  stagedOffset = 0;
+  readonly staging: Staging;
   #encoder: GPUCommandEncoder | undefined;
   #pass: GPUComputePassEncoder | undefined;
   #pipeline: GPUComputePipeline | undefined;
   #group: GPUBindGroup | undefined;
-  readonly #dynamicOffset = new Uint32Array(1);
   #timed: readonly Interval[] | undefined;
   #stopwatch: Stopwatch | undefined;
-  #upload: (Arena & { readonly mirror: Uint32Array }) | undefined;
   #status:
     | (Arena & { readonly receivers: [offset: number, bytes: number, receive: (words: Uint32Array) => void][] })
     | undefined;
@@ -61,6 +60,7 @@ export class Submission {
     private readonly foreignEncoder?: GPUCommandEncoder,
   ) {
     this.device = pools.device;
+    this.staging = new Staging(pools, () => this.borrow(pools.uploads, UPLOAD_BYTES));
     this.#encoder = foreignEncoder;
   }
 
@@ -77,7 +77,7 @@ export class Submission {
     const { clock } = this.pools;
     if (clock && this.#timed) this.#stopwatch ??= new Stopwatch(clock);
     const timestampWrites = this.#timed && this.#stopwatch?.timePass(this.#timed);
-    this.#pass = this.encoder.beginComputePass(timestampWrites ? { timestampWrites } : {});
+    this.#pass = this.encoder.beginComputePass(timestampWrites && { timestampWrites });
     return this.#pass;
   }
 
@@ -85,25 +85,21 @@ export class Submission {
   passFor(
     { pipeline, gateGroup }: BuiltPipeline,
     group: GPUBindGroup | undefined,
-    dynamicOffset?: number,
+    offset?: number,
   ): GPUComputePassEncoder {
-    if (gateGroup === undefined) return this.passWith(pipeline, group, dynamicOffset);
+    if (gateGroup === undefined) return this.passWith(pipeline, group, offset);
     const gate = this.pools.gates.current(this);
     const isSet = pipeline === this.#pipeline && gate === this.#gate;
-    const pass = this.passWith(pipeline, group, dynamicOffset);
+    const pass = this.passWith(pipeline, group, offset);
     if (!isSet) this.#setGroup(pass, gateGroup, this.pools.uniformGroup(gate.buffer, 1), gate.offset);
     this.#gate = gate;
     return pass;
   }
 
-  passWith(
-    pipeline: GPUComputePipeline,
-    group: GPUBindGroup | undefined,
-    dynamicOffset?: number,
-  ): GPUComputePassEncoder {
+  passWith(pipeline: GPUComputePipeline, group: GPUBindGroup | undefined, offset?: number): GPUComputePassEncoder {
     const pass = this.pass();
     if (pipeline !== this.#pipeline) pass.setPipeline(pipeline);
-    if (group && dynamicOffset !== undefined) this.#setGroup(pass, 0, group, dynamicOffset);
+    if (group && offset !== undefined) this.#setGroup(pass, 0, group, offset);
     else if (group && group !== this.#group) pass.setBindGroup(0, group);
     this.#pipeline = pipeline;
     this.#group = group;
@@ -112,8 +108,8 @@ export class Submission {
 
   /** Gives the pass `words` as group 1, of `Pools.uniformLayout`. */
   setUniform(words: Uint32Array): void {
-    const buffer = this.stage(words);
-    this.#setGroup(this.pass(), 1, this.pools.uniformGroup(buffer, (words.length + 3) >> 2), this.stagedOffset);
+    const buffer = this.staging.addWords(words);
+    this.#setGroup(this.pass(), 1, this.pools.uniformGroup(buffer, (words.length + 3) >> 2), this.staging.offset);
   }
 
   /** The commands from here on are this job's. If it is profiled, they get timed passes of their own. */
@@ -130,44 +126,23 @@ export class Submission {
     return interval;
   }
 
-  /** Zeroes a range after all other commands, so that it splits no pass. */
+  /** Zeroes a range after all other commands, even if WebGPU refuses those. */
   clearLast(range: Required<GPUBufferBinding>): void {
     this.#clears.push(range);
-  }
-
-  /** Sees to it that the next `bytes` to be staged go into one buffer. */
-  reserveUploads(bytes: number): void {
-    if (this.#upload && this.#upload.used + bytes > UPLOAD_BYTES) this.#sendUpload();
-  }
-
-  /** Puts up to `UPLOAD_BYTES` where commands can read them, at `stagedOffset` of the returned buffer. */
-  stage(data: Uint32Array | Uint8Array): GPUBuffer {
-    this.reserveUploads(data.byteLength);
-    if (!this.#upload) {
-      const mirror = this.pools.idleMirror ?? new Uint32Array(UPLOAD_BYTES / 4);
-      this.pools.idleMirror = undefined;
-      this.#upload = { buffer: this.borrow(this.pools.uploads, UPLOAD_BYTES), used: 0, mirror };
-    }
-    const upload = this.#upload;
-    if (data instanceof Uint32Array) upload.mirror.set(data, upload.used / 4);
-    else new Uint8Array(upload.mirror.buffer).set(data, upload.used);
-    this.stagedOffset = upload.used;
-    upload.used += alignUp(data.byteLength, BINDING_ALIGNMENT);
-    return upload.buffer;
   }
 
   /** Writes whole words, after all that is encoded so far. */
   write(buffer: GPUBuffer, offset: number, data: Uint8Array): void {
     if (this.#encoder && data.length <= UPLOAD_BYTES) {
-      const staged = this.stage(data);
-      this.encoder.copyBufferToBuffer(staged, this.stagedOffset, buffer, offset, data.length);
+      const staged = this.staging.addBytes(data);
+      this.encoder.copyBufferToBuffer(staged, this.staging.offset, buffer, offset, data.length);
     } else if (this.foreignEncoder) {
       const staged = this.borrow(this.pools.uploads, data.length);
-      this.device.queue.writeBuffer(staged, 0, data);
+      writeBuffer(this.device, staged, 0, data);
       this.encoder.copyBufferToBuffer(staged, 0, buffer, offset, data.length);
     } else {
       this.submitSoFar();
-      this.device.queue.writeBuffer(buffer, offset, data);
+      writeBuffer(this.device, buffer, offset, data);
       this.#hasSubmitted = true;
     }
   }
@@ -228,7 +203,7 @@ export class Submission {
   /** Submits what is encoded; more may follow. */
   submitSoFar(): void {
     this.#endPass();
-    if (this.#upload) this.#sendUpload();
+    this.staging.send();
     if (!this.#encoder || this.foreignEncoder) return;
     this.submitApart(this.#encoder);
     this.#encoder = undefined;
@@ -242,9 +217,10 @@ export class Submission {
   /** Encodes the last commands and submits. */
   close(): void {
     this.beginJob(undefined);
-    for (const { buffer, offset, size } of this.#clears) this.encoder.clearBuffer(buffer, offset, size);
     if (this.#status) this.#readStatus();
     this.#stopwatch?.finish(this);
+    this.submitSoFar();
+    for (const { buffer, offset, size } of this.#clears) this.encoder.clearBuffer(buffer, offset, size);
     this.submitSoFar();
   }
 
@@ -279,8 +255,8 @@ export class Submission {
   }
 
   #setGroup(pass: GPUComputePassEncoder, index: number, group: GPUBindGroup, offset: number): void {
-    this.#dynamicOffset[0] = offset;
-    pass.setBindGroup(index, group, this.#dynamicOffset, 0, 1);
+    dynamicOffset[0] = offset;
+    pass.setBindGroup(index, group, dynamicOffset, 0, 1);
   }
 
   #endPass(): void {
@@ -288,14 +264,6 @@ export class Submission {
     this.#pass = undefined;
     this.#pipeline = undefined;
     this.#group = undefined;
-  }
-
-  #sendUpload(): void {
-    if (!this.#upload) return;
-    const { buffer, mirror, used } = this.#upload;
-    this.device.queue.writeBuffer(buffer, 0, mirror, 0, used / 4);
-    this.pools.idleMirror = mirror;
-    this.#upload = undefined;
   }
 
   #readStatus(): void {

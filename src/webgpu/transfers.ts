@@ -9,7 +9,8 @@ import { withGate } from "./gates.ts";
 import type { GpuAllocation } from "./memory.ts";
 import { createOwnKernel, type OwnKernel } from "./own-kernels.ts";
 import type { Pools } from "./pools.ts";
-import { type Submission, UPLOAD_BYTES } from "./submission.ts";
+import { UPLOAD_BYTES } from "./staging.ts";
+import type { Submission } from "./submission.ts";
 
 /** A range of a `GPUBuffer`; `offset` counts from the buffer's start. */
 export interface Box extends Omit<ByteRange, "allocation"> {
@@ -63,7 +64,10 @@ export class Transfers {
     }
     const { buffer, offset, width } = wordsAround(source);
     const skipped = source.offset - offset;
-    submission.readBack(buffer, offset, width, (bytes) => data.set(bytes.subarray(skipped, skipped + data.length)));
+    submission.readBack(buffer, offset, width, (bytes) => {
+      // The application may have given the array away meanwhile, which leaves it empty. That must fail no other read.
+      if (data.length > 0) data.set(bytes.subarray(skipped, skipped + data.length));
+    });
   }
 
   copy(submission: Submission, { target, source }: Copy): void {
@@ -124,8 +128,8 @@ export class Transfers {
   }
 
   #staged(submission: Submission, data: Uint8Array): Box {
-    const buffer = submission.stage(data);
-    return row(buffer, submission.stagedOffset, data.length);
+    const buffer = submission.staging.addBytes(data);
+    return row(buffer, submission.staging.offset, data.length);
   }
 
   #dispatch(submission: Submission, target: Box, source: Box, period: number): void {

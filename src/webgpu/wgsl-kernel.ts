@@ -8,12 +8,10 @@ import { capturing } from "./error-scopes.ts";
 import { BINDING_ALIGNMENT, COMPUTE_STAGE, MAX_WORKGROUPS } from "./flags.ts";
 import type { GpuAllocation } from "./memory.ts";
 import type { Pipeline } from "./pipelines.ts";
-import { remember } from "./remember.ts";
+import { PlanCache } from "./plan-cache.ts";
 import type { GpuKernel, GpuPlan, Services } from "./services.ts";
 import type { Submission } from "./submission.ts";
 import { type Box, row } from "./transfers.ts";
-
-const KEPT_PLANS = 512;
 
 export interface WgslModule {
   readonly wgsl: string;
@@ -62,6 +60,8 @@ interface View {
   writable: boolean;
   /** WebGPU cannot bind it where it is, so the kernel gets a copy. */
   isCopied: boolean;
+  /** `box`, or its latest copy. */
+  bound: Box;
 }
 
 const overlap = (a: Box, b: Box): boolean =>
@@ -77,13 +77,22 @@ function resolveConflicts(kernel: string, views: readonly View[], canWiden: bool
         `${other.binding.name} and ${writer.binding.name} of ${kernel} overlap, and WGSL lets only one be writable`,
       );
   }
-  const bound = writers.filter(({ isCopied }) => !isCopied);
+  const inPlace = writers.filter(({ isCopied }) => !isCopied);
   for (const view of views) {
-    if (view.writable || view.isCopied || !bound.some(({ box }) => box.buffer === view.box.buffer)) continue;
-    view.writable = canWiden && !bound.some(({ box }) => overlap(box, view.box));
+    if (view.writable || view.isCopied || !inPlace.some(({ box }) => box.buffer === view.box.buffer)) continue;
+    view.writable = canWiden && !inPlace.some(({ box }) => overlap(box, view.box));
     view.isCopied = !view.writable;
-    if (view.writable) bound.push(view);
+    if (view.writable) inPlace.push(view);
   }
+}
+
+interface Group {
+  readonly bindings: readonly WgslBinding[];
+  readonly uniforms: readonly WgslBinding[];
+  /** Where the uniforms of the launch that is being encoded lie. */
+  readonly offsets: number[];
+  /** The last `GPUBindGroup`, and the buffer of uniforms in it. */
+  last?: { readonly group: GPUBindGroup; readonly staged: GPUBuffer | undefined };
 }
 
 class WgslPlan implements GpuPlan {
@@ -93,8 +102,7 @@ class WgslPlan implements GpuPlan {
   readonly #pipeline: Pipeline;
   readonly #views = new Map<WgslBinding, View>();
   readonly #copies: readonly View[];
-  /** Each group's bindings, and its last `GPUBindGroup` with the upload buffer in it. */
-  readonly #groups: { bindings: WgslBinding[]; uniforms: WgslBinding[]; last?: GPUBindGroup; uploads?: GPUBuffer }[];
+  readonly #groups: readonly Group[];
 
   constructor(
     private readonly services: Services,
@@ -109,14 +117,14 @@ class WgslPlan implements GpuPlan {
         const [start, , bytes] = parameters.subarray(binding.offset / 4);
         const isCopied = start % BINDING_ALIGNMENT !== 0 || (bytes % 4 !== 0 && start + bytes < allocation.bytes);
         const box = row(allocation.store.buffer, allocation.offset + start, bytes);
-        this.#views.set(binding, { binding, box, writable: binding.writable, isCopied });
+        this.#views.set(binding, { binding, box, writable: binding.writable, isCopied, bound: box });
       });
     const views = [...this.#views.values()];
     resolveConflicts(entry.name, views, canWiden);
     this.#copies = views.filter(({ isCopied }) => isCopied);
     this.#groups = Array.from({ length: (entry.bindings.at(-1)?.group ?? -1) + 1 }, (_, group) => {
       const bindings = entry.bindings.filter((each) => each.group === group);
-      return { bindings, uniforms: bindings.filter(({ space }) => space === "uniform") };
+      return { bindings, uniforms: bindings.filter(({ space }) => space === "uniform"), offsets: [] };
     });
     const wgsl = widen(source, (name) => views.some((view) => view.writable && view.binding.name === name));
     this.translation = { wgsl, ptxLines: [], generalForms: [] };
@@ -137,40 +145,37 @@ class WgslPlan implements GpuPlan {
   }
 
   encode(submission: Submission, { parameters, grid }: Launch): void {
-    const { transfers, pools, device } = this.services;
-    const copies = this.#copies.length === 0 ? undefined : new Map<WgslBinding, Box>();
-    for (const { binding, box } of this.#copies) {
-      const copy = row(submission.borrow(pools.storage, box.width), 0, box.width);
-      transfers.copyBoxes(submission, copy, box);
-      copies?.set(binding, copy);
+    const { transfers, pools } = this.services;
+    for (const view of this.#copies) {
+      view.bound = row(submission.borrow(pools.storage, view.box.width), 0, view.box.width);
+      transfers.copyBoxes(submission, view.bound, view.box);
     }
     const pass = submission.passFor(this.#pipeline.built, undefined);
-    for (let index = 0; index < this.#groups.length; index++) {
-      const group = this.#groups[index];
-      submission.reserveUploads(4 * parameters.length + BINDING_ALIGNMENT * group.uniforms.length);
-      let uploads: GPUBuffer | undefined;
-      const offsets = group.uniforms.map(({ offset, bytes }) => {
-        uploads = submission.stage(parameters.subarray(offset / 4, alignUp(offset + bytes, 4) / 4));
-        return submission.stagedOffset;
-      });
-      if (!group.last || group.uploads !== uploads || copies) {
-        const entries = group.bindings.map((each) => {
-          const { buffer, offset, width } =
-            copies?.get(each) ?? this.#views.get(each)?.box ?? row(uploads as GPUBuffer, 0, each.bytes);
-          return {
-            binding: each.binding,
-            resource: { buffer, offset, size: alignUp(width, each.space === "uniform" ? 16 : 4) },
-          };
-        });
-        group.last = device.createBindGroup({ layout: this.#pipeline.layouts[index], entries });
-        group.uploads = uploads;
-      }
-      pass.setBindGroup(index, group.last, offsets);
-    }
+    for (let index = 0; index < this.#groups.length; index++) this.#bind(submission, pass, index, parameters);
     pass.dispatchWorkgroups(grid[0], grid[1], grid[2]);
-    for (const { binding, box } of this.#copies) {
-      if (binding.writable) transfers.copyBoxes(submission, box, copies?.get(binding) as Box);
+    for (const { binding, box, bound } of this.#copies)
+      if (binding.writable) transfers.copyBoxes(submission, box, bound);
+  }
+
+  #bind({ staging }: Submission, pass: GPUComputePassEncoder, index: number, parameters: Uint32Array): void {
+    const group = this.#groups[index];
+    const { uniforms, offsets } = group;
+    let staged: GPUBuffer | undefined;
+    staging.reserve(4 * parameters.length + BINDING_ALIGNMENT * uniforms.length);
+    for (let at = 0; at < uniforms.length; at++) {
+      staged = staging.addWords(parameters, uniforms[at].offset / 4, Math.ceil(uniforms[at].bytes / 4));
+      offsets[at] = staging.offset;
     }
+    if (!group.last || group.last.staged !== staged || this.#copies.length > 0) {
+      const entries = group.bindings.map((each) => {
+        const { buffer, offset, width } = this.#views.get(each)?.bound ?? row(staged as GPUBuffer, 0, each.bytes);
+        const size = alignUp(width, each.space === "uniform" ? 16 : 4);
+        return { binding: each.binding, resource: { buffer, offset, size } };
+      });
+      const layout = this.#pipeline.layouts[index];
+      group.last = { group: this.services.device.createBindGroup({ layout, entries }), staged };
+    }
+    pass.setBindGroup(index, group.last.group, offsets);
   }
 
   #layoutEntry(each: WgslBinding): GPUBindGroupLayoutEntry {
@@ -181,7 +186,7 @@ class WgslPlan implements GpuPlan {
 }
 
 class WgslKernel implements GpuKernel {
-  readonly #plans = new Map<string, WgslPlan>();
+  readonly #plans = new PlanCache<WgslPlan>();
 
   constructor(
     private readonly services: Services,
@@ -199,11 +204,11 @@ class WgslKernel implements GpuKernel {
     if (cooperative || control?.onProgress || control?.sliceMs) {
       throw new LaunchError(`${name} is WGSL, which cannot be launched cooperatively or in slices`);
     }
-    let key = `${block[0]} ${block[1]} ${block[2]}`;
+    const key = [block[0], block[1], block[2]];
     for (let index = 0; index < pointerOffsets.length; index++) {
       const word = pointerOffsets[index] / 4;
-      key += ` ${(allocations[index] as GpuAllocation).serial}:${parameters[word]}:${parameters[word + 2]}`;
+      key.push((allocations[index] as GpuAllocation).serial, parameters[word], parameters[word + 2]);
     }
-    return remember(this.#plans, key, KEPT_PLANS, () => new WgslPlan(this.services, this.code, launch));
+    return this.#plans.get(key, () => new WgslPlan(this.services, this.code, launch));
   }
 }
