@@ -36,6 +36,12 @@ const anyStep = fc.oneof(
   fc.record({ kind: fc.constant("flush") }),
 );
 
+/** A device on its own is the same place each time, so tasks there can be repeats. */
+function placeOf({ members, partition }) {
+  const chosen = members.map((member) => devices[member]);
+  return chosen.length > 1 ? grid(chosen, partition) : chosen[0];
+}
+
 function ownerOf(index, length, { members, partition }) {
   const tile = partition?.tiled ?? (partition === "cyclic" ? 1 : Math.ceil(length / members.length));
   return members[Math.floor(index / tile) % members.length];
@@ -112,13 +118,7 @@ test.each([false, true])("random programs mean what they would in sequence (reco
     const waits = [];
 
     for (const step of program) {
-      const { members, partition } = step.place ?? {};
-      const place =
-        members &&
-        grid(
-          members.map((member) => devices[member]),
-          partition,
-        );
+      const place = step.place?.members && placeOf(step.place);
       if (step.kind === "flush") tasks.flush();
       if (step.kind === "wait") {
         model.fetchAll(step.x, [HOST]);
@@ -151,6 +151,6 @@ test.each([false, true])("random programs mean what they would in sequence (reco
     expect(arrays).toEqual(model.values);
     for (const [actual, expected] of waits) expect(await actual).toEqual(expected);
   };
-  const anyProgram = fc.array(anyStep, { maxLength: 14, size: "max" });
+  const anyProgram = fc.array(anyStep, { maxLength: 10, size: "max" }).map((steps) => [...steps, ...steps.slice(0, 4)]);
   await fc.assert(fc.asyncProperty(fc.integer({ min: 1, max: 30 }), anyProgram, property), { numRuns: 60 });
 });

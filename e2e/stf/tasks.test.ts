@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { CompileError, KernelFault, UsageError } from "warploom";
 import { createTaskContext, grid, par } from "warploom/stf";
 import { kernelFrom, useDevices } from "./devices.ts";
+import kernelsPtx from "./kernels.ptx?raw";
 
 const webgpu = useDevices({ device: "webgpu" }, { device: "webgpu", baseline: true });
 const emulators = useDevices({ device: "emulator" }, { device: "emulator" });
@@ -238,6 +239,23 @@ describe("a call", () => {
   });
 });
 
+describe("loadKernel", () => {
+  test("reads PTX that was saved as UTF-16 with CRLF", async () => {
+    const tasks = createTaskContext(grid(emulators));
+    const ptx = Buffer.from(`\ufeff${kernelsPtx.replaceAll("\n", "\r\n")}`, "utf16le");
+    const sum = tasks.data(Int32Array, 1);
+    const given = { x: tasks.data(Int32Array.of(1, 2, 3, 4)).read({ halo: 0 }), sum: sum.reduce() };
+    tasks.parallelFor(4, given, await tasks.loadKernel({ ptx }, "total"));
+    expect([...(await tasks.wait(sum))]).toEqual([10]);
+    await tasks.finalize();
+  });
+
+  test("refuses PTX without its comments", async () => {
+    const loading = createTaskContext(emulators[0]).loadKernel(kernelsPtx.replace(/\/\/.*/g, ""), "describe");
+    await expect(loading).rejects.toThrow("has lost its comments");
+  });
+});
+
 describe("order", () => {
   test("readers of a token overlap, and its writers do not", async () => {
     const tasks = createTaskContext("host");
@@ -372,6 +390,7 @@ describe("failure", () => {
       [() => tasks.data(values, { shape: [3, 1] }), "not the shape [3, 1]"],
       [() => tasks.data(values, [1, 2]), "goes in the options"],
       [() => tasks.host(write, () => {}, { waitFor: Promise.resolve() }), "waitFor must be a list"],
+      [() => tasks.trace(emulators[1]), "a device that the tasks have used"],
       [() => createTaskContext(null), "a place is a context"],
       [() => grid([webgpu[0], webgpu[0]]), "each context once"],
     ];

@@ -32,7 +32,7 @@ export type Command = RecordableCommand | { readonly kind: "present"; readonly g
 
 /** Takes the commands of a task, which run in order. They mean what they do on a `Queue`. */
 export interface TaskStream {
-  launch(kernel: Kernel, shape: LaunchShape, values?: readonly KernelArgument[]): void;
+  launch(kernel: Kernel, shape: LaunchShape, values: readonly KernelArgument[]): void;
   copy(target: DeviceMemory, source: DeviceMemory): void;
   fill(target: DeviceMemory, value: FillValue): void;
   present(...given: PresentArguments): void;

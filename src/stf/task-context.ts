@@ -91,7 +91,7 @@ export class TaskContext implements AsyncDisposable {
     return { ...this.#submitter.statistics };
   }
 
-  /** Wraps an array, which belongs to the task context until it is released or finalised, and then has its value. */
+  /** Wraps an array, which belongs to the task context until it is released or finalized, and then has its value. */
   data<T extends TypedArray>(array: T, options?: DataOptions & { readonly shape?: Shape }): LogicalData<T>;
   /** A datum with no value yet. A task must write it before any reads it. */
   data<T extends TypedArray>(type: ArrayType<T>, shape: Shape, options?: DataOptions): LogicalData<T>;
@@ -188,7 +188,8 @@ export class TaskContext implements AsyncDisposable {
   /** Resolves to a new array with the value that the tasks so far give to `data`. */
   async wait<T extends TypedArray>(data: LogicalData<T>): Promise<T> {
     if (!(data instanceof LogicalData)) throw new UsageError("wait takes logical data; fence waits for everything");
-    this.#signatureOf({ data: data.read() }, false);
+    this.#owner.checkOpen();
+    checkUsable(data.read(), this.#owner);
     const result = new data.type(data.length);
     const step = this.#sequencer.readOnHost(data, () => bytesOf(result).set(bytesOf(data.copies.hostArray)));
     await this.#sequencer.outcomeOf(step);
@@ -226,7 +227,9 @@ export class TaskContext implements AsyncDisposable {
 
   /** What has run on a device, by default the first, stream by stream. Needs `profiling`. */
   trace(device: Context = this.#sequencer.devices[0]): Trace {
-    return this.#submitter.queueOf(gridOf(device ?? "host").devices[0]).trace();
+    if (!this.#sequencer.devices.includes(device))
+      throw new UsageError("trace needs a device that the tasks have used");
+    return this.#submitter.queueOf(device).trace();
   }
 
   #signatureOf(given: TaskArguments, mayReduce: boolean): Signature {

@@ -94,6 +94,10 @@ export class EntryText {
   readonly #specialised = new Map<string, Specialised>();
 
   constructor(ptx: string, file: string, entry: string, firstParameter = "") {
+    // Every compiler writes some comment. A kernel that has lost its marks would run, as if it had one thread.
+    if (!/\/\/[ \t]*\w/.test(ptx)) {
+      throw new UsageError(`${file} has lost its comments, which stf.cuh needs; load the PTX as the compiler wrote it`);
+    }
     const bodiesOf = (head: string): [number, number][] =>
       [...ptx.matchAll(new RegExp(`^[^/\n]*${head}`, "gm"))].map(({ index }) => bodyFrom(ptx, index));
     const [start, end] = bodiesOf(`\\.entry\\s+${escaped(entry)}\\s*\\(`).find(([from, to]) => from < to) ?? [0, 0];
