@@ -21,7 +21,10 @@ export function TextField({ label, value, onChange }: FieldProps<string>): VNode
       title={label}
       spellcheck={false}
       autocapitalize="off"
-      onChange={({ currentTarget }) => onChange(currentTarget.value.trim())}
+      onChange={() => {
+        // A field that is removed while it has the focus reports a change too, and another project is open by then.
+        if (input.current) onChange(input.current.value.trim());
+      }}
     />
   );
 }

@@ -255,6 +255,7 @@ test("the loop budget ends a runaway kernel on WebGPU, and a flood of launches i
   await field(page, "Repeat").fill("1000000");
   await page.keyboard.press("ControlOrMeta+Enter");
   await expect(problems(page)).toContainText("1,000,000 launches");
+  // The field still has the focus, and must not put its launch file into the example.
   await field(page, "Example").selectOption("SAXPY");
   await expectValues(page, "y", [2, 4.5, 7]);
 });

@@ -155,6 +155,7 @@ it("gives each block from malloc memory of its own, the first at addresses of 48
 
 describe("settings", () => {
   it.each([
+    true,
     { workers: 0 },
     { instructionBudget: -1 },
     { checkers: ["typos"] },

@@ -14,7 +14,7 @@ import { SerialRunner } from "../runtime/serial-runner.ts";
 import { type Instruments, Launcher } from "./launcher.ts";
 import { emulatorLimits } from "./limits.ts";
 import { GlobalMemory, Region } from "./machine/memory.ts";
-import { checkOptions, type EmulatorOptions } from "./options.ts";
+import { checkEmulatorOptions, type EmulatorOptions } from "./options.ts";
 import { Crew, canShareMemory, defaultWorkers } from "./workers/crew.ts";
 
 interface HostAllocation extends Allocation {
@@ -97,7 +97,7 @@ class EmulatorBackend implements Backend {
 
 /** Checkers and tracing are loaded only for a context that asks for them. */
 export async function createEmulatorBackend(host: BackendHost, options: EmulatorOptions = {}): Promise<Backend> {
-  checkOptions(options);
+  checkEmulatorOptions(options);
   const { checkers, tracers } = options;
   return new EmulatorBackend(host, options, {
     checkers: checkers ? new (await import("./checkers/checkers.ts")).Checkers(checkers) : undefined,

@@ -1,4 +1,4 @@
-import { describe } from "../runtime/checks.ts";
+import { checkOptions, describe } from "../runtime/checks.ts";
 import { UsageError } from "../runtime/errors.ts";
 import type { Debugger } from "./debugger/debugger.ts";
 import type { Report, ThreadId } from "./reports.ts";
@@ -58,8 +58,8 @@ const rules: { readonly [Name in keyof EmulatorOptions]-?: [wanted: string, test
 };
 
 /** A setting that went unnoticed would make a kernel look as if it had been checked. */
-export function checkOptions(options: EmulatorOptions): void {
-  for (const [name, value] of Object.entries(options)) {
+export function checkEmulatorOptions(options: EmulatorOptions): void {
+  for (const [name, value] of Object.entries(checkOptions(options, "emulator: { checkers: true }"))) {
     if (!Object.hasOwn(rules, name))
       throw new UsageError(`there is no setting emulator.${name}; there are ${Object.keys(rules).join(", ")}`);
     const [wanted, test] = rules[name as keyof EmulatorOptions];

@@ -1,5 +1,5 @@
 import type { StateSpace } from "../../ptx/types.ts";
-import { checkInteger, describe } from "../../runtime/checks.ts";
+import { checkChoice, checkInteger } from "../../runtime/checks.ts";
 import { UsageError } from "../../runtime/errors.ts";
 import { ownSource, threadIdOf } from "../machine/faults.ts";
 import { lanesWhere } from "../machine/lanes.ts";
@@ -47,10 +47,8 @@ export function checkCodeLocation(at: CodeLocation): void {
 const watchedFlags = { read: READ, write: WRITE, access: READ | WRITE };
 
 export function checkMemoryLocation({ space, address, size, on = "write" }: MemoryLocation): void {
-  if (!["global", "shared", "local"].includes(space))
-    throw new UsageError(`a watchpoint's space must be "global", "shared" or "local", not ${describe(space)}`);
-  if (!Object.hasOwn(watchedFlags, on))
-    throw new UsageError(`a watchpoint must be on "write", "read" or "access", not ${describe(on)}`);
+  checkChoice("a watchpoint's space", space, ["global", "shared", "local"]);
+  checkChoice("what a watchpoint is on", on, Object.keys(watchedFlags));
   if (typeof address !== "bigint") checkInteger("a watchpoint's address", address, 0);
   checkInteger("a watchpoint's size", size, 1);
 }
