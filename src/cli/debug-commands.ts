@@ -1,7 +1,8 @@
-import type { Breakpoint, MemoryLocation, Place, RegisterValue, StepUnit } from "../emulator/index.ts";
+import type { MemoryLocation, RegisterValue, StepUnit } from "../emulator/index.ts";
 import { formatPlace, formatThread } from "../emulator/reports.ts";
 import { decodeElements, formatElement, widthOf } from "../launch/elements.ts";
 import { UsageError } from "../runtime/errors.ts";
+import { describeBreakpoint, hex, lineOf, printTable, showRegister } from "./debug-display.ts";
 import type { DebugSession } from "./debug-session.ts";
 import { parseCoordinates, parseElements, parseLocation, parsePcOrLabel, takeFilter } from "./debug-syntax.ts";
 
@@ -12,48 +13,10 @@ interface Command {
   run(session: DebugSession, words: string[]): Promise<void> | void;
 }
 
-function printTable(rows: readonly (readonly (string | number)[])[]): void {
-  const widthAt = (column: number): number =>
-    rows.reduce((widest, row) => Math.max(widest, `${row[column] ?? ""}`.length), 0);
-  const widths = rows[0]?.map((_, column) => widthAt(column)) ?? [];
-  for (const row of rows)
-    console.log(
-      row
-        .map((cell, column) => `${cell}`.padEnd(widths[column]))
-        .join("  ")
-        .trimEnd(),
-    );
-}
-
-const hex = (value: bigint | number): string => `0x${value.toString(16)}`;
-
-/** Plain bits are shown as the integer and as the float that they might be. */
-function showRegister({ type, bits, value }: RegisterValue): string {
-  if (type !== "b32" && type !== "b64") return type === "f32" ? formatElement("f32", value as number) : `${value}`;
-  const bytes = new Uint8Array(BigUint64Array.of(bits).buffer);
-  const [integer, float] = (type === "b32" ? (["i32", "f32"] as const) : (["i64", "f64"] as const)).map((as) =>
-    formatElement(as, decodeElements(as, bytes)[0]),
-  );
-  const isLikelyFloat = Math.abs(Number(float)) > 1e-30;
-  return `${integer} (${hex(bits)}${isLikelyFloat ? `, float ${float}` : ""})`;
-}
-
-const lineOf = ({ source, ptxLine }: Place): string => (source ? `${source.file}:${source.line}` : `ptx:${ptxLine}`);
-
 function findRegister(registers: readonly RegisterValue[], name: string): RegisterValue {
   const register = registers.find((each) => each.name === name || each.name === `%${name}`);
   if (!register) throw new UsageError(`this function uses no register ${name}`);
   return register;
-}
-
-function describeBreakpoint({ id, at, filter: { block, thread } }: Breakpoint): string {
-  let where = "";
-  if ("space" in at) where = `${at.on} of ${at.size} bytes at ${at.space}:${hex(at.address)}`;
-  else if ("ptxLine" in at) where = `PTX line ${at.ptxLine}`;
-  else if ("line" in at) where = `line ${at.line}${at.file ? ` of ${at.file}` : ""}`;
-  else if ("pc" in at) where = `pc ${at.pc} of ${at.function}`;
-  const threads = `${block ? `, block ${block}` : ""}${thread ? `, thread ${thread}` : ""}`;
-  return `${"space" in at ? "watchpoint" : "breakpoint"} ${id}: ${where}${threads}`;
 }
 
 const stepping = (unit: StepUnit, short: string | undefined, about: string): Command => ({
@@ -193,12 +156,8 @@ const commands: Readonly<Record<string, Command>> = {
       const { space, address, type, count, nameOf } = parseElements(session, words, 4 * ELEMENTS_IN_ROW);
       const values = [...decodeElements(type, session.thread.read(space, address, count * widthOf(type)))];
       for (let first = 0; first < count; first += ELEMENTS_IN_ROW) {
-        console.log(
-          `${nameOf(first)} = ${values
-            .slice(first, first + ELEMENTS_IN_ROW)
-            .map((value) => formatElement(type, value))
-            .join(" ")}`,
-        );
+        const row = values.slice(first, first + ELEMENTS_IN_ROW).map((value) => formatElement(type, value));
+        console.log(`${nameOf(first)} = ${row.join(" ")}`);
       }
     },
   },

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import {
   type Debugger,
@@ -13,6 +13,7 @@ import { formatPlace, formatThread } from "../emulator/reports.ts";
 import type { Queue } from "../index.ts";
 import type { LaunchFile } from "../launch/format.ts";
 import type { PreparedLaunchFile } from "../launch/run.ts";
+import { textOf } from "../ptx/text.ts";
 import { KernelFault, UsageError } from "../runtime/errors.ts";
 
 export interface DebugTarget {
@@ -126,9 +127,13 @@ export class DebugSession {
     const { folder } = this.target;
     // The PTX may come from a stranger, so it gets to show only source files.
     if (!source || !/\.(?:cuh?|[ch](?:pp|xx)?|cc|inl|py)$/i.test(source.file)) return undefined;
-    const path = [resolve(folder, source.file), resolve(source.file), join(folder, basename(source.file))].find(
-      existsSync,
-    );
-    return path ? readFileSync(path, "utf8").split(/\r?\n/) : undefined;
+    for (const path of [resolve(folder, source.file), resolve(source.file), join(folder, basename(source.file))]) {
+      try {
+        return textOf(readFileSync(path)).split(/\r\n?|\n/);
+      } catch {
+        // Missing or unreadable; the session goes on without source.
+      }
+    }
+    return undefined;
   }
 }

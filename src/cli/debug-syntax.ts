@@ -54,16 +54,11 @@ function findVariable(
   name: string,
 ): VariableInfo & { type?: ElementType } {
   const array = target.prepared.arrays.get(name);
-  if (array)
-    return {
-      name,
-      space: "global",
-      address: array.address,
-      size: array.byteLength,
-      type: own(target.file.buffers, name)?.type,
-    };
+  if (array) {
+    const type = own(target.file.buffers, name)?.type;
+    return { name, space: "global", address: array.address, size: array.byteLength, type };
+  }
   const variables = [...(thread.backtrace()[frameIndex]?.variables ?? []), ...thread.variables()];
-
   const found =
     variables.find((each) => each.name === name) ?? variables.find((each) => sourceNameOf(each.name) === name);
   if (!found) throw new UsageError(`there is no buffer or variable ${name}; the command variables lists them`);
@@ -82,7 +77,7 @@ export function parseElements(
   if (stranger) throw new UsageError(`expected a count or one of ${scalarTypes.join(" ")}, not "${stranger}"`);
   const raw = /^(global|shared|local|const|param):(0x[\da-f]+|\d+)$/i.exec(place);
   if (raw) {
-    const [space, address, type] = [raw[1] as StateSpace, BigInt(raw[2]), given ?? "u32"];
+    const [space, address, type] = [raw[1].toLowerCase() as StateSpace, BigInt(raw[2]), given ?? "u32"];
     const nameOf = (index: number): string => `${space}:0x${(address + BigInt(index * widthOf(type))).toString(16)}`;
     return { space, address, type, count: Number(count ?? 1), nameOf };
   }
@@ -91,8 +86,9 @@ export function parseElements(
   const variable = findVariable(session, name);
   const type = given ?? variable.type ?? (variable.size % 4 === 0 ? "u32" : "u8");
   const first = Number(index ?? 0);
-  const left = Math.floor(variable.size / widthOf(type)) - first;
-  if (left < Number(count ?? 1)) throw new UsageError(`${name} has only ${left + first} elements of ${type}`);
+  const length = Math.floor(variable.size / widthOf(type));
+  const left = length - first;
+  if (left < Number(count ?? 1)) throw new UsageError(`${name} has only ${length} elements of ${type}`);
   return {
     space: variable.space,
     address: variable.address + BigInt(first * widthOf(type)),

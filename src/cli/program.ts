@@ -17,7 +17,7 @@ function parseBlock(text: string): Dim3 {
 }
 
 function parseBytes(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a number of bytes.");
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a number of bytes.");
   return Number(text);
 }
 
@@ -31,6 +31,12 @@ function withFormFlags(command: Command): Command {
 function withDeviceFlags(command: Command): Command {
   const device = new Option("--device <device>", "where to run; webgpu never falls back");
   return withFormFlags(command.addOption(device.choices(["auto", "webgpu", "emulator"]).default("auto")));
+}
+
+function withCase(command: Command): Command {
+  return command
+    .argument("<case>", "a launch file")
+    .option("--ptx <file>", "a .ptx or .cu file to use instead of the one that the case names");
 }
 
 function withTranslateFlags(command: Command): Command {
@@ -59,10 +65,8 @@ export async function runCommandLine(args: readonly string[]): Promise<number> {
     .showHelpAfterError("(--help lists the commands and options)")
     .exitOverride();
 
-  withDeviceFlags(program.command("run"))
+  withDeviceFlags(withCase(program.command("run")))
     .description("run a launch file, and compare with the expected.json beside it")
-    .argument("<case>", "a launch file")
-    .option("--ptx <file>", "a .ptx or .cu file to use instead of the one that the case names")
     .option("--sanitize", "run on the emulator with its checkers")
     .option("--out <dir>", "write each checked buffer to DIR/NAME.bin")
     .option("--npy", "make --out write NAME.npy")
@@ -83,11 +87,8 @@ export async function runCommandLine(args: readonly string[]): Promise<number> {
     .option("--json", 'print one line a case: {"case": FOLDER, "ms": TIME}')
     .action(bench);
 
-  program
-    .command("debug")
+  withCase(program.command("debug"))
     .description("step through a launch file on the emulator")
-    .argument("<case>", "a launch file")
-    .option("--ptx <file>", "a .ptx or .cu file to use instead of the one that the case names")
     .option("--sanitize", "also stop at the checkers' reports")
     .action(async (path, flags) => {
       const { debug } = await import("./debug.ts");

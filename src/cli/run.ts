@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { compareResults } from "../launch/compare.ts";
 import { decodeElements, formatElement } from "../launch/elements.ts";
-import { type LaunchFile, own, type Results } from "../launch/format.ts";
+import { type ElementType, type LaunchFile, own, type Results } from "../launch/format.ts";
 import { encodeNpy } from "../launch/npy.ts";
 import { parseResults } from "../launch/parse.ts";
 import { runLaunchFile } from "../launch/run.ts";
@@ -26,9 +26,18 @@ function checkOutputFlags(file: LaunchFile, { out, npy }: RunFlags): void {
   }
 }
 
-function preview(file: LaunchFile, { buffers }: Results): void {
+const typeOf = (file: LaunchFile, buffer: string): ElementType => own(file.buffers, buffer)?.type ?? "u8";
+
+async function writeBuffers(file: LaunchFile, buffers: Results["buffers"], folder: string, npy = false): Promise<void> {
   for (const [name, bytes] of buffers) {
-    const type = own(file.buffers, name)?.type ?? "u8";
+    if (npy) await writeOutput(join(folder, `${name}.npy`), encodeNpy(typeOf(file, name), bytes));
+    else await writeOutput(join(folder, `${name}.bin`), bytes);
+  }
+}
+
+function preview(file: LaunchFile, buffers: Results["buffers"]): void {
+  for (const [name, bytes] of buffers) {
+    const type = typeOf(file, name);
     const elements = decodeElements(type, bytes);
     const shown = [...elements.subarray(0, PREVIEW_ELEMENTS)].map((value) => formatElement(type, value));
     console.error(
@@ -54,12 +63,9 @@ export async function run(path: string, flags: RunFlags): Promise<boolean> {
     device: context.device.name,
   }));
 
-  for (const [name, bytes] of flags.out === undefined ? [] : buffers) {
-    const content = flags.npy ? encodeNpy(own(file.buffers, name)?.type ?? "u8", bytes) : bytes;
-    await writeOutput(join(flags.out ?? "", `${name}.${flags.npy ? "npy" : "bin"}`), content);
-  }
+  if (flags.out !== undefined) await writeBuffers(file, buffers, flags.out, flags.npy);
   if (!expected) {
-    preview(file, { buffers, stdout });
+    preview(file, buffers);
     console.error(`ran on ${device}; there is no expected.json to compare with`);
     return true;
   }

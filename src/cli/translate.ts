@@ -1,29 +1,14 @@
 import { compilePtx, type GeneralForm, inspectPtx, type KernelReport, type PtxOptions } from "../compiler/index.ts";
 import { cppSignature, demangle } from "../ptx/demangle.ts";
 import { formatDiagnostic } from "../ptx/diagnostics.ts";
-import type { Dim3 } from "../ptx/types.ts";
 import { UsageError } from "../runtime/errors.ts";
 import { readModule } from "./files.ts";
 
-export interface TranslateFlags {
-  readonly kernel?: string;
-  readonly block?: Dim3;
-  readonly shared?: number;
-  readonly baseline?: boolean;
-  readonly exact?: boolean;
-  readonly generalForms?: boolean;
-}
-
-function optionsFor(
-  file: string,
-  { kernel, block, shared, baseline, exact, generalForms }: TranslateFlags,
-): PtxOptions {
-  return { file, kernel, block, shared, baseline, exact, generalForms };
-}
+type TranslateFlags = Omit<PtxOptions, "file" | "onPass">;
 
 export async function compile(path: string, flags: TranslateFlags): Promise<void> {
   const { ptx, file } = await readModule(path);
-  const translations = compilePtx(ptx, optionsFor(file, flags));
+  const translations = compilePtx(ptx, { ...flags, file });
   if (translations.length === 0) throw new UsageError(`${path} has no kernel (.entry, or __global__ in CUDA)`);
   if (translations.length === 1) {
     process.stdout.write(translations[0].wgsl);
@@ -63,7 +48,7 @@ function describeKernel(kernel: KernelReport): string[] {
 
 export async function inspect(path: string, flags: TranslateFlags & { readonly json?: boolean }): Promise<void> {
   const { ptx, file } = await readModule(path);
-  const summary = inspectPtx(ptx, optionsFor(file, flags));
+  const summary = inspectPtx(ptx, { ...flags, file });
   // CUB and libcu++ leave dozens of empty tag objects in every module.
   const variables = summary.variables.filter(({ name, size }) => size > 1 || !name.includes("_INTERNAL_"));
   const lines = [

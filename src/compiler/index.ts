@@ -2,8 +2,9 @@
 import { linkMathLibrary } from "../mathlib/index.ts";
 import mathLibrary from "../mathlib/library.ptx?raw";
 import type { PtxFunction, PtxModule } from "../ptx/ast.ts";
-import { cppSignature, demangle, findKernel } from "../ptx/demangle.ts";
+import { cppSignature, demangle } from "../ptx/demangle.ts";
 import { CompileError, type Diagnostic, WarploomError } from "../ptx/diagnostics.ts";
+import { findKernel, kernelsIn } from "../ptx/kernels.ts";
 import { layOutParameters } from "../ptx/layout.ts";
 import { parsePtx } from "../ptx/parse.ts";
 import { reachFrom } from "../ptx/reach.ts";
@@ -106,7 +107,7 @@ export function inspectPtx(source: string | Uint8Array, options: PtxOptions = {}
 }
 
 function kernelsOf(module: PtxModule, { kernel }: PtxOptions): PtxFunction[] {
-  const all = [...module.functions.values()].filter(({ isKernel, body }) => isKernel && body);
+  const all = kernelsIn(module);
   const chosen = kernel === undefined ? undefined : findKernel(module, kernel);
   if (kernel !== undefined && !chosen) {
     throw new WarploomError(

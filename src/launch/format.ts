@@ -91,7 +91,7 @@ export class LaunchFileError extends WarploomError {
 
   constructor(message: string, position?: { line: number; column: number }) {
     super(message);
-    this.position = position;
+    this.position = position && { line: position.line, column: position.column };
   }
 }
 

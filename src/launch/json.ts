@@ -1,5 +1,5 @@
 import { type Location, parse, type ValueNode } from "@humanwhocodes/momoa";
-import { textOf } from "../ptx/text.ts";
+import { checkIsFile, textOf } from "../ptx/text.ts";
 import { LaunchFileError } from "./format.ts";
 
 export type Path = readonly PropertyKey[];
@@ -11,6 +11,10 @@ export interface Problem {
 
 const MAX_NESTING = 64;
 const MAX_PROBLEMS_SHOWN = 10;
+/** Engines hold no string much longer. */
+const MAX_LENGTH = 500 * 2 ** 20;
+/** Finding a line takes a syntax tree, some hundred times the size of the text. A longer text gets only the path. */
+const MAX_LOCATED_LENGTH = 2 ** 21;
 
 /**
  * Deals with the numbers that `JSON.parse` cannot: integers that a double would round, and the bare `NaN` and
@@ -39,6 +43,10 @@ export class JsonDocument {
   readonly #name: string;
 
   constructor(source: string | Uint8Array, name: string) {
+    checkIsFile(source, name);
+    if (source.length > MAX_LENGTH) {
+      throw new LaunchFileError(`${name}: is over the limit of 500 MiB; keep large arrays in .npy files`);
+    }
     const { plain, quoted, depth } = withAwkwardNumbers(textOf(source).replace(/^\uFEFF/, ""));
     this.#text = plain;
     this.#name = name;
@@ -56,26 +64,32 @@ export class JsonDocument {
     const shown: Problem[] = [];
     for (const problem of problems) if (shown.push(problem) === MAX_PROBLEMS_SHOWN) break;
     if (shown.length === 0) return undefined;
-    const root = parse(this.#text).body;
-    const places = shown.map(({ path }) => locate(root, path));
+    const root = this.#tree();
+    const places = shown.map(({ path }) => root && locate(root, path));
     const lines = shown.map(({ path, message }, index) =>
-      [`${this.#name}:${places[index].line}:${places[index].column}`, formatPath(path), message]
-        .filter(Boolean)
-        .join(": "),
+      [this.#nameAt(places[index]), formatPath(path), message].filter(Boolean).join(": "),
     );
-    return new LaunchFileError(lines.join("\n"), { line: places[0].line, column: places[0].column });
+    return new LaunchFileError(lines.join("\n"), places[0]);
+  }
+
+  #tree(): ValueNode | undefined {
+    return this.#text.length > MAX_LOCATED_LENGTH ? undefined : parse(this.#text).body;
+  }
+
+  #nameAt(place: Pick<Location, "line" | "column"> | undefined): string {
+    return place ? `${this.#name}:${place.line}:${place.column}` : this.#name;
   }
 
   /** Engines differ in whether they say where a syntax error is, so a second parser finds it. */
   #syntaxError(fromEngine: Error): LaunchFileError {
     if (this.#text.trim() === "") return new LaunchFileError(`${this.#name}: is empty`);
     try {
-      parse(this.#text);
+      this.#tree();
     } catch (error) {
       const { line, column, offset } = error as Partial<Location>;
       if (line !== undefined && column !== undefined) {
         const cause = syntaxCause(this.#text, offset ?? 0);
-        return new LaunchFileError(`${this.#name}:${line}:${column}: not valid JSON: ${cause}`, { line, column });
+        return new LaunchFileError(`${this.#nameAt({ line, column })}: not valid JSON: ${cause}`, { line, column });
       }
     }
     return new LaunchFileError(`${this.#name}: not valid JSON: ${fromEngine.message}`);

@@ -46,6 +46,14 @@ describe("says what is wrong", () => {
     [withBuffer({ type: "i32", length: 1, iota: [0, 0.5] }), "buffers.x.iota: needs integers"],
     [withBuffer({ ...x, random: { seed: 1, min: 2, max: 1 } }), "min (2) is above max (1)"],
     [withBuffer({ type: "ptr", values: ["y+16"] }), 'buffers.x.values[0]: there is no buffer "y"'],
+    [withBuffer({ type: "ptr", values: [`x+${"9".repeat(20)}`] }), 'there is no buffer "x+999'],
+    [withBuffer({ type: "ptr", values: [false] }), "a pointer is a buffer's name"],
+    [withBuffer({ type: "f32", values: [[1], [2]] }), "buffers.x.values[0]: is a list within a list"],
+    [withBuffer({ type: "u8", values: [true] }), "true is not a value of type u8"],
+    [withBuffer({ ...x, iota: ["0x3f800000", 1] }), "buffers.x.iota: needs numbers"],
+    [withBuffer({ ...x, iota: [1] }), "buffers.x.iota: must be [start, step]"],
+    [withBuffer({ type: "f32", file: "x.csv" }), "buffers.x.file: is neither .npy nor raw bytes"],
+    [{ launches: [{ ...launch, kernel: "" }] }, "launches[0].kernel: must not be empty"],
     [withArgument(7), 'launches[0].args[0]: must name its type, such as {"i32": 7}'],
     [withArgument({ i32: 1, f32: 1 }), "must have one form"],
     [withArgument({ offset: 4 }), "must have one form"],
@@ -66,6 +74,13 @@ describe("says what is wrong", () => {
     expect(errorOf('{"ptx": "kernels\\saxpy.ptx"}').message).toContain("write a backslash as \\\\, or use /");
     expect(errorOf('{"a": [1 2]}').message).toBe('case.json:1:10: not valid JSON: did not expect "2]}"');
     expect(errorOf("").message).toBe("case.json: is empty");
+  });
+
+  test("with more mistakes than could be listed", () => {
+    const lines = errorOf(JSON.stringify(withBuffer({ type: "f32", values: Array(500_000).fill(true) }))).message;
+    expect(lines).toMatch(/^(case.json: buffers.x.values\[\d\]: true is not .*\n?){10}$/);
+    const launches = [{ ...launch, args: Array(200_000).fill(7) }];
+    expect(errorOf(JSON.stringify({ launches })).message).toContain("too many mistakes");
   });
 
   test("with nesting that would exhaust the stack", () => {

@@ -11,6 +11,7 @@ function describe(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.input === undefined) return "is missing";
   if (issue.code === "invalid_value") return `must be one of ${issue.values.join(", ")}`;
   if (issue.code === "too_small" && issue.origin === "number") return `must be at least ${issue.minimum}`;
+  if (issue.code === "too_small" && issue.origin === "string") return "must not be empty";
   if (issue.code === "too_big" && issue.origin !== "array") return `must be at most ${issue.maximum}`;
   if (issue.code !== "invalid_type") return undefined;
   const nouns: Record<string, string> = {
@@ -23,7 +24,14 @@ function describe(issue: z.core.$ZodRawIssue): string | undefined {
 }
 
 function shapeProblems(schema: z.ZodType, value: unknown, at: Path = []): Problem[] {
-  const issues = schema.safeParse(value, { error: describe, jitless: true }).error?.issues ?? [];
+  let issues: z.core.$ZodIssue[];
+  try {
+    issues = schema.safeParse(value, { error: describe, jitless: true }).error?.issues ?? [];
+  } catch (error) {
+    // Zod passes its issues as arguments, and overflows the stack at some hundred thousand.
+    if (!(error instanceof RangeError)) throw error;
+    return [{ path: at, message: "has too many mistakes to list; shorten its lists to see the first" }];
+  }
   return issues.flatMap((issue) =>
     issue.code === "unrecognized_keys"
       ? issue.keys.map((key) => ({ path: [...at, ...issue.path, key], message: "is not a known key" }))

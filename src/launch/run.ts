@@ -9,6 +9,7 @@ import type {
   StructField,
 } from "../index.ts";
 import type { ChannelType } from "../ptx/images.ts";
+import { disposeKey } from "../runtime/resource.ts";
 import { type ArraySource, openArray, type ReadFile } from "./arrays.ts";
 import { scalarBits, scalarTypes, widthOf } from "./elements.ts";
 import {
@@ -91,7 +92,7 @@ class Preparation implements PreparedLaunchFile {
     for (const resource of [...this.arrays.values(), ...this.#images]) resource.dispose();
   }
 
-  [Symbol.dispose](): void {
+  [disposeKey](): void {
     this.dispose();
   }
 

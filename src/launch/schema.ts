@@ -18,9 +18,13 @@ export function createSchemas(): {
     type: z.enum(elementTypes),
     length: count.optional().describe("The number of elements. Alone, it gives zeros."),
     fill: scalar.optional().describe("The value of every element."),
-    iota: z.tuple([scalar, scalar]).optional().describe("[start, step]: element i is start + i * step."),
+    iota: z
+      .tuple([scalar, scalar], "must be [start, step]")
+      .optional()
+      .describe("[start, step]: element i is start + i * step."),
     random: z.strictObject({ seed: z.int(), min: scalar, max: scalar }).optional(),
-    values: z.array(z.union([z.number(), z.string(), z.null()], "must be a number or a string")).optional(),
+    // The rules check the elements, and stop after the first few of what may be millions of mistakes.
+    values: z.array(z.any().meta({ type: ["number", "string", "null"] })).optional(),
     base64: z.string().optional().describe("Little-endian bytes."),
     file: z.string().min(1).optional().describe("A .npy file, or raw little-endian bytes, relative to this file."),
   });

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { cppSignature, findKernel } from "./demangle.ts";
+import { cppSignature } from "./demangle.ts";
+import { findKernel } from "./kernels.ts";
 import { parsePtx } from "./parse.ts";
 
 test.each([

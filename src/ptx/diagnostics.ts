@@ -24,6 +24,9 @@ export interface Diagnostic {
   readonly notes: readonly string[];
 }
 
+/** Shortens hostile names, so that messages stay readable. */
+export const brief = (text: string): string => (text.length > 120 ? `${text.slice(0, 117)}...` : text);
+
 export function formatDiagnostic({ file, span, message, notes }: Diagnostic): string {
   return [`${file}:${span.line}:${span.column}: ${message}`, ...notes.map((note) => `  note: ${note}`)].join("\n");
 }

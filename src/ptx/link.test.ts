@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { functionAddress } from "./layout.ts";
 import { linkModules, mergeModules } from "./link.ts";
 import { parsePtx } from "./parse.ts";
-import { indirectTargets, reachFrom } from "./reach.ts";
+import { callTargets, reachFrom } from "./reach.ts";
 
 const parse = (text, file = "a.ptx") => parsePtx(`.version 8.3 .target sm_80 .address_size 64\n${text}`, file);
 const names = (things) => [...things].map(({ name }) => name);
@@ -55,7 +55,7 @@ test("an indirect call reaches the functions that fit, whichever kernel took the
     .entry k() { .reg .b64 a; .reg .b32 x; shape: .callprototype _ (.reg .b32 _); call a, (x), shape; }
     .entry plain() { ret; }`);
   const [kernel, plain, fits] = ["k", "plain", "fits"].map((name) => module.functions.get(name));
-  expect(indirectTargets(module, kernel, kernel.body.statements[0])).toEqual([fits]);
+  expect(callTargets(module, kernel.body.statements[0])).toEqual([fits]);
   expect(names(reachFrom(module, kernel).addressTaken)).toEqual(["fits"]);
   expect(reachFrom(module, kernel).unsupported).toMatchObject([{ message: "unknown instruction frob" }]);
   expect(reachFrom(module, plain).unsupported).toEqual([]);

@@ -188,6 +188,11 @@ describe("errors", () => {
       `${HEADER}.func f(.param .u32 x) {} .entry k(.param .u32 a) {\ncall f, (a); }`,
       "a.ptx:5:1: a is a kernel's parameter, which cannot be given to a call\n  note: copy it with ld.param, and use the copy",
     ],
+    [
+      `${HEADER}.global .u8 a;\n.extern .global .u8 a[2] = {1, 2};`,
+      "a.ptx:5:26: a variable that is .extern cannot have an initialiser",
+    ],
+    [`${HEADER}.common .global .u8 a[2] = {1, 2};\n.global .u8 a;`, "a.ptx:5:13: a is already declared in this scope"],
     [kernel("/* ret;"), "a.ptx:5:1: this comment is never closed"],
     [`${HEADER}.entry k() {`, 'a.ptx:4:13: expected "}", found the end of the file\n  note: the file may be cut short'],
     [`${HEADER}.global .u8 a[1] = {1, 2};`, "a.ptx:4:24: too many initial values: there is room for 1"],
@@ -198,6 +203,10 @@ describe("errors", () => {
     ],
   ])("say what is wrong (%#)", (source, message) => {
     expect(errorOf(source)).toBe(message);
+  });
+
+  test("say what was passed in place of a file", () => {
+    expect(() => parsePtx(Promise.resolve(HEADER) as never)).toThrow("as a string or a Uint8Array, not as Promise");
   });
 
   test("stop after fifty", () => {
@@ -215,6 +224,7 @@ describe("errors", () => {
     [Uint8Array.of(0x50, 0xed, 0x55, 0xba, 1, 0), "a fatbin"],
     ['; ModuleID\ntarget triple = "nvptx64"', "LLVM IR"],
     ["<!DOCTYPE html>", "an HTML page"],
+    ['{ "launches": [] }', "JSON"],
     ["kernels/saxpy.ptx", "a file's name"],
     [Buffer.from(`\ufeff${HEADER}`, "utf16le").toString(), "UTF-16 text read as UTF-8"],
   ])("recognise what is not PTX (%#)", (source, what) => {

@@ -1,5 +1,6 @@
 import type { PtxModule } from "./ast.ts";
 import { CompileError } from "./diagnostics.ts";
+import { kernelsIn } from "./kernels.ts";
 import { limits } from "./limits.ts";
 import { mergeModules } from "./link.ts";
 import { emptyUsage, Storage } from "./syntax/declarations.ts";
@@ -7,7 +8,7 @@ import { Lexer } from "./syntax/lexer.ts";
 import { atBanner, ModuleParser, skipBanner } from "./syntax/module.ts";
 import { refuseStranger } from "./syntax/recognise.ts";
 import { survey } from "./syntax/survey.ts";
-import { textOf } from "./text.ts";
+import { checkIsFile, textOf } from "./text.ts";
 
 /** The newest architecture whose instructions all run. */
 const BEST_TARGET = 89;
@@ -29,8 +30,9 @@ function withoutOtherBuilds(modules: PtxModule[]): PtxModule[] {
   const targetOfName = new Map<string, string>();
   return modules
     .sort((a, b) => distanceFromBest(a) - distanceFromBest(b))
-    .filter(({ functions, variables, target }) => {
-      const kernels = [...functions.values()].filter(({ isKernel, body }) => isKernel && body);
+    .filter((module) => {
+      const { functions, variables, target } = module;
+      const kernels = kernelsIn(module);
       const names = (kernels.length ? kernels : [...functions.values(), ...variables]).map(({ name }) => name);
       for (const name of names) targetOfName.set(name, targetOfName.get(name) ?? target);
       return targetOfName.size === 0 || names.some((name) => targetOfName.get(name) === target);
@@ -42,6 +44,7 @@ function withoutOtherBuilds(modules: PtxModule[]): PtxModule[] {
  * Throws a `CompileError` with every error found.
  */
 export function parsePtx(source: string | Uint8Array, file = "module.ptx"): PtxModule {
+  checkIsFile(source, file);
   const lexer: Lexer = new Lexer(textOf(withoutExcess(source)), file);
   if (!lexer.is(".version") && !atBanner(lexer)) refuseStranger(lexer);
   survey(lexer);

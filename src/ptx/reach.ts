@@ -65,7 +65,8 @@ const fits = (operands: readonly Operand[], formals: Signature["parameters"]): b
 /** By list of candidates, then by the sizes that a call passes: many calls share both. */
 const fitting = new WeakMap<object, Map<string, readonly PtxFunction[]>>();
 
-function targetsOf(module: PtxModule, call: Call): readonly PtxFunction[] {
+/** The functions that a call may enter: its callee, its own list, or else all with a known address that fit. */
+export function callTargets(module: PtxModule, call: Call): readonly PtxFunction[] {
   if (call.callee.kind === "function") return [call.callee];
   const candidates = call.targets ?? addressTakenIn(module);
   const bySizes = fitting.get(candidates) ?? new Map<string, readonly PtxFunction[]>();
@@ -82,11 +83,6 @@ function targetsOf(module: PtxModule, call: Call): readonly PtxFunction[] {
   fitting.set(candidates, bySizes.set(sizes, targets));
   return targets;
 }
-
-/** The functions that a call may enter: its own list, or else all with a known address whose signature fits. */
-export const indirectTargets = (module: PtxModule, _kernel: PtxFunction, call: Call): PtxFunction[] => [
-  ...targetsOf(module, call),
-];
 
 const reaches = new WeakMap<PtxModule, Map<PtxFunction, Reach>>();
 
@@ -120,7 +116,7 @@ function explore(module: PtxModule, kernel: PtxFunction): Reach {
       functions.add(call.callee);
       return;
     }
-    const targets = targetsOf(module, call);
+    const targets = callTargets(module, call);
     if (!seenTargets.has(targets)) targets.forEach(mention);
     seenTargets.add(targets);
   };

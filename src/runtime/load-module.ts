@@ -2,6 +2,7 @@
 import { supplyMathLibrary } from "../mathlib/index.ts";
 import { addressOf } from "../ptx/addresses.ts";
 import type { PtxFunction, PtxModule, Variable } from "../ptx/ast.ts";
+import { kernelsIn } from "../ptx/kernels.ts";
 import { functionAddress, initialBytes, layOutModule } from "../ptx/layout.ts";
 import { mergeModules } from "../ptx/link.ts";
 import { parsePtx } from "../ptx/parse.ts";
@@ -73,7 +74,7 @@ export async function loadModule<S extends Signatures>(core: Core, source: Modul
   await core.backend.graphics?.prepareFor(module);
   core.checkUsable();
   const variables = loadVariables(core, module);
-  const entries = [...module.functions.values()].filter(({ isKernel, body }) => isKernel && body);
+  const entries = kernelsIn(module);
   const codes = entries.map((entry): KernelCode => ({ kind: "ptx", entry, ...variables }));
   return new Module(core, module.file, codes, variables);
 }

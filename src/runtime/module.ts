@@ -1,5 +1,5 @@
 import type { PtxFunction, PtxModule } from "../ptx/ast.ts";
-import { findKernel } from "../ptx/demangle.ts";
+import { findKernel } from "../ptx/kernels.ts";
 import type { KernelArgument } from "./arguments.ts";
 import type { Allocation, KernelCode, Segment } from "./backend.ts";
 import type { Core } from "./core.ts";

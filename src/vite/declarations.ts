@@ -1,5 +1,6 @@
 import type { PtxFunction, PtxModule } from "../ptx/ast.ts";
 import { demangle } from "../ptx/demangle.ts";
+import { kernelsIn } from "../ptx/kernels.ts";
 import { isFloat } from "../ptx/types.ts";
 
 type Parameter = PtxFunction["parameters"][number];
@@ -47,7 +48,7 @@ function namesOf(kernel: PtxFunction): string[] {
 
 /** The `.d.ts` file of an imported module. Its CUDA source, if there is one, gives the arguments their names. */
 export function declarationsFor(module: PtxModule, cuda = ""): string {
-  const kernels = [...module.functions.values()].filter(({ isKernel, body }) => isKernel && body);
+  const kernels = kernelsIn(module);
   const owners = new Map<string, PtxFunction | undefined>();
   for (const kernel of kernels)
     for (const name of namesOf(kernel)) owners.set(name, owners.has(name) ? undefined : kernel);

@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import type { Plugin } from "vite";
 import { CompileError } from "../ptx/diagnostics.ts";
 import { parsePtx } from "../ptx/parse.ts";
+import { textOf } from "../ptx/text.ts";
 import { type CudaOptions, compileCuda } from "../toolchain/compile.ts";
 import { CudaCompileError } from "../toolchain/compilers.ts";
 import { declarationsFor } from "./declarations.ts";
@@ -30,7 +31,7 @@ async function forOverlay(error: CompileError | CudaCompileError, id: string): P
       : id.endsWith(".ptx") && { ...error.diagnostics[0].span, file: id };
   if (!place) return { message };
   const { file, line, column } = place;
-  const text = (await readFile(file, "utf8").catch(() => "")).split(/\r?\n/)[line - 1] ?? "";
+  const text = textOf(await readFile(file).catch(() => "")).split(/\r\n?|\n/)[line - 1] ?? "";
   const frame = `${line} | ${text}\n${" ".repeat(String(line).length)} | ${text.slice(0, column - 1).replace(/\S/g, " ")}^`;
   return { message, loc: { file, line, column }, frame };
 }
@@ -62,7 +63,7 @@ export function warploom(options: WarploomPluginOptions = {}): Plugin {
         const file = basename(id) + (cuda ? ".ptx" : "");
         const module = parsePtx(cuda?.ptx ?? bytes, file);
         if (declarations && !id.includes("/node_modules/")) {
-          await writeIfChanged(`${id}.d.ts`, declarationsFor(module, cuda && bytes.toString()));
+          await writeIfChanged(`${id}.d.ts`, declarationsFor(module, cuda && textOf(bytes)));
         }
         const code = `export default ${JSON.stringify({ ptx: module.text, file })};`;
         return { code, map: { mappings: "" }, moduleType: "js" };

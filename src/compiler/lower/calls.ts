@@ -1,7 +1,7 @@
 /** Calls: inlined, dispatched by a switch when indirect, and jumps over an explicit stack when recursive. */
 import type { Call, Operand, PtxFunction, Variable as PtxVariable, Register } from "../../ptx/ast.ts";
 import { functionAddress } from "../../ptx/layout.ts";
-import { indirectTargets, reachFrom } from "../../ptx/reach.ts";
+import { callTargets, reachFrom } from "../../ptx/reach.ts";
 import { bytesOf } from "../../ptx/types.ts";
 import { findCycles } from "../analysis/cycles.ts";
 import { type Block, type Value, type Variable, wordsIn } from "../ir/ir.ts";
@@ -35,17 +35,12 @@ export class Calls {
     const calleesOf = new Map(
       functions.map((fn) => [
         fn,
-        (fn.body?.statements ?? []).flatMap((call) => (call.kind === "call" ? this.#targets(call) : [])),
+        (fn.body?.statements ?? []).flatMap((call) => (call.kind === "call" ? callTargets(context.module, call) : [])),
       ]),
     );
     for (const cycle of findCycles(functions, (fn) => calleesOf.get(fn) ?? [])) {
       for (const fn of cycle) this.#cycles.set(fn, cycle);
     }
-  }
-
-  #targets(call: Call): readonly PtxFunction[] {
-    const { module, kernel } = this.#context;
-    return call.callee.kind === "function" ? [call.callee] : indirectTargets(module, kernel.entry, call);
   }
 
   lower(call: Call): void {
@@ -55,7 +50,7 @@ export class Calls {
       this.#callDirectly(call, call.callee);
       return;
     }
-    const targets = this.#targets(call).map((fn) => ({ fn, block: b.graph.addBlock() }));
+    const targets = callTargets(context.module, call).map((fn) => ({ fn, block: b.graph.addBlock() }));
     const [invalid, done] = [b.graph.addBlock(), b.graph.addBlock()];
     const cases = targets.map(({ fn, block }) => [Number(functionAddress(context.module, fn)), block] as const);
     b.switch(b.lo(b.get(context.frame.register(call.callee))), cases, invalid);

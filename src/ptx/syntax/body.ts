@@ -1,5 +1,5 @@
 import type { FunctionBody, Label, Operand, PtxFunction, Register, Statement, Variable } from "../ast.ts";
-import type { SourceLocation, Span } from "../diagnostics.ts";
+import { brief, type SourceLocation, type Span } from "../diagnostics.ts";
 import { type Mnemonic, matchMnemonic } from "../isa/forms.ts";
 import { type Refusal, refuseFeature, refuseMnemonic, refuseOperands } from "../isa/refusals.ts";
 import { limits } from "../limits.ts";
@@ -7,7 +7,7 @@ import { parseCall } from "./calls.ts";
 import { conformOperands } from "./conform.ts";
 import { parseCount } from "./constants.ts";
 import { atDeclaration, parseDeclaration, parseLinkage, parseSignature, Storage } from "./declarations.ts";
-import { ABANDONED, brief, type Lexer } from "./lexer.ts";
+import { ABANDONED, type Lexer } from "./lexer.ts";
 import type { Locations } from "./locations.ts";
 import { OperandParser, type RawOperand } from "./operands.ts";
 import { type Entity, Scope } from "./scopes.ts";

@@ -1,8 +1,8 @@
 import type { Call, Operand, PtxFunction, Register, Signature, Variable } from "../ast.ts";
-import type { Span } from "../diagnostics.ts";
+import { brief, type Span } from "../diagnostics.ts";
 import { bytesOfValue } from "../layout.ts";
 import { conformScalar, plainRule } from "./conform.ts";
-import { brief, type Lexer } from "./lexer.ts";
+import type { Lexer } from "./lexer.ts";
 import type { OperandParser, RawOperand } from "./operands.ts";
 import type { Entity } from "./scopes.ts";
 

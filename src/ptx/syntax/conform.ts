@@ -1,8 +1,8 @@
 import type { Operand, Register } from "../ast.ts";
+import { brief } from "../diagnostics.ts";
 import type { Mnemonic, OperandRule } from "../isa/forms.ts";
 import { bitsOf, type ScalarType, scalarTypes } from "../types.ts";
 import { bitsAs } from "./constants.ts";
-import { brief } from "./lexer.ts";
 import type { RawOperand } from "./operands.ts";
 
 /** An operand that fits its rule, or the rest of a sentence that says why it does not. */

@@ -1,6 +1,7 @@
+import { brief } from "../diagnostics.ts";
 import { limits } from "../limits.ts";
 import { bitsOf, type ScalarType, scalarTypes } from "../types.ts";
-import { brief, type Lexer } from "./lexer.ts";
+import type { Lexer } from "./lexer.ts";
 
 /** Constant expressions are computed in 64 bits, but for `0f` literals, whose bits are kept. */
 export interface Constant {

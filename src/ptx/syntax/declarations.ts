@@ -1,11 +1,11 @@
 import type { Linkage, Register, Signature, Variable } from "../ast.ts";
-import type { Span } from "../diagnostics.ts";
+import { brief, type Span } from "../diagnostics.ts";
 import { isScalarType, isStateSpace } from "../isa/forms.ts";
 import { limits, memoryLimits } from "../limits.ts";
 import { bytesOf, type ScalarType, type StateSpace } from "../types.ts";
 import { parseCount, parseInteger } from "./constants.ts";
 import { InitialiserParser } from "./initialisers.ts";
-import { brief, type Lexer } from "./lexer.ts";
+import type { Lexer } from "./lexer.ts";
 import type { Mutable, RegisterShape, Scope } from "./scopes.ts";
 
 /** All that comes before the names in a declaration. */
@@ -153,9 +153,11 @@ function parseVariable(
 function declareVariable(scope: Scope, storage: Storage, variable: Variable): Mutable<Variable> {
   const earlier = scope.own(variable.name);
   if (earlier?.kind === "variable" && earlier.space === variable.space) {
-    if (variable.linkage === "extern" || (variable.linkage === "common" && earlier.size >= variable.size))
-      return earlier;
-    if (earlier.linkage === "extern" || earlier.linkage === "common") return Object.assign(earlier, variable);
+    const addsNothing =
+      variable.linkage === "extern" || (variable.linkage === "common" && earlier.size >= variable.size);
+    if (addsNothing) return earlier;
+    const isTentative = earlier.linkage === "extern" || (earlier.linkage === "common" && !earlier.initialiser);
+    if (isTentative) return Object.assign(earlier, variable);
   }
   scope.declare(variable.name, variable, variable.span);
   storage.variables.push(variable);
@@ -193,8 +195,10 @@ export function parseDeclaration(lexer: Lexer, scope: Scope, linkage: Linkage, m
     } else {
       const { variable: written, dimensions } = parseVariable(lexer, specifiers, { name, linkage, span });
       const variable = declareVariable(scope, storage, written);
-      if (lexer.is("=")) initialise(lexer, scope, module, variable, dimensions);
-      else if (dimensions[0] === Infinity && linkage !== "extern" && space !== "param") {
+      if (lexer.is("=")) {
+        checkInitialisable(lexer, written);
+        initialise(lexer, scope, module, variable, dimensions);
+      } else if (dimensions[0] === Infinity && linkage !== "extern" && space !== "param") {
         lexer.fail("bad-declaration", `${brief(name)} needs a length, an initialiser or .extern`, span);
       }
       storage.charge(lexer, variable);
@@ -203,10 +207,12 @@ export function parseDeclaration(lexer: Lexer, scope: Scope, linkage: Linkage, m
   lexer.expect(";");
 }
 
+function checkInitialisable(lexer: Lexer, { space, linkage }: Variable): void {
+  const obstacle = linkage === "extern" ? linkage : space === "global" || space === "const" ? undefined : space;
+  if (obstacle) lexer.fail("bad-initialiser", `a variable that is .${obstacle} cannot have an initialiser`);
+}
+
 function initialise(lexer: Lexer, scope: Scope, module: Storage, variable: Mutable<Variable>, shape: number[]): void {
-  if (variable.space !== "global" && variable.space !== "const") {
-    lexer.fail("bad-initialiser", `a .${variable.space} variable cannot have an initialiser`);
-  }
   lexer.advance();
   const parser = new InitialiserParser(lexer, scope, variable.type, module.bytes.initialised);
   const { initialiser, extent } = parser.parse(shape);

@@ -1,8 +1,9 @@
 import type { Initialiser, Relocation } from "../ast.ts";
+import { brief } from "../diagnostics.ts";
 import { limits } from "../limits.ts";
 import { bytesOf, type ScalarType } from "../types.ts";
 import { bitsAs, parseConstant, parseCount, parseInteger, parseOffset } from "./constants.ts";
-import { brief, type Lexer } from "./lexer.ts";
+import type { Lexer } from "./lexer.ts";
 import type { Scope } from "./scopes.ts";
 
 /** Reads what follows the `=` of one variable. */

@@ -1,4 +1,4 @@
-import { CompileError, type Diagnostic, type Span } from "../diagnostics.ts";
+import { brief, CompileError, type Diagnostic, type Span } from "../diagnostics.ts";
 import { type Limit, limits } from "../limits.ts";
 
 /** A directive is any word that starts with a dot: `.reg`, `.u32`, the `.x` of `%tid.x`. */
@@ -34,9 +34,6 @@ const REST_OF_LINE = /[^\r\n]*/y;
 
 const MAX_ERRORS = 50;
 const MAX_MNEMONIC_LENGTH = 256;
-
-/** Shortens hostile names, so that messages stay readable. */
-export const brief = (text: string): string => (text.length > 120 ? `${text.slice(0, 117)}...` : text);
 
 /** Reads one token at a time, and collects the errors of the whole parse. */
 export class Lexer {

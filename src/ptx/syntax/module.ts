@@ -1,5 +1,5 @@
 import type { Linkage, PtxFunction, PtxModule } from "../ast.ts";
-import type { Span } from "../diagnostics.ts";
+import { brief, type Span } from "../diagnostics.ts";
 import { type Refusal, refuseFeature, USE_64_BITS } from "../isa/refusals.ts";
 import { sameSignature } from "../layout.ts";
 import type { Dim3 } from "../types.ts";
@@ -13,7 +13,7 @@ import {
   type Storage,
   skipAttribute,
 } from "./declarations.ts";
-import { ABANDONED, brief, type Lexer } from "./lexer.ts";
+import { ABANDONED, type Lexer } from "./lexer.ts";
 import { Locations } from "./locations.ts";
 import { type Mutable, Scope } from "./scopes.ts";
 

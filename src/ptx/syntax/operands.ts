@@ -1,11 +1,11 @@
 import type { AddressOperand, Operand, Register } from "../ast.ts";
-import type { Span } from "../diagnostics.ts";
+import { brief, type Span } from "../diagnostics.ts";
 import { type Refusal, refuseFeature } from "../isa/refusals.ts";
 import { isRefusedRegister, isSpecialRegister } from "../isa/specials.ts";
 import { bytesOf } from "../types.ts";
 import { type Constant, parseConstant, parseInteger, parseOffset } from "./constants.ts";
 import type { Storage } from "./declarations.ts";
-import { brief, type Lexer } from "./lexer.ts";
+import type { Lexer } from "./lexer.ts";
 import type { Entity, Scope } from "./scopes.ts";
 
 /** An operand as written. Constants have no width yet, since that comes from the instruction's form. */

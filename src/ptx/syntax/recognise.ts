@@ -15,6 +15,7 @@ const strangers: readonly (readonly [pattern: RegExp, what: string, remedy: stri
   ],
   [/^.\[[\d;]*m/m, "terminal output with colour codes", "write the PTX straight to a file, with the compiler's -o"],
   [/^\s*<(?:!doctype|html)/i, "an HTML page", "check the URL: a server may answer with a page when a file is missing"],
+  [/^\s*\{\s*"/, "JSON", "if it is a launch file, give it to warploom run, or pass the module that it names"],
   [
     /__global__|__device__|^#include/m,
     "CUDA source",

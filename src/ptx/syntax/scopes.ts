@@ -1,8 +1,8 @@
 import type { Label, PtxFunction, Register, Signature, Variable } from "../ast.ts";
-import type { Span } from "../diagnostics.ts";
+import { brief, type Span } from "../diagnostics.ts";
 import { limits } from "../limits.ts";
 import type { ScalarType } from "../types.ts";
-import { brief, type Lexer } from "./lexer.ts";
+import type { Lexer } from "./lexer.ts";
 
 export type Mutable<T> = { -readonly [K in keyof T]: T[K] };
 
