@@ -9,14 +9,19 @@ fn f32_from_bits(bits: u32) -> f32 {
   return bitcast<f32>(bits);
 }
 
-fn mul_high(a: u32, b: u32) -> u32 {
+// The high word of a * b + c. No partial sum of these 16-bit halves can overflow.
+fn mad_high(a: u32, b: u32, c: u32) -> u32 {
   let a_low = a & 0xffffu;
   let a_high = a >> 16u;
   let b_low = b & 0xffffu;
   let b_high = b >> 16u;
-  let first = a_high * b_low + ((a_low * b_low) >> 16u);
+  let first = a_high * b_low + ((a_low * b_low + (c & 0xffffu)) >> 16u) + (c >> 16u);
   let second = a_low * b_high + (first & 0xffffu);
   return a_high * b_high + (first >> 16u) + (second >> 16u);
+}
+
+fn mul_high(a: u32, b: u32) -> u32 {
+  return mad_high(a, b, 0u);
 }
 
 // Where an allocation lies in its slab, in words. Its size is rounded up to 16 bytes, as its place is.

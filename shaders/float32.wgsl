@@ -138,6 +138,10 @@ fn f32_to_s32(x: u32) -> u32 {
   return select(select(u32(i32(bitcast<f32>(x))), 0x7fffffffu, i32(x) >= 0x4f000000), 0u, f32_size(x) > F32_INFINITY);
 }
 
+fn f32_to_s32_unchecked(x: u32) -> u32 {
+  return u32(i32(bitcast<f32>(x)));
+}
+
 fn f32_to_u32(x: u32) -> u32 {
   return select(select(u32(bitcast<f32>(x)), 0xffffffffu, x >= 0x4f800000u), 0u, x > F32_INFINITY);
 }

@@ -91,8 +91,8 @@ fn wide_clz(x: vec2u) -> u32 {
   return bits_clz(select(x.y, x.x, x.y == 0u)) + select(0u, 32u, x.y == 0u);
 }
 
-fn wide_product(a: u32, b: u32) -> vec2u {
-  return vec2u(a * b, mul_high(a, b));
+fn wide_mad(a: u32, b: u32, c: u32) -> vec2u {
+  return vec2u(a * b + c, mad_high(a, b, c));
 }
 
 fn wide_mul(a: vec2u, b: vec2u) -> vec2u {
@@ -100,10 +100,10 @@ fn wide_mul(a: vec2u, b: vec2u) -> vec2u {
 }
 
 fn quad_product(a: vec2u, b: vec2u) -> vec4u {
-  let low = wide_product(a.x, b.x);
-  let first = wide_add(wide_product(a.y, b.x), vec2u(low.y, 0u));
-  let second = wide_add(wide_product(a.x, b.y), vec2u(first.x, 0u));
-  return vec4u(low.x, second.x, wide_add(wide_add(wide_product(a.y, b.y), vec2u(first.y, 0u)), vec2u(second.y, 0u)));
+  let low = wide_mad(a.x, b.x, 0u);
+  let first = wide_mad(a.y, b.x, low.y);
+  let second = wide_mad(a.x, b.y, first.x);
+  return vec4u(low.x, second.x, wide_add(wide_mad(a.y, b.y, first.y), vec2u(second.y, 0u)));
 }
 
 fn wide_mul_high(a: vec2u, b: vec2u) -> vec2u {

@@ -15,7 +15,7 @@ fn soft_add(a: u32, b: u32, mode: u32) -> u32 {
 }
 
 fn soft_fma(a: u32, b: u32, c: u32, mode: u32) -> u32 {
-  let product = wide_product(f32_digits(a) << 7u, f32_digits(b) << 6u);
+  let product = wide_mad(f32_digits(a) << 7u, f32_digits(b) << 6u, 0u);
   let addend = vec2u(0u, f32_digits(c) << 4u);
   let vanishes = wide_is_zero(product);
   let lead = select(f32_exponent(a) + f32_exponent(b) - 127, 0, vanishes) - f32_exponent(c);

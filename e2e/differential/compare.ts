@@ -9,7 +9,7 @@ import { printBatch } from "./frame.ts";
 import { launchFileOf } from "./generate.ts";
 import type { Batch } from "./program.ts";
 
-export type Way = "emulator" | "fast" | "general" | "verifier";
+export type Way = "emulator" | "fast" | "general" | "specialised" | "verifier";
 
 export interface Disagreement {
   readonly way: Way;
@@ -24,6 +24,9 @@ export interface Comparison {
   readonly sanitize?: boolean;
 }
 
+/** After this many launches with the same scalars, the runtime compiles those in. */
+const HOT_LAUNCHES = 8;
+
 export class Comparer {
   readonly #contexts = new Map<string, Promise<Context>>();
 
@@ -31,10 +34,12 @@ export class Comparer {
   async compare(batch: Batch, { ways, baseline, sanitize }: Comparison): Promise<Disagreement | undefined> {
     const ptx = printBatch(batch);
     const file = parseLaunchFile(launchFileOf(batch), "case.json");
-    const run = async (options: ContextOptions): Promise<Results> => {
+    const run = async (options: ContextOptions, earlierLaunches = 0): Promise<Results> => {
       const context = await this.#open(options);
       const module = await context.loadModule({ ptx, file: "module.ptx" });
       try {
+        for (let launch = 0; launch < earlierLaunches; launch++) await runLaunchFile(context, file, { module });
+        await context.whenOptimized();
         return { ...(await runLaunchFile(context, file, { module })), stdout: "" };
       } finally {
         module.dispose();
@@ -44,10 +49,12 @@ export class Comparer {
     try {
       const expected = await run({ device: "emulator", emulator: { workers: 1, checkers: sanitize } });
       for (way of ways) {
-        if (way === "verifier") verify(ptx, batch);
-        if (way !== "fast" && way !== "general") continue;
+        if (way === "verifier") {
+          verify(ptx, batch);
+          continue;
+        }
         const options = { device: "webgpu", baseline, generalForms: way === "general" } as const;
-        const [detail] = compareResults(file, await run(options), expected);
+        const [detail] = compareResults(file, await run(options, way === "specialised" ? HOT_LAUNCHES : 0), expected);
         if (detail) return { way, detail };
       }
       return undefined;

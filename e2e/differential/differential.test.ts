@@ -16,6 +16,10 @@ describe("generated programs", () => {
     expect(await comparer.compare(generateBatch(seed, 3), comparison)).toBeUndefined();
   });
 
+  it.each(seeds(20, 3))("of seed %d agree once their arguments are compiled in", async (seed) => {
+    expect(await comparer.compare(generateBatch(seed, 3), { ways: ["specialised"] })).toBeUndefined();
+  });
+
   it.each(seeds(100, 20))("of seed %d pass the emulator's checkers and the IR verifier", async (seed) => {
     expect(await comparer.compare(generateBatch(seed, 6), { ways: ["verifier"], sanitize: true })).toBeUndefined();
   });

@@ -76,13 +76,28 @@ function divisor(w: Writer, width: Width, bits: string): string {
   return w.compute(width, `or.b${width}`, w.compute(width, `and.b${width}`, bits, -3), 1);
 }
 
-/** Small whole numbers, on which `f32` arithmetic is exact. */
-function throughFloats(w: Writer, level: Level): string {
-  const small = (): string => w.compute(32, "cvt.rn.f32.s32", w.compute(32, "shr.s32", leaf(w, 32, level), 22));
-  const mnemonic = w.random.oneOf("add sub mul min max fma.rn");
-  const result = w.compute(32, `${mnemonic}.f32`, small(), small(), ...(mnemonic === "fma.rn" ? [small()] : []));
-  const quarter = w.compute(32, "mul.f32", result, "0f3E800000");
-  return w.compute(32, `cvt.${w.random.oneOf("rzi rni rmi rpi")}.s32.f32`, quarter);
+/** Quarters of small whole numbers, on which `f32` arithmetic is exact. A compiler can tell the bounds of some. */
+function smallFloat(w: Writer, level: Level): string {
+  const { random } = w;
+  const small = (): string => {
+    const sign = random.oneOf("s u");
+    const narrowed = w.compute(32, `shr.${sign}32`, leaf(w, 32, level), random.pick([22, 22, 29, 31]));
+    return w.compute(32, `cvt.rn.f32.${sign}32`, narrowed);
+  };
+  const operand = (): string => (random.chance(0.4) ? random.oneOf("1.0 -1.0 3.0 -7.0 8.0") : small());
+  const mnemonic = random.oneOf("add sub mul min max fma.rn");
+  const result = w.compute(32, `${mnemonic}.f32`, small(), operand(), ...(mnemonic === "fma.rn" ? [operand()] : []));
+  const quarter = w.compute(32, "mul.f32", result, "0.25");
+  return random.chance(0.3) ? w.compute(32, `${random.oneOf("abs neg")}.f32`, quarter) : quarter;
+}
+
+const throughFloats = (w: Writer, level: Level): string =>
+  w.compute(32, `cvt.${w.random.oneOf("rzi rni rmi rpi")}.s32.f32`, smallFloat(w, level));
+
+function compareFloats(w: Writer, level: Level): string {
+  const { random } = w;
+  const other = random.chance(0.7) ? random.oneOf("0.0 0.25 -0.25 1.0 2.0 -2.0 3.75 0f7F800000") : smallFloat(w, level);
+  return w.compute("pred", `setp.${random.oneOf("lt le gt ge eq ne ltu geu neu")}.f32`, smallFloat(w, level), other);
 }
 
 export function predicate(w: Writer, level: Level, depth = w.random.below(2)): string {
@@ -97,6 +112,7 @@ export function predicate(w: Writer, level: Level, depth = w.random.below(2)): s
     [4, () => compare("setp.ne.u32", w.compute(32, "and.b32", value(32), 1 << random.below(12)), 0)],
     [3, () => compare(test + width, value(width), value(width))],
     [2, () => compare(test + width, value(width), constant(w, width))],
+    [w.features.floats && 3, () => compareFloats(w, level)],
     [level === Level.thread && 3, () => compare(`${test}32`, random.oneOf("%thread %x %lane"), boundary())],
     [level === Level.thread && 1, () => random.oneOf("%p0 %p1")],
     [level === Level.warp && 2, () => compare("setp.lt.u32", "%thread", 32 * (1 + random.below(3)))],

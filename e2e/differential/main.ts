@@ -81,7 +81,7 @@ async function campaign(flags: Flags, seeds: number[]): Promise<boolean> {
 }
 
 async function main(): Promise<boolean> {
-  const ways = ["fast", "general", "verifier"];
+  const ways = ["fast", "general", "specialised", "verifier"];
   const flags = new Command("npm run differential --")
     .description("Generates programs, and compares the emulator with WebGPU's fast and general forms.")
     .addOption(new Option("--adapter <name>", "where WebGPU runs").choices(adapters))

@@ -137,6 +137,14 @@ describe("control", () => {
     expect(compile(body.replace("@%p0 bra B;", "")).forms).toEqual([]);
   });
 
+  test("a loop of a known length has one test, on a counter that browsers recognise", () => {
+    const loop = (bound: number) => `mov.u32 %r0, %t;
+      L: st.global.u32 [%a], %r0; add.u32 %r0, %r0, 256; setp.lt.s32 %p0, %r0, ${bound}; @%p0 bra L;`;
+    expect(compile(loop(1024)).wgsl).toMatch(/for \(var (\w+) = 0u; \1 < 4u;[\s\S]*if \(4u <= \(\1 \+ 1u\)\)/);
+    // Some threads leave this one sooner.
+    expect(compile(loop(1000)).wgsl).toMatch(/< 4u;[\s\S]*if \(1000u <= r0/);
+  });
+
   test("hundreds of early exits stay within WGSL's nesting limit", () => {
     const exits = Array.from(
       { length: 300 },
@@ -158,6 +166,24 @@ describe("control", () => {
     compile("st.global.u32 [%a], %t;", { onPass: (name, ir) => seen.set(name, ir) });
     expect(seen.get("resolve-addresses")).toContain("store array0:4");
     expect(seen.get("lower-accesses")).toContain("writeElement array0");
+  });
+});
+
+describe("numbers", () => {
+  const guarded = (source: string) => `cvt.rn.f32.u32 %r0, ${source}; add.f32 %r0, %r0, 0.5; mul.f32 %r0, %r0, 0.25;
+    setp.lt.f32 %p0, %r0, 0f00800000; setp.ge.u32 %p1, %r0, 0x7f800000; setp.gtu.f32 %p2, %r0, 105615.0;
+    @%p0 st.global.u32 [%a], 1001; @%p1 st.global.u32 [%a], 1002; @%p2 st.global.u32 [%a], 1003;`;
+
+  test("tests that the bounds of a converted integer decide are dropped, and no others", () => {
+    const kept = (source: string) => compile(guarded(source)).wgsl.match(/100\d(?=u)/g);
+    expect(kept("%t")).toBeNull();
+    expect(kept("%n")).toEqual(["1003"]);
+  });
+
+  test("a 64-bit product takes its addend's carry with it", () => {
+    const body = "ld.global.u64 %rd0, [%a]; mad.lo.u64 %rd0, %rd0, %rd0, 0x123456789; st.global.u64 [%a], %rd0;";
+    expect(compile(body).wgsl).toContain("mad_high(");
+    expect(compile(body).wgsl).not.toContain("select");
   });
 });
 

@@ -1,6 +1,7 @@
 /** The passes, in order. Each file says what its pass assumes and leaves. */
 import { findStorageBarriers } from "./analysis/barrier-scope.ts";
 import type { Kernel } from "./kernel.ts";
+import { boundFloats } from "./passes/bound-floats.ts";
 import { chooseSchedule } from "./passes/choose-schedule.ts";
 import { inferRanges } from "./passes/infer-ranges.ts";
 import { keepRounding } from "./passes/keep-rounding.ts";
@@ -27,6 +28,7 @@ export const passes: readonly Pass[] = [
   ["promote-variables", ({ graph }) => promoteVariables(graph)],
   simplifying,
   ["promote-memory", promoteMemory],
+  ["bound-floats", ({ graph }) => boundFloats(graph)],
   normalising,
   ["infer-ranges", ({ graph }) => inferRanges(graph)],
   ["resolve-addresses", resolveAddresses],

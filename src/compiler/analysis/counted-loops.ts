@@ -10,6 +10,16 @@ interface Induction {
   readonly step: number;
 }
 
+/** How long a loop runs, unless it is left by another branch than that of `test`. */
+export interface Count {
+  /** Runs once in every iteration. */
+  readonly test: Block;
+  /** How often at most control passes `test` without leaving the loop. */
+  readonly passes: number;
+  /** It never passes less often. */
+  readonly isExact: boolean;
+}
+
 /** `value` as a base plus a signed constant. */
 function offsetForm(value: Value): [base: Value, offset: number] {
   const offset = value.op === "add" ? numberOf(value.args[1]) : undefined;
@@ -23,8 +33,8 @@ function inductionOf(phi: Value, { header, latches }: Loop): Induction | undefin
   return base === phi && step !== 0 && latches.length === 1 ? { start: phi.args[1 - back], step } : undefined;
 }
 
-/** How often at most control passes `test` without leaving the loop. The counter never wraps, or there is no answer. */
-function passesOf(test: Block, loop: Loop): number | undefined {
+/** The counter never wraps, or there is no answer. */
+function countAt(test: Block, loop: Loop): Count | undefined {
   const { condition, successors, cases } = test;
   if (!condition || cases || successors.every((block) => loop.blocks.has(block))) return undefined;
   const staysIfTrue = loop.blocks.has(successors[0]);
@@ -41,25 +51,23 @@ function passesOf(test: Block, loop: Loop): number | undefined {
   const exact = numberOf(start);
   if (op === "ne") {
     const passes = exact === undefined ? -1 : ((bound - exact - offset) | 0) / step;
-    return Number.isInteger(passes) && passes >= 0 ? passes : undefined;
+    return Number.isInteger(passes) && passes >= 0 ? { test, passes, isExact: true } : undefined;
   }
   const [lowest, highest] = [(exact ?? 0) + offset, start.max + offset];
   const limit = bound + (op === "ule" || op === "sle" ? (countsUp ? 1 : -1) : 0);
   const isSmall = lowest >= 0 && Math.max(highest, bound) + Math.abs(step) <= SIGNED_MAX;
   if (!isSmall || countsUp !== step > 0 || (!countsUp && op[0] === "u" && limit + 1 + step < 0)) return undefined;
-  return Math.max(0, Math.ceil((limit - (countsUp ? lowest : highest)) / step));
+  const passesFrom = (first: number): number => Math.max(0, Math.ceil((limit - first) / step));
+  const passes = passesFrom(countsUp ? lowest : highest);
+  return { test, passes, isExact: passesFrom(lowest) === passesFrom(highest) };
 }
 
-const passesThrough = (loop: Loop): number | undefined =>
-  passesOf(loop.latches[0], loop) ?? passesOf(loop.header, loop);
-
-/** Whether the loop surely ends within 2^31 iterations. */
-export const isCounted = (loop: Loop): boolean => (passesThrough(loop) ?? Infinity) < SIGNED_MAX - 1;
+export const countOf = (loop: Loop): Count | undefined => countAt(loop.latches[0], loop) ?? countAt(loop.header, loop);
 
 /** The greatest value that each induction variable of the loop can have, given the bounds on what enters it. */
 export function boundInductions(loop: Loop): Map<Value, number> {
   const bounds = new Map<Value, number>();
-  const passes = passesThrough(loop);
+  const passes = countOf(loop)?.passes;
   if (passes === undefined) return bounds;
   for (const phi of loop.header.phis) {
     const induction = inductionOf(phi, loop);

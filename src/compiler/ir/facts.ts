@@ -56,6 +56,8 @@ function maxOf(value: Value): number {
       return Math.min(a.max, b.max) <= SIGNED_MAX ? Math.min(Math.max(a.max, b.max), SIGNED_MAX) : TOP;
     case "select":
       return Math.max(b.max, c.max);
+    case "lo":
+      return a.op === "shr" ? 2 ** (64 - ((numberOf(a.args[1]) ?? 0) & 63)) - 1 : TOP;
     case "load":
       return value.data.bytes < 4 ? 2 ** (8 * value.data.bytes) - 1 : TOP;
     default:

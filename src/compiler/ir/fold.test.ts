@@ -27,6 +27,8 @@ function run(value: Value, inputs: readonly number[]): number {
     const: () => Number(value.data),
     word: () => inputs[(value.data as { offset: number }).offset],
     select: () => (x ? y : z),
+    // The only function that splitting calls is `mad_high`.
+    call: () => Number((BigInt(x) * BigInt(y) + BigInt(z)) >> 32n),
     not: () => (value.type === "bool" ? 1 - x : ~x),
   }[value.op as string];
   const result = Number(special ? special() : evaluate32[value.op]?.(x, y)) >>> 0;

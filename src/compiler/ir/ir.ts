@@ -139,6 +139,8 @@ export interface Operations
     | "select"
     | "phi"
     | "threadIndex"
+    // The number of the iteration of a structured loop.
+    | "turn"
     // A block-wide barrier; a fence between blocks; a warp barrier (mask); the step that lanes keep without one.
     | "barrier"
     | "fence"

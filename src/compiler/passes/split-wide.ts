@@ -5,13 +5,14 @@
 import { Builder } from "../ir/builder.ts";
 import { addPhi } from "../ir/cfg.ts";
 import type { Graph } from "../ir/graph.ts";
-import { numberOf, type Op, resolve, type Value } from "../ir/ir.ts";
-import { rewrite } from "../ir/rewrite.ts";
+import { bigintOf, numberOf, type Op, resolve, type Value } from "../ir/ir.ts";
+import { countUses, rewrite, valuesWhere } from "../ir/rewrite.ts";
 import { windowIds } from "../lower/movement.ts";
 
 type Pair = readonly [lo: Value, hi: Value];
 
 export function splitWide(graph: Graph): void {
+  const productSums = findProductSums(graph);
   const halves = splitPhis(graph);
   rewrite(graph, (b, value) => {
     if (value.op === "zext") return b.pack(value.args[0], 0);
@@ -24,6 +25,8 @@ export function splitWide(graph: Graph): void {
     }
     if (x?.type !== "u64") return undefined;
     const pairOf = (wide: Value): Pair => [b.lo(wide), b.hi(wide)];
+    const [first, second, addend] = productSums.get(value)?.map((operand) => pairOf(resolve(operand))) ?? [];
+    if (addend && first[0].max * second[0].max > 0xffffffff) return multiplyAdd(b, first, second, addend);
     if (value.op === "not") return b.pack(b.not(b.lo(x)), b.not(b.hi(x)));
     if (value.op === "shl" || value.op === "shr" || value.op === "sar")
       return b.pack(...shift(b, value.op, pairOf(x), y));
@@ -38,6 +41,31 @@ export function splitWide(graph: Graph): void {
       hi.args.push(b.hi(resolve(args[index])));
     });
   }
+}
+
+/** Each sum that is the only use of a product, with the two factors and the addend. A shift is cheaper than either. */
+function findProductSums(graph: Graph): Map<Value, Value[]> {
+  const uses = countUses(graph);
+  const isProduct = ({ op, args, id }: Value): boolean => op === "mul" && uses[id] === 1 && !isPowerOfTwo(args[1]);
+  const found = new Map<Value, Value[]>();
+  for (const sum of valuesWhere(graph, ({ op, type }) => op === "add" && type === "u64")) {
+    const at = sum.args.findIndex((term) => isProduct(term) && term.block === sum.block);
+    if (at >= 0) found.set(sum, [...sum.args[at].args, sum.args[1 - at]]);
+  }
+  return found;
+}
+
+function isPowerOfTwo(value: Value): boolean {
+  const bits = bigintOf(value);
+  return bits !== undefined && (bits & (bits - 1n)) === 0n;
+}
+
+const crossTerms = (b: Builder, x: Pair, y: Pair): Value => b.add(b.mul(x[0], y[1]), b.mul(x[1], y[0]));
+
+/** The addend's carry comes free with the product's high word. */
+function multiplyAdd(b: Builder, x: Pair, y: Pair, addend: Pair): Value {
+  const high = b.add(b.call("mad_high", "u32", x[0], y[0], addend[0]), b.add(crossTerms(b, x, y), addend[1]));
+  return b.pack(b.add(b.mul(x[0], y[0]), addend[0]), high);
 }
 
 /** The new phis get their arguments once everything else is split. */
@@ -86,8 +114,7 @@ const splitters: Partial<Record<Op, Splitter>> = {
     if (factor && numberOf(y[1]) === 0 && (factor & (factor - 1)) === 0) {
       return b.pack(...shift(b, "shl", x, b.u32(Math.log2(factor))));
     }
-    const cross = b.add(b.mul(x[0], y[1]), b.mul(x[1], y[0]));
-    return b.pack(b.mul(x[0], y[0]), b.add(b.binary("mulhi", x[0], y[0]), cross));
+    return b.pack(b.mul(x[0], y[0]), b.add(b.binary("mulhi", x[0], y[0]), crossTerms(b, x, y)));
   },
   eq: (b, x, y) => b.and(b.eq(x[0], y[0]), b.eq(x[1], y[1])),
   ne: (b, x, y) => b.or(b.ne(x[0], y[0]), b.ne(x[1], y[1])),

@@ -5,11 +5,13 @@
  * all its incoming edges fall out to, and tests its flag only if some other jump can fall out there too. So threads
  * that part meet again as early as they can, which warp operations depend on.
  */
-import { isCounted } from "../analysis/counted-loops.ts";
+import { countOf } from "../analysis/counted-loops.ts";
 import { type Loop, LoopForest } from "../analysis/loops.ts";
+import { SIGNED_MAX } from "../ir/facts.ts";
 import type { Block, Variable } from "../ir/ir.ts";
 import type { Kernel } from "../kernel.ts";
-import { armsOf, Flags, type Statement, when } from "./tree.ts";
+import { loopsTooDeep } from "../lower/limit-nesting.ts";
+import { armsOf, type Counter, Flags, type Statement, when } from "./tree.ts";
 
 /** Browsers refuse about 60 levels, and guarding barriers adds a few. Deeper blocks are placed further out. */
 const MAX_BRANCH_DEPTH = 24;
@@ -42,8 +44,8 @@ class Structurer {
   readonly #loops: LoopForest;
   readonly #flags: Flags;
   readonly #flagOf = new Map<Block, Variable>();
-  readonly #tested = new Set<Variable>();
-  readonly #untested = new Set<Variable>();
+  /** Whether anything tests each of those flags. */
+  readonly #tested = new Map<Variable, boolean>();
   /** Flags to clear at the start of a list. */
   readonly #owned = new Map<Statement[], Variable[]>();
 
@@ -61,14 +63,16 @@ class Structurer {
   }
 
   #flag(block: Block): Variable {
-    const flag = this.#flagOf.get(block) ?? this.#flags.create(`to_${block.label?.replace(/^\$L__/, "") ?? block.id}`);
+    const known = this.#flagOf.get(block);
+    if (known) return known;
+    const flag = this.#flags.create(`to_${block.label?.replace(/^\$L__/, "") ?? block.id}`);
     this.#flagOf.set(block, flag);
-    this.#untested.add(flag);
+    this.#tested.set(flag, false);
     return flag;
   }
 
   #ifGoingTo(block: Block, body: Statement[]): Statement {
-    this.#tested.add(this.#flag(block));
+    this.#tested.set(this.#flag(block), true);
     return when(this.#flags.test(this.#flag(block)), body);
   }
 
@@ -100,19 +104,31 @@ class Structurer {
   #place(list: Statement[], block: Block, scope: Scope): Pending {
     const loop = this.#loops.innermost(block);
     if (loop?.header !== block) return this.#block(list, block, scope);
-    if (scope.depth > MAX_DEPTH) {
-      throw this.#kernel.error(
-        "loops-too-deep",
-        block.place,
-        "loops nest deeper than WGSL allows",
-        "move inner loops to another kernel",
-      );
-    }
+    if (scope.depth > MAX_DEPTH) throw loopsTooDeep(this.#kernel, block.place);
+    const counter = this.#count(loop);
     const body: Statement[] = [];
     const inner = { loop, exits: new Map(), inSwitch: false, depth: scope.depth + 1, floor: scope.depth + 1 };
     this.#sequence(body, this.#block(body, block, inner), inner);
-    list.push({ kind: "loop", arms: [body], counted: isCounted(loop), place: loop.latches[0].place ?? block.place });
+    list.push({ kind: "loop", arms: [body], counter, place: loop.latches[0].place ?? block.place });
     return this.#breakFurther(list, inner.exits, scope);
+  }
+
+  /**
+   * Browsers add a 64-bit counter to each loop that they cannot see to be finite, so a counted loop gets a counter of
+   * the form that they know. If the count is exact, the loop's own test moves to it: drivers then see one test, and unroll.
+   */
+  #count(loop: Loop): Counter | undefined {
+    const count = countOf(loop);
+    if (!count || count.passes >= SIGNED_MAX) return undefined;
+    const { graph } = this.#kernel;
+    const { test, passes, isExact } = count;
+    const turn = graph.create("turn", "u32", [], undefined);
+    if (isExact) {
+      const next = graph.create("add", "u32", [turn, graph.constant("u32", 1)], undefined);
+      const stays = this.#flags.logic("ult", next, graph.constant("u32", passes + 1));
+      test.condition = loop.blocks.has(test.successors[0]) ? stays : this.#flags.logic("not", stays);
+    }
+    return { turn, limit: passes + 1 };
   }
 
   /** Jumps that left an inner loop or a switch may have to leave this loop too. */
@@ -168,11 +184,8 @@ class Structurer {
   /** Drops the flags that nothing tests, and the branches that are then empty. */
   #tidy(list: Statement[]): Statement[] {
     const isIdle = (statement: Statement): boolean =>
-      statement.kind === "value" &&
-      statement.value.op === "write" &&
-      this.#untested.has(statement.value.data) &&
-      !this.#tested.has(statement.value.data);
-    const cleared = (this.#owned.get(list) ?? []).filter((flag) => this.#tested.has(flag));
+      statement.kind === "value" && statement.value.op === "write" && this.#tested.get(statement.value.data) === false;
+    const cleared = (this.#owned.get(list) ?? []).filter((flag) => this.#tested.get(flag));
     const kept = list.filter((statement) => {
       const arms = armsOf(statement) as Statement[][];
       arms.forEach((arm, index) => {

@@ -6,6 +6,13 @@ import type { Graph } from "../ir/graph.ts";
 import type { Op, Value, Variable } from "../ir/ir.ts";
 import type { Place } from "../plan.ts";
 
+/** Numbers a loop's iterations from zero. The body breaks out before it reaches the limit. */
+export interface Counter {
+  /** A `turn`, which the body may use. */
+  readonly turn: Value;
+  readonly limit: number;
+}
+
 export type Statement =
   | { readonly kind: "value"; readonly value: Value }
   /** Assigns the phis of an edge's target, all at once. */
@@ -24,7 +31,7 @@ export type Statement =
       readonly arms: Statement[][];
       readonly place?: Place;
     }
-  | { readonly kind: "loop"; readonly arms: [Statement[]]; readonly counted: boolean; readonly place?: Place }
+  | { readonly kind: "loop"; readonly arms: [Statement[]]; readonly counter?: Counter; readonly place?: Place }
   | { readonly kind: "break" };
 
 export const armsOf = (statement: Statement): readonly Statement[][] => ("arms" in statement ? statement.arms : []);

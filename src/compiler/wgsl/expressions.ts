@@ -154,6 +154,8 @@ export class Expressions {
         return this.#environment.word(value.data);
       case "threadIndex":
         return `thread${this.suffix}`;
+      case "turn":
+        return `turn${value.id}`;
       case "blockIndex":
         return this.#environment.blockIndex(value.data);
       case "sar":

@@ -2,7 +2,7 @@
 import type { Value } from "../ir/ir.ts";
 import type { Kernel } from "../kernel.ts";
 import type { Place } from "../plan.ts";
-import { holdsBarrier, mayBreak, type Statement } from "../structure/tree.ts";
+import { type Counter, holdsBarrier, mayBreak, type Statement } from "../structure/tree.ts";
 import type { Environment } from "./environment.ts";
 import { Expressions } from "./expressions.ts";
 import { u32Literal, wgslTypes } from "./literals.ts";
@@ -132,12 +132,17 @@ export class StatementWriter {
         );
         break;
       case "loop":
-        // Browsers add a 64-bit counter to each loop that they cannot see to be finite.
-        arm(statement.counted ? "for (var turn = 0u; turn < 0x7fffffffu; turn++)" : "loop", statement.arms[0]);
+        arm(this.#loopHead(statement.counter), statement.arms[0]);
         this.#nested(() => this.#writeBudgetCheck(statement, place));
         break;
     }
     this.#line("}");
+  }
+
+  #loopHead(counter: Counter | undefined): string {
+    if (!counter) return "loop";
+    const turn = this.#expressions.use(counter.turn);
+    return `for (var ${turn} = 0u; ${turn} < ${u32Literal(counter.limit)}; ${turn}++)`;
   }
 
   /** Loops around barriers count apart from the others, so that the whole workgroup leaves them together. */

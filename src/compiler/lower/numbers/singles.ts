@@ -20,6 +20,13 @@ export const trusts = (context: Lowering, trait: keyof FloatTraits): boolean =>
 export const hide = (b: Builder, value: Value): Value =>
   b.asFloat(b.xor(b.asBits(value), b.graph.word({ kind: "zero" })));
 
+/** What `hide` was given, perhaps as its bits, or else the value itself. */
+export function revealed(b: Builder, value: Value): Value {
+  const [bits, zero] = [value.op === "asFloat" ? value.args[0] : value, b.graph.word({ kind: "zero" })];
+  if (bits === zero) return b.f32(0);
+  return bits.op === "xor" && bits.args.includes(zero) ? bits.args[1 - bits.args.indexOf(zero)] : value;
+}
+
 const rounded = (b: Builder, x: Value): Value => (x.op === "fmul" ? b.call(ROUNDED, "f32", x) : x);
 
 /** An approximation, in which denormals may count as zero. */
