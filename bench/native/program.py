@@ -13,6 +13,8 @@ from launch_file import FLOATS, array_bytes, scalar, width
 
 FORMATS = {"u8": "UNSIGNED_INT8", "u16": "UNSIGNED_INT16", "u32": "UNSIGNED_INT32", "i8": "SIGNED_INT8",
            "i16": "SIGNED_INT16", "i32": "SIGNED_INT32", "f16": "HALF", "f32": "FLOAT"}
+# As Warploom's. CUDA's own 1 KB is too little for some recursive kernels, which then fault with an illegal address.
+STACK_BYTES = 4096
 
 
 def call(result):
@@ -27,6 +29,7 @@ def open_device() -> str:
     call(cu.cuInit(0))
     gpu = call(cu.cuDeviceGet(0))
     call(cu.cuCtxSetCurrent(call(cu.cuDevicePrimaryCtxRetain(gpu))))
+    call(cu.cuCtxSetLimit(cu.CUlimit.CU_LIMIT_STACK_SIZE, STACK_BYTES))
     return call(cu.cuDeviceGetName(64, gpu)).split(b"\0")[0].decode()
 
 
