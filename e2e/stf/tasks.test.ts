@@ -242,12 +242,13 @@ describe("a call", () => {
 describe("loadKernel", () => {
   test("reads PTX that was saved as UTF-16 with CRLF", async () => {
     const tasks = createTaskContext(grid(emulators));
-    const ptx = Buffer.from(`\ufeff${kernelsPtx.replaceAll("\n", "\r\n")}`, "utf16le");
+    const ptx = await new Blob([Buffer.from(`\ufeff${kernelsPtx.replaceAll("\n", "\r\n")}`, "utf16le")]).arrayBuffer();
     const sum = tasks.data(Int32Array, 1);
     const given = { x: tasks.data(Int32Array.of(1, 2, 3, 4)).read({ halo: 0 }), sum: sum.reduce() };
     tasks.parallelFor(4, given, await tasks.loadKernel({ ptx }, "total"));
     expect([...(await tasks.wait(sum))]).toEqual([10]);
-    await tasks.finalize();
+    await tasks[Symbol.asyncDispose]();
+    expect(() => tasks.data(Int32Array, 1)).toThrow("after it was finalized");
   });
 
   test("refuses PTX without its comments", async () => {

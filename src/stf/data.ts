@@ -5,6 +5,9 @@ import { History } from "./history.ts";
 import { type Operator, type Reduction, resolveOperator } from "./reductions.ts";
 import { product } from "./shape.ts";
 
+/** Where there is no `Symbol.asyncDispose` yet, bundlers make `await using` look for the registered symbol. */
+export const asyncDisposeKey: typeof Symbol.asyncDispose = Symbol.asyncDispose ?? Symbol.for("Symbol.asyncDispose");
+
 export type AccessMode = "read" | "write" | "readWrite" | "reduce" | "accumulate";
 
 export interface ReadOptions {
@@ -133,7 +136,7 @@ export class LogicalData<T extends TypedArray = TypedArray> implements AsyncDisp
     return this.owner.release(this);
   }
 
-  [Symbol.asyncDispose](): Promise<void> {
+  [asyncDisposeKey](): Promise<void> {
     return this.release();
   }
 

@@ -13,7 +13,7 @@ import {
 import { CommandList, commandsOf, type TaskStream } from "./commands.ts";
 import { CudaKernel, loadKernel } from "./cuda/kernel.ts";
 import { cudaLaunch, cudaLoop } from "./cuda/work.ts";
-import { LogicalData, Token } from "./data.ts";
+import { asyncDisposeKey, LogicalData, Token } from "./data.ts";
 import { Execution } from "./execution.ts";
 import { Loop, runOnHost } from "./loops.ts";
 import { interpret } from "./mapping.ts";
@@ -211,7 +211,7 @@ export class TaskContext implements AsyncDisposable {
     return this.#owner.finalize();
   }
 
-  [Symbol.asyncDispose](): Promise<void> {
+  [asyncDisposeKey](): Promise<void> {
     return this.finalize();
   }
 

@@ -26,8 +26,10 @@ export class CudaKernel implements KernelNeeds {
 }
 
 export async function loadKernel(context: Context, source: string | PtxSource, name: string): Promise<CudaKernel> {
-  const { ptx, file = "module.ptx" } = typeof source === "string" ? { ptx: source } : { ...source };
-  if (typeof ptx !== "string" && !(ptx instanceof Uint8Array)) throw new UsageError("loadKernel takes one PTX source");
+  const { ptx: given, file = "module.ptx" } = typeof source === "string" ? { ptx: source } : { ...source };
+  const ptx = given instanceof ArrayBuffer ? new Uint8Array(given) : given;
+  if (typeof ptx !== "string" && !(ptx instanceof Uint8Array))
+    throw new UsageError("loadKernel takes the text of one PTX file, or { ptx, file } with its text or bytes");
   const module = await context.loadModule({ ptx, file });
   try {
     const kernel = module.kernel(name);
