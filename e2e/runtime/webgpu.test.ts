@@ -256,5 +256,6 @@ test.each(["lost", "disposed"])("when the device is %s, everything pending rejec
   for (const outcome of await outcomes) expect(outcome.reason).toBeInstanceOf(DeviceError);
   expect(await doomed.context.lost).toBeInstanceOf(DeviceError);
   expect(queue.healthy).toBe(false);
+  expect(() => x.gpuBinding).toThrow(how === "lost" ? DeviceError : UsageError);
   await expect(async () => queue.fill(x, 1)).rejects.toThrow(how === "lost" ? DeviceError : UsageError);
 });

@@ -10,7 +10,7 @@ export class AddressSpace {
   liveBytes = 0;
   readonly #live = new Map<number, { readonly allocation: Allocation; owners: number }>();
   /** Oldest first. */
-  readonly #freedIds = new Set<number>();
+  readonly #freedIds: number[] = [];
   #nextId = FIRST_ALLOCATION_ID;
 
   constructor(
@@ -23,14 +23,11 @@ export class AddressSpace {
   }
 
   takeId(): number {
-    if (this.#freedIds.size <= RESTING_IDS) return this.#nextId++;
-    const [id] = this.#freedIds;
-    this.#freedIds.delete(id);
-    return id;
+    return this.#freedIds.length > RESTING_IDS ? (this.#freedIds.shift() as number) : this.#nextId++;
   }
 
   recycle(id: number): void {
-    this.#freedIds.add(id);
+    this.#freedIds.push(id);
   }
 
   checkSize(bytes: number, label: string): void {

@@ -91,6 +91,7 @@ export class Graph extends Resource {
 
   /** Resolves when its kernels are compiled and its memory exists. A replay waits for that by itself. */
   async compile(): Promise<void> {
+    this.core.checkUsable();
     for (const operation of this.operations()) await whenClear(operation);
   }
 

@@ -109,6 +109,7 @@ export class DeviceArray<T extends TypedArray = TypedArray> extends DeviceMemory
    * unless this one was allocated with a `usage`. Never destroy it.
    */
   get gpuBinding(): Required<GPUBufferBinding> {
+    this.core.checkUsable();
     this.references.check();
     const { buffer, offset } = this.core.graphicsFor("gpuBinding").bindingOf(this.range.allocation);
     return { buffer, offset: offset + this.range.offset, size: this.byteLength };

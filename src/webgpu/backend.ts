@@ -14,8 +14,9 @@ import type {
   Launch,
   Native,
 } from "../runtime/backend.ts";
-import { DeviceError, UsageError } from "../runtime/errors.ts";
+import { DeviceError, OutOfMemoryError, UsageError } from "../runtime/errors.ts";
 import { defaultLimits, deviceLimits, infoOf, targetOf } from "./abilities.ts";
+import type { Confirmation } from "./buffer-pool.ts";
 import { capturing } from "./error-scopes.ts";
 import { isNode } from "./gpu.ts";
 import { type GpuAllocation, GpuMemory } from "./memory.ts";
@@ -147,10 +148,11 @@ class WebGpuBackend implements Backend {
     const submission = new Submission(this.#services.pools, encoder);
     const [, refusal] = capturing(submission.device, ["validation"], () => {
       for (const job of jobs) this.#encodeJob(submission, job);
-      submission.close();
+      submission.close(this.#services.memory.hasAdopted);
     });
+    const unconfirmed = [...submission.pools.unconfirmed];
     return () => {
-      this.#idle = this.#follow(submission, jobs, refusal, this.#idle);
+      this.#idle = this.#follow(submission, jobs, refusal, unconfirmed);
       return this.#idle;
     };
   }
@@ -159,15 +161,22 @@ class WebGpuBackend implements Backend {
     submission: Submission,
     jobs: readonly Job[],
     refusal: Promise<GPUError | undefined>,
-    earlier: Promise<void>,
+    unconfirmed: readonly Confirmation[],
   ): Promise<void> {
+    const earlier = this.#idle;
     const failAll = (cause: { message: string }): void => {
-      const error = new DeviceError(`the device could not run a batch of commands: ${cause.message}`, { cause });
+      const error =
+        cause instanceof OutOfMemoryError
+          ? cause
+          : new DeviceError(`the device could not run a batch of commands: ${cause.message}`, { cause });
       for (const job of jobs) job.fail(error);
     };
+    // Mapping a buffer that does not exist is one more error, which the application's own handler must not get.
+    const [collecting] = capturing(submission.device, unconfirmed.length > 0 ? ["validation"] : [], () =>
+      submission.collect(),
+    );
     let hasRun = false;
-    const collected = submission
-      .collect()
+    const collected = collecting
       .catch((error: Error) => error)
       .finally(() => {
         hasRun = true;
@@ -176,7 +185,7 @@ class WebGpuBackend implements Backend {
     if (!hasRun && !isNode() && jobs.some((job) => job.isAwaited)) await hurry(submission.device, () => hasRun);
     const [broken] = await Promise.all([collected, earlier]);
     const failure = refused ?? broken;
-    if (failure) failAll(failure);
+    if (failure) failAll((await Promise.all(unconfirmed)).find((shortage) => shortage) ?? failure);
     await submission.conclude(failAll);
     // Failures pass from job to job in order, and must have done so before the next submission reports anything.
     for (const job of jobs) job.hasFailed();

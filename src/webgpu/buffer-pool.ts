@@ -1,3 +1,4 @@
+import { OutOfMemoryError } from "../runtime/errors.ts";
 import { capturing } from "./error-scopes.ts";
 
 /** Enough to keep the buffer of one 256 MB transfer, and the small ones around it. */
@@ -11,6 +12,9 @@ function sizeClass(bytes: number): number {
   return power <= 2 ** 20 ? power : Math.ceil(bytes / (power / 8)) * (power / 8);
 }
 
+/** Resolves once the device has said whether a new buffer exists: to nothing, if it does. */
+export type Confirmation = Promise<OutOfMemoryError | undefined>;
+
 /** Lends buffers of one usage. What they hold is whatever their last user left. */
 export class BufferPool {
   /** Least recently returned first. */
@@ -22,6 +26,7 @@ export class BufferPool {
     private readonly device: GPUDevice,
     private readonly label: string,
     private readonly usage: number,
+    private readonly unconfirmed: Set<Confirmation>,
   ) {}
 
   take(bytes: number): GPUBuffer {
@@ -54,10 +59,16 @@ export class BufferPool {
   #create(size: number): GPUBuffer {
     const { device, label, usage } = this;
     const [buffer, failure] = capturing(device, ["out-of-memory"], () => device.createBuffer({ label, size, usage }));
-    // The submission that uses it fails; it must not fail the next one too.
-    void failure.then((error) => {
-      if (error && !this.#lent.delete(buffer) && this.#idle.includes(buffer)) this.#remove(this.#idle.indexOf(buffer));
+    const confirmation: Confirmation = failure.then((error) => {
+      this.unconfirmed.delete(confirmation);
+      if (!error) return undefined;
+      // The submission that uses it fails; it must not fail the next one too.
+      if (!this.#lent.delete(buffer) && this.#idle.includes(buffer)) this.#remove(this.#idle.indexOf(buffer));
+      return new OutOfMemoryError(
+        `the device is out of memory: it has no ${size} bytes for ${label}; dispose of arrays, or do less at once`,
+      );
     });
+    this.unconfirmed.add(confirmation);
     return buffer;
   }
 }

@@ -77,6 +77,8 @@ export class GpuMemory {
   readonly reachable = new Set<Store>();
   /** Changes when `reachable` does. */
   epoch = 0;
+  /** An application's buffer has been used at some time. */
+  hasAdopted = false;
   readonly #stores = new Map<GPUBuffer, Store>();
   readonly #slabs = new Set<Store>();
   readonly #ownQuota: number;
@@ -206,6 +208,7 @@ export class GpuMemory {
     const [, failure] = capturing(this.device, ["validation"], () =>
       this.device.queue.writeBuffer(buffer, 0, new Uint8Array(0)),
     );
+    this.hasAdopted = true;
     return this.#register(buffer, "adopted", undefined, failure, (error) => refuse(error.message));
   }
 

@@ -1,5 +1,5 @@
 import { LOCK_BYTES } from "../compiler/plan.ts";
-import { BufferPool } from "./buffer-pool.ts";
+import { BufferPool, type Confirmation } from "./buffer-pool.ts";
 import { DeviceClock } from "./clock.ts";
 import { COMPUTE_STAGE, STORAGE_USAGE, Usage } from "./flags.ts";
 import { Gates } from "./gates.ts";
@@ -19,6 +19,8 @@ export class Pools {
   /** Scratch, status, gates and temporary copies. */
   readonly storage: BufferPool;
   readonly queries: BufferPool;
+  /** Of the buffers that may yet turn out not to exist. */
+  readonly unconfirmed = new Set<Confirmation>();
   readonly gates = new Gates(this);
   /** Absent where the device has no timestamps. */
   readonly clock: DeviceClock | undefined;
@@ -30,10 +32,11 @@ export class Pools {
   #locks: GPUBuffer | undefined;
 
   constructor(readonly device: GPUDevice) {
-    this.uploads = new BufferPool(device, "uploads", STORAGE_USAGE | Usage.uniform);
-    this.downloads = new BufferPool(device, "downloads", Usage.mapRead | Usage.copyTarget);
-    this.storage = new BufferPool(device, "scratch", STORAGE_USAGE | Usage.uniform);
-    this.queries = new BufferPool(device, "timestamps", Usage.queryResolve | Usage.copySource);
+    const poolOf = (label: string, usage: number): BufferPool => new BufferPool(device, label, usage, this.unconfirmed);
+    this.uploads = poolOf("uploads", STORAGE_USAGE | Usage.uniform);
+    this.downloads = poolOf("downloads", Usage.mapRead | Usage.copyTarget);
+    this.storage = poolOf("scratch", STORAGE_USAGE | Usage.uniform);
+    this.queries = poolOf("timestamps", Usage.queryResolve | Usage.copySource);
     this.clock = device.features.has("timestamp-query") ? new DeviceClock(device) : undefined;
     this.uniformLayout = device.createBindGroupLayout({ entries: [uniformEntry] });
   }

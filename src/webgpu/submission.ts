@@ -126,7 +126,7 @@ export class Submission {
     return interval;
   }
 
-  /** Zeroes a range after all other commands, even if WebGPU refuses those. */
+  /** Zeroes a range after all other commands, so that it splits no pass. */
   clearLast(range: Required<GPUBufferBinding>): void {
     this.#clears.push(range);
   }
@@ -214,12 +214,13 @@ export class Submission {
     this.#hasSubmitted = true;
   }
 
-  /** Encodes the last commands and submits. */
-  close(): void {
+  /** Encodes the last commands and submits. `hasAdopted`: they may name a buffer that the application has destroyed. */
+  close(hasAdopted = false): void {
     this.beginJob(undefined);
     if (this.#status) this.#readStatus();
     this.#stopwatch?.finish(this);
-    this.submitSoFar();
+    // One bad buffer voids its whole encoder, and freed memory must be zeroed even then.
+    if (this.#clears.length > 0 && (hasAdopted || this.pools.unconfirmed.size > 0)) this.submitSoFar();
     for (const { buffer, offset, size } of this.#clears) this.encoder.clearBuffer(buffer, offset, size);
     this.submitSoFar();
   }
