@@ -79,7 +79,7 @@ describe.each(Object.entries(devices))("on %s", (_, options) => {
       expect(refusal(one, [1, 2, x])).toBe("saxpy takes 4 arguments (u32, f32, u64, u64), not 3");
       expect(refusal(one, [1.5, 2, x, x])).toMatch(/^argument 0 of saxpy .*expected an integer of 32 bits, not 1.5$/);
       expect(refusal(one, [2 ** 32, 2, x, x])).toMatch(/integer of 32 bits/);
-      expect(refusal(one, [x, 2, x, x])).toMatch(/argument 0 .*needs 8 bytes/);
+      expect(refusal(one, [x, 2, x, x])).toMatch(/argument 0 .*needs 4 bytes more than the parameter has/);
       expect(refusal(one, [1, undefined, x, x])).toMatch(/argument 1 .*undefined cannot be passed/);
       expect(refusal(one, [1, 2, new Float32Array(2), x])).toMatch(/argument 2 .*context.upload/);
       expect(refusal(one, [1, 2, x, { i32: 1 }])).toMatch(/argument 3 .*takes 8 bytes, not 4/);

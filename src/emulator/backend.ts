@@ -9,6 +9,7 @@ import type {
   Launch,
 } from "../runtime/backend.ts";
 import { OutOfMemoryError } from "../runtime/errors.ts";
+import { hostPictures } from "../runtime/host-pictures.ts";
 import { type ByteRange, gather, packedBytes, repeatPattern, scatter } from "../runtime/ranges.ts";
 import { SerialRunner } from "../runtime/serial-runner.ts";
 import { type Instruments, Launcher } from "./launcher.ts";
@@ -25,6 +26,7 @@ const regionOf = (allocation: Allocation): Region => (allocation as HostAllocati
 
 class EmulatorBackend implements Backend {
   readonly limits = emulatorLimits;
+  readonly hostPictures = hostPictures;
   readonly #memory: GlobalMemory;
   readonly #instruments: Instruments;
   readonly #crew: Crew | undefined;

@@ -178,8 +178,9 @@ export class ArgumentPacker {
     }
     const bytes = type ? scalarBytes[type] : POINTER_BYTES;
     const offset = start + alignUp(free - start, bytes);
-    if (offset + bytes > limit)
-      throw new UsageError(`${describe(field)} needs ${bytes} bytes, more than there is room for`);
+    if (offset + bytes > limit) {
+      throw new UsageError(`the value needs ${offset + bytes - limit} bytes more than the parameter has`);
+    }
     if (type) this.#scalar(offset, type, (field as Record<ScalarName, unknown>)[type]);
     else if (field instanceof DeviceArray) this.#pointer(offset, field, field.range.offset);
     else if (field instanceof Texture) this.#pointer(offset, field.image, field.samplingBits);

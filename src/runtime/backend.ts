@@ -214,6 +214,13 @@ export interface Graphics {
   encodeInto(encoder: GPUCommandEncoder, job: Job): () => Promise<void>;
 }
 
+/** What a device without WebGPU has in place of `Graphics.present` and `Graphics.importTexture`. */
+export interface HostPictures {
+  /** Returns a function that draws the pixels, stretched over the canvas. */
+  painterFor(canvas: HTMLCanvasElement | OffscreenCanvas, shape: ImageShape): (pixels: Uint8Array) => void;
+  texelsOnHost(source: GPUTexture | GPUCopyExternalImageSource, shape: ImageShape): Uint8Array | Float32Array;
+}
+
 /** What a device runs without a slow general form. Larger blocks and more shared memory still work. */
 export interface DeviceLimits {
   readonly nativeBlockThreads: number;
@@ -225,7 +232,9 @@ export interface DeviceLimits {
 
 export interface Backend {
   readonly limits: DeviceLimits;
+  /** It has one of these two. */
   readonly graphics?: Graphics;
+  readonly hostPictures?: HostPictures;
   /** Takes effect at once, ahead of submitted jobs. Throws `OutOfMemoryError`, or sets `error` later. */
   allocate(request: AllocationRequest): Allocation;
   /** Called as a launch is enqueued or recorded. What it throws, such as a `CompileError`, reaches the caller. */

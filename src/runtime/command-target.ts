@@ -1,17 +1,9 @@
 import type { KernelArgument } from "./arguments.ts";
-import type { LaunchControl, Operation } from "./backend.ts";
+import type { HostPictures, LaunchControl, Operation } from "./backend.ts";
 import { checkChoice, checkFunction, checkHas, checkOptions, describe } from "./checks.ts";
 import { Command, NOTHING } from "./command.ts";
 import type { Core } from "./core.ts";
-import {
-  type Canvas,
-  type ImageSource,
-  painterFor,
-  shapeOfImage,
-  shapeOfPicture,
-  sizeOfSource,
-  texelsOnHost,
-} from "./display.ts";
+import { type Canvas, type ImageSource, shapeOfImage, shapeOfPicture, sizeOfSource } from "./display.ts";
 import { UsageError } from "./errors.ts";
 import type { CommandOptions, DeviceEvent } from "./event.ts";
 import { Graph } from "./graph.ts";
@@ -175,9 +167,10 @@ export abstract class CommandTarget extends Resource {
     if (width !== shape.width || height !== shape.height) {
       throw new UsageError(`${image.label} is ${shape.width} x ${shape.height}, and the source ${width} x ${height}`);
     }
+    const { graphics, hostPictures } = this.core.backend;
     const operation =
-      this.core.backend.graphics?.importTexture(target, shape, source) ??
-      writeOperation(this.core, image, texelsOnHost(source, shape));
+      graphics?.importTexture(target, shape, source) ??
+      writeOperation(this.core, image, (hostPictures as HostPictures).texelsOnHost(source, shape));
     return this.#enqueue(operation, "import image", options);
   }
 
@@ -193,9 +186,9 @@ export abstract class CommandTarget extends Resource {
     const source = rangeOf(this.core, picture);
     checkHas(canvas, "getContext", "a canvas");
     const shape = shapeOfPicture(picture, options?.width ?? canvas.width, options?.height ?? canvas.height);
-    const { graphics } = this.core.backend;
+    const { graphics, hostPictures } = this.core.backend;
     if (graphics) return this.#enqueue(graphics.present(source, shape, canvas), "present", options);
-    const paint = painterFor(canvas, shape);
+    const paint = (hostPictures as HostPictures).painterFor(canvas, shape);
     const pixels = new Uint8Array(picture.byteLength);
     const read = this.#enqueue(readOperation(this.core, picture, pixels), "read", options);
     return this.hostTask(() => paint(pixels), { label: options?.label ?? "present", waitFor: [read] });

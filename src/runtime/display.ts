@@ -1,8 +1,7 @@
-/** Pictures going to and from a canvas: their checks, and how a device without WebGPU moves them. */
+/** Pictures going to and from a canvas: their shapes and checks. */
 import type { ImageShape } from "./backend.ts";
 import { checkInteger, describe } from "./checks.ts";
 import { UsageError } from "./errors.ts";
-import type { TypedArray } from "./host-data.ts";
 import { DeviceImage } from "./image.ts";
 import type { DeviceMemory } from "./memory.ts";
 
@@ -35,41 +34,4 @@ export function sizeOfSource(source: ImageSource): [width: number, height: numbe
   if ("videoWidth" in source) return [source.videoWidth, source.videoHeight];
   if ("naturalWidth" in source) return [source.naturalWidth, source.naturalHeight];
   return [source.width, source.height];
-}
-
-function context2d(canvas: Canvas): CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D {
-  const context = (canvas as OffscreenCanvas).getContext("2d");
-  if (!context) throw new UsageError("the canvas already has a context that is not 2D; give the emulator a new canvas");
-  return context;
-}
-
-/** Returns a function that draws the pixels, stretched over the canvas. */
-export function painterFor(canvas: Canvas, { width, height, channels, type }: ImageShape): (data: TypedArray) => void {
-  const target = context2d(canvas);
-  return ({ buffer }) => {
-    const values = type === "f32" ? new Float32Array(buffer) : new Uint8Array(buffer);
-    const scale = type === "f32" ? 255 : 1;
-    const pixels = new Uint8ClampedArray(4 * width * height).map((_, index) => {
-      const channel = channels === 1 ? 0 : index % 4;
-      if (index % 4 === 3) return 255;
-      return channel < channels ? scale * values[(index >> 2) * channels + channel] : 0;
-    });
-    const picture = new OffscreenCanvas(width, height);
-    context2d(picture).putImageData(new ImageData(pixels, width, height), 0, 0);
-    target.imageSmoothingEnabled = false;
-    target.drawImage(picture, 0, 0, canvas.width, canvas.height);
-  };
-}
-
-export function texelsOnHost(
-  source: ImageSource,
-  { width, height, channels, type }: ImageShape,
-): Uint8Array | Float32Array {
-  if ("createView" in source || type === "f16")
-    throw new UsageError("the emulator imports no GPUTexture, and nothing as f16");
-  const context = context2d(new OffscreenCanvas(width, height));
-  if (source instanceof ImageData) context.putImageData(source, 0, 0);
-  else context.drawImage(source, 0, 0);
-  const bytes = context.getImageData(0, 0, width, height).data.filter((_, index) => index % 4 < channels);
-  return type === "f32" ? Float32Array.from(bytes, (byte) => byte / 255) : new Uint8Array(bytes.buffer);
 }
