@@ -73,9 +73,19 @@ fn REGION_compare_exchange(at: u32, expected: u32, value: u32) -> u32 {
   return old;
 }
 
+// Thousands of threads that retry at once would queue ahead of the one that can go on. So past the failures that a
+// warp alone explains, each idles for longer and longer. Gives zero, but only once the time is up.
+fn back_off(failures: u32) -> u32 {
+  var churn = failures;
+  for (var left = (16u << (clamp(failures, 32u, 41u) - 32u)) - 16u; left != 0u; left--) {
+    churn = churn * churn + 1u;
+  }
+  return churn & run_time_zero();
+}
+
 fn REGION_update(at: u32, value: u32) -> u32 {
   var old = REGION_load(at);
-  loop {
+  for (var failures = 0u; ; failures++) {
     let updated = combine_COMBINE(old, value);
     if (updated == old) {
       break;
@@ -84,6 +94,9 @@ fn REGION_update(at: u32, value: u32) -> u32 {
     old = attempt.old_value;
     if (attempt.exchanged) {
       break;
+    }
+    if (failures > 32u) {
+      old = REGION_load(at + back_off(failures));
     }
   }
   OBSERVE(old);
@@ -111,7 +124,7 @@ fn REGION_update64(at: u32, value: vec2u, replacement: vec2u) -> vec2u {
   var old: vec2u;
   var done = 0u;
   for (var attempts = 0u; (done == 0u) & (attempts < MAX_LOCK_ATTEMPTS); attempts++) {
-    let held = atomicExchange(&LOCK[at], 1u);
+    let held = atomicExchange(&LOCK[at], 1u + back_off(attempts));
     if (held == 0u) {
       let low = at + (held & run_time_zero());
       let high = low + 1u;

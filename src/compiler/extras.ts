@@ -2,6 +2,7 @@
 import float64 from "../../shaders/float64.wgsl?raw";
 import heap from "../../shaders/heap.wgsl?raw";
 import images from "../../shaders/images.wgsl?raw";
+import log from "../../shaders/log.wgsl?raw";
 import matrices from "../../shaders/matrices.wgsl?raw";
 import { formatMessage } from "./log-message.ts";
 import { lowerFree, lowerMalloc } from "./lower/features/heap.ts";
@@ -69,7 +70,7 @@ export const extras: Extras = {
     ["malloc", lowerMalloc],
     ["free", lowerFree],
   ]),
-  library: libraryOf([float64, heap, images, matrices]),
+  library: libraryOf([float64, heap, images, log, matrices]),
   rollDoubles,
   formatMessage,
 };

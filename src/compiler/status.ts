@@ -1,5 +1,5 @@
 /**
- * Reads the status buffer, which shaders/status.wgsl writes: a header, then a log that fills the rest of the binding.
+ * Reads the status buffer, which shaders/status.wgsl and log.wgsl write: a header, then a log that fills the rest.
  *
  * A log record starts with its length in words, doubled, plus one if it is to be printed; zero ends a full log. A text
  * record holds a C string. A message record holds the index of its format's text record, then two words for each

@@ -247,6 +247,11 @@ export function resolve(value: Value): Value {
   return current;
 }
 
+/** Records what an analysis has found out about an operation. Several values may share their data, so it is copied. */
+export function annotate<O extends Op>(value: Node<O>, findings: Partial<Operations[O]> & object): void {
+  Object.assign(value, { data: { ...(value.data as object), ...findings } });
+}
+
 /** The bits of a constant of at most 32 bits. */
 export const numberOf = (value: Value): number | undefined =>
   value.op === "const" && typeof value.data === "number" ? value.data : undefined;

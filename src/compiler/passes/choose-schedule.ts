@@ -5,7 +5,7 @@
 import { Divergence } from "../analysis/divergence.ts";
 import { maskMatchesArrivals } from "../analysis/warp-masks.ts";
 import { closure } from "../ir/cfg.ts";
-import { type Block, synchronises, type Value } from "../ir/ir.ts";
+import { annotate, type Block, synchronises, type Value } from "../ir/ir.ts";
 import { valuesWhere } from "../ir/rewrite.ts";
 import type { Kernel } from "../kernel.ts";
 import { exitOf } from "./normalise-loops.ts";
@@ -20,24 +20,23 @@ export function chooseSchedule(kernel: Kernel): void {
   }
   if (waits.length === 0) return;
   const poll = waits.find(({ op }) => op === "yield" || op === "suspend");
-  const divergence = new Divergence(graph, exitOf(graph));
-  const parting = poll || !kernel.fastForms ? undefined : findUnsafeBranch(kernel, divergence);
-  if (poll || parting || !kernel.fastForms) {
+  if (poll) kernel.note("phase-loop", poll.place, "this waits for another thread, which must be given turns");
+  if (poll || !kernel.fastForms) {
     kernel.schedule = "phases";
-    if (poll) kernel.note("phase-loop", poll.place, "this waits for another thread, which must be given turns");
-    if (parting)
-      kernel.note(
-        "phase-loop",
-        parting.place,
-        "threads that part here may meet at different barriers or warp operations",
-      );
+    return;
+  }
+  const divergence = new Divergence(graph, exitOf(graph));
+  const parting = findUnsafeBranch(kernel, divergence);
+  if (parting) {
+    kernel.schedule = "phases";
+    const reason = "threads that part here may meet at different barriers or warp operations";
+    kernel.note("phase-loop", parting.place, reason);
     return;
   }
   // Where whole warps arrive together, the mask alone says who takes part.
-  for (const wait of waits) {
-    if (wait.op !== "collective" || kernel.threads % 32 !== 0 || divergence.splitsWarps.has(wait.block as Block))
-      continue;
-    Object.assign(wait, { data: { ...wait.data, needsMembers: false } });
+  for (const wait of kernel.threads % 32 === 0 ? waits : []) {
+    if (wait.op === "collective" && !divergence.splitsWarps.has(wait.block as Block))
+      annotate(wait, { needsMembers: false });
   }
 }
 

@@ -1,6 +1,6 @@
 /** Ties every access to the regions where it may land. */
 import { allocationRoot, findEscapes, findProvenance, roots } from "../analysis/provenance.ts";
-import type { Access, Value, ValueOf } from "../ir/ir.ts";
+import { annotate, type Value, type ValueOf } from "../ir/ir.ts";
 import type { Region } from "../ir/regions.ts";
 import { rewrite, valuesWhere } from "../ir/rewrite.ts";
 import type { Kernel } from "../kernel.ts";
@@ -61,7 +61,7 @@ export function resolveAddresses(kernel: Kernel): void {
       return b.zero(value.type);
     }
     // The access keeps its identity, which the provenance of later ones depends on.
-    Object.assign(value, { data: { ...value.data, regions, traced } satisfies Access });
+    annotate<MemoryAccess["op"]>(value, { regions, traced });
     return undefined;
   });
   for (const allocation of findEscapes(kernel)) kernel.escapingAllocations.add(allocation);

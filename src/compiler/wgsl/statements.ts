@@ -34,10 +34,16 @@ export class StatementWriter {
     this.#expressions = new Expressions(environment, this.#locals);
     if (kernel.threadsPerInvocation > 1) this.#writeFolded(body);
     else this.#writeList(body);
+    if (environment.linker.has("note_stray_access")) this.#perform("report_stray_access");
   }
 
   #line(text: string, onlyFor?: string): void {
     this.lines.push({ text: this.#indent + text, ptxLine: this.#ptxLine, onlyFor });
+  }
+
+  #perform(fn: string, argument = ""): void {
+    this.#environment.linker.require(fn);
+    this.#line(`${fn}(${argument});`);
   }
 
   #nested(write: () => void): void {
@@ -179,8 +185,7 @@ export class StatementWriter {
         );
         return;
       case "fault":
-        linker.require("report_fault");
-        this.#line(`report_fault(${kernel.faultSite(value.data.kind, value.place, value.data.message)}u);`);
+        this.#perform("report_fault", `${kernel.faultSite(value.data.kind, value.place, value.data.message)}u`);
         return;
       case "barrier":
       case "exchangeBarrier":

@@ -52,36 +52,35 @@ function dispatcher(
 ): Callee {
   const name = `${regions.map((region) => region.name).join("_or_")}_${operation}`;
   const parameters = operands.map((operand, index) => `, value${index}: ${wgslTypes[operand.type]}`).join("");
-  const forward = (target: string, at: string): string => {
-    const call = `${target}_${operation}(${at}${operands.map((_, index) => `, value${index}`).join("")});`;
-    return type === "void" ? `${call} return;` : `return ${call}`;
+  const isVoid = type === "void";
+  const forward = (target: string, at: string): string =>
+    `${isVoid ? "" : "result = "}${target}_${operation}(${at}${operands.map((_, index) => `, value${index}`).join("")});`;
+  // Early returns would become flags, which drivers compile slowly and run as branches.
+  const choose = (arms: readonly (readonly [test: string, body: string])[], otherwise: string): string =>
+    `${arms.map(([test, body]) => `if (${test}) { ${body} }\n  else `).join("")}{ ${otherwise} }`;
+  const throughTable = (): string => {
+    // Only an aligned access is sure to end in the allocation where it starts.
+    const aligned = bytes > 4 ? ` & (at % ${bytes / 4}u == 0u)` : "";
+    const slabs = Array.from(
+      { length: kernel.variant.reachableBuffers },
+      (_, index) =>
+        [`inside & (entry.x == slab${index}_number())`, forward(`slab${index}`, "entry.y / 4u + at")] as const,
+    );
+    return `let row = id - FIRST_ALLOCATION_ID;
+  let entry = allocation_table[row];
+  let inside = (row < arrayLength(&allocation_table)) & (at * 4u < entry.z)${aligned};
+  ${choose(slabs, "note_stray_access(site);")}`;
   };
-  const lines = regions.flatMap((region, position) => {
-    if (region.kind === "table") {
-      const slabs = Array.from(
-        { length: kernel.variant.reachableBuffers },
-        (_, index) =>
-          `if (inside & (entry.x == slab${index}_number())) { ${forward(`slab${index}`, "entry.y / 4u + at")} }`,
-      );
-      // Only an aligned access is sure to end in the allocation where it starts.
-      const aligned = bytes > 4 ? ` & (at % ${bytes / 4}u == 0u)` : "";
-      return [
-        "let row = id - FIRST_ALLOCATION_ID;",
-        "let entry = allocation_table[row];",
-        `let inside = (row < arrayLength(&allocation_table)) & (at * 4u < entry.z)${aligned};`,
-        ...slabs,
-        "report_fault(site);",
-        ...(type === "void" ? [] : [`return ${wgslTypes[type]}();`]),
-      ];
-    }
-    if (position === regions.length - 1) return [forward(region.name, "at")];
-    const id =
-      region.kind in windowIds ? `${windowIds[region.kind as keyof typeof windowIds]}u` : `${region.name}_id()`;
-    return [`if (id == ${id}) { ${forward(region.name, "at")} }`];
-  });
-  const result = type === "void" ? "" : ` -> ${wgslTypes[type]}`;
-  return {
-    name,
-    source: `fn ${name}(at: u32, id: u32, site: u32${parameters})${result} {\n  ${lines.join("\n  ")}\n}`,
-  };
+  const idOf = ({ kind, name }: Region): string =>
+    kind in windowIds ? `${windowIds[kind as keyof typeof windowIds]}u` : `${name}_id()`;
+  const last = regions[regions.length - 1];
+  const body = choose(
+    regions.slice(0, -1).map((region) => [`id == ${idOf(region)}`, forward(region.name, "at")]),
+    last.kind === "table" ? throughTable() : forward(last.name, "at"),
+  );
+  const head = `fn ${name}(at: u32, id: u32, site: u32${parameters})`;
+  const source = isVoid
+    ? `${head} {\n  ${body}\n}`
+    : `${head} -> ${wgslTypes[type]} {\n  var result: ${wgslTypes[type]};\n  ${body}\n  return result;\n}`;
+  return { name, source };
 }
