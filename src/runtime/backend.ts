@@ -142,6 +142,8 @@ export interface Sequence extends OperationBase {
 export interface Native extends OperationBase {
   readonly kind: "native";
   encode(encoder: GPUCommandEncoder): void;
+  /** As in `LaunchPlan`. */
+  obstacle?(): Promise<unknown> | undefined;
   /** Called once the commands have been submitted or dropped. */
   release?(): void;
 }

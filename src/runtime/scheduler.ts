@@ -14,6 +14,7 @@ export function obstacleTo(operation: Operation): Promise<unknown> | undefined {
     if (allocation.error && operation.kind !== "free") throw allocation.error;
   }
   if (operation.kind === "launch") return operation.plan?.obstacle();
+  if (operation.kind === "native") return operation.obstacle?.();
   if (operation.kind !== "sequence") return undefined;
   for (const step of operation.steps) {
     const obstacle = step.kind === "launch" ? step.plan?.obstacle() : undefined;
