@@ -75,6 +75,16 @@ describe("instructions", () => {
     expect(branch.operands[0].label).toEqual({ name: "L", target: 3 });
   });
 
+  test("bind a register to the nearest range that has it, while its block is open", () => {
+    const use = (name) => `mov.b32 ${name}, 0;`;
+    const [outer, shadowing, beyond, after] = statements(
+      `${use("%r0")} { .reg .f32 %r<1>; ${use("%r0")} ${use("%r1")} } ${use("%r0")}`,
+    ).map(({ operands }) => operands[0].register);
+    expect([outer, shadowing, beyond].map(({ type }) => type)).toEqual(["b32", "f32", "b32"]);
+    expect(after).toBe(outer);
+    expect(errorOf(kernel(`{ .reg .b32 %x<2>; } ${use("%x0")}`))).toContain("unknown register %x0");
+  });
+
   test("carry their source line and its callers", () => {
     const body = ".loc 1 9 4\n.loc 2 3 5, function_name $s, inlined_at 1 9 4\nret;";
     const module = parsePtx(`${kernel(body)}\n.file 1 "C:\\\\k.cu"\n.file 2 "caf\\303\\251.h"`);

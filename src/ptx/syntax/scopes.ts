@@ -29,21 +29,13 @@ interface LabelUse {
   readonly bind: (label: Label) => void;
 }
 
-type RangeMember = readonly [prefix: string, index: number];
+/** Registers declared as `%r<100>`. */
+interface Range extends RegisterShape {
+  readonly count: number;
+  readonly scope: Scope;
+}
 
 const MAX_INDEX_DIGITS = 8;
-
-/** Every way to read a name as a member of a range. A prefix may itself end in digits. */
-function asRangeMember(name: string): RangeMember[] {
-  const readings: RangeMember[] = [];
-  for (let digits = 1, index = 0; digits < name.length && digits <= MAX_INDEX_DIGITS; digits++) {
-    const digit = name.charCodeAt(name.length - digits) - 48;
-    if (digit < 0 || digit > 9) break;
-    index += digit * 10 ** (digits - 1);
-    if (digit > 0 || digits === 1) readings.push([name.slice(0, -digits), index]);
-  }
-  return readings;
-}
 
 /** A block's names. The module's scope has no parent. */
 export class Scope {
@@ -53,7 +45,9 @@ export class Scope {
   readonly registers: Register[];
   private readonly lexer: Lexer;
   private readonly entities = new Map<string, Entity>();
-  private ranges?: Map<string, RegisterShape & { readonly count: number }>;
+  /** Those of all open blocks by prefix, the innermost last, so that a search does not slow down with depth. */
+  private readonly ranges: Map<string, Range[]>;
+  private readonly ownPrefixes: string[] = [];
   private labels?: Map<string, Label>;
   /** Those not yet bound in the whole function. This block's begin at `firstUse`. */
   private readonly labelUses: LabelUse[];
@@ -63,6 +57,7 @@ export class Scope {
     this.lexer = lexer;
     this.parent = parent;
     this.registers = registers;
+    this.ranges = parent?.ranges ?? new Map();
     this.labelUses = parent?.labelUses ?? [];
     this.firstUse = this.labelUses.length;
     this.depth = parent ? parent.depth + 1 : 0;
@@ -70,18 +65,19 @@ export class Scope {
   }
 
   own(name: string): Entity | undefined {
-    return this.entities.get(name) ?? (this.ranges && this.fromRange(name, asRangeMember(name)));
+    const entity = this.entities.get(name);
+    if (entity || this.ownPrefixes.length === 0) return entity;
+    const range = this.innermostRange(name);
+    return range?.scope === this ? this.createMember(name, range) : undefined;
   }
 
   lookUp(name: string): Entity | undefined {
-    let readings: RangeMember[] | undefined;
+    let range: Range | null | undefined;
     for (let scope: Scope | undefined = this; scope; scope = scope.parent) {
-      let entity = scope.entities.get(name);
-      if (!entity && scope.ranges) {
-        readings ??= asRangeMember(name);
-        entity = scope.fromRange(name, readings);
-      }
+      const entity = scope.entities.get(name);
       if (entity) return entity;
+      if (range === undefined && scope.ownPrefixes.length > 0) range = this.innermostRange(name) ?? null;
+      if (range?.scope === scope) return scope.createMember(name, range);
     }
     return undefined;
   }
@@ -92,10 +88,12 @@ export class Scope {
     this.entities.set(name, entity);
   }
 
-  declareRange(prefix: string, shape: RegisterShape, count: number, span: Span): void {
-    this.ranges ??= new Map();
-    if (this.ranges.has(prefix)) this.reportDuplicate(prefix, span);
-    this.ranges.set(prefix, { ...shape, count });
+  declareRange(prefix: string, { type, width }: RegisterShape, count: number, span: Span): void {
+    const ranges = this.ranges.get(prefix) ?? [];
+    if (ranges.at(-1)?.scope === this) this.reportDuplicate(prefix, span);
+    ranges.push({ type, width, count, scope: this });
+    this.ranges.set(prefix, ranges);
+    this.ownPrefixes.push(prefix);
   }
 
   createRegister(name: string, type: ScalarType): Register {
@@ -123,6 +121,7 @@ export class Scope {
   }
 
   close(): void {
+    for (const prefix of this.ownPrefixes) this.ranges.get(prefix)?.pop();
     const { labelUses, labels } = this;
     const hasOuterBlock = this.parent?.parent !== undefined;
     if (hasOuterBlock && !labels) return;
@@ -134,15 +133,24 @@ export class Scope {
     }
   }
 
-  private fromRange(name: string, readings: readonly RangeMember[]): Entity | undefined {
-    for (const reading of readings) {
-      const range = this.ranges?.get(reading[0]);
-      if (!range || reading[1] >= range.count) continue;
-      const entity = this.createRegisters(name, range);
-      this.entities.set(name, entity);
-      return entity;
+  /** A prefix may itself end in digits, so every split of the name is tried. */
+  private innermostRange(name: string): Range | undefined {
+    let innermost: Range | undefined;
+    for (let digits = 1, index = 0; digits < name.length && digits <= MAX_INDEX_DIGITS; digits++) {
+      const digit = name.charCodeAt(name.length - digits) - 48;
+      if (digit < 0 || digit > 9) break;
+      index += digit * 10 ** (digits - 1);
+      if (digit === 0 && digits > 1) continue;
+      const range = this.ranges.get(name.slice(0, -digits))?.findLast(({ count }) => index < count);
+      if (range && range.scope.depth > (innermost?.scope.depth ?? -1)) innermost = range;
     }
-    return undefined;
+    return innermost;
+  }
+
+  private createMember(name: string, range: Range): Entity {
+    const entity = this.createRegisters(name, range);
+    this.entities.set(name, entity);
+    return entity;
   }
 
   private reportDuplicate(name: string, span: Span): void {

@@ -62,24 +62,26 @@ function countTokens(text: string, check: Check): void {
 }
 
 const COMMENT_OR_STRING = /\/\/[^\r\n]*|\/\*[\s\S]*?(?:\*\/|$)|"[^"\n]*"/;
+const BRACKET = /[{}()]/;
 const DECLARATION =
   /\.(reg|global|const|shared|local|param)\s+(?:\.align (\d+) )?\.[a-z]+(\d*)\s+[\w$%]+(?:<(\d+)>|\[(\d+)\])?/;
+const OTHER_DECLARATION = /\.(?:func|entry|version|file)\b/;
 const MNEMONIC = /\s([a-z][a-z\d]*\.\w[\w.:]+)/;
 
 /** Finds early what the parser would refuse later, where it is spelled as compilers spell it. */
 function lookAhead(text: string, check: Check): void {
-  const landmarks = [COMMENT_OR_STRING, /[{}()]/, DECLARATION, MNEMONIC].map(({ source }) => source).join("|");
+  const landmarks = [COMMENT_OR_STRING, BRACKET, DECLARATION, OTHER_DECLARATION, MNEMONIC].map(({ source }) => source);
   const mnemonics = new Set<string>();
   const bytes = { global: 0, const: 0, shared: 0, local: 0, param: 0 };
   let [depth, declarations] = [0, 0];
-  for (const match of text.matchAll(new RegExp(landmarks, "g"))) {
-    const { 0: found, 1: space, 2: alignment, 3: bits, 4: range, 5: length, 6: mnemonic, index } = match;
+  for (const match of text.matchAll(new RegExp(landmarks.join("|"), "g"))) {
+    const { 0: found, 1: space = "", 2: alignment, 3: bits, 4: range, 5: length, 6: mnemonic, index } = match;
     if (mnemonic) check(limits.mnemonics, mnemonics.add(mnemonic).size, index + 1);
     else if (found === "{" || found === "(") check(limits.nesting, ++depth, index);
     else if (found === "}" || found === ")") {
       if (--depth < 0) return;
       if (depth === 0) bytes.shared = bytes.local = bytes.param = 0;
-    } else if (space) {
+    } else if (found[0] === ".") {
       check(limits.declarations, ++declarations, index);
       check(limits.alignment, Number(alignment ?? 0), index);
       check(limits.registerRange, Number(range ?? 0), index);
