@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { isa, type Opcode } from "../../src/ptx/isa/table.ts";
+import { manualUrl } from "./manual.ts";
 import { recordedOpcodes, survey } from "./survey.ts";
-
-const MANUAL = "https://docs.nvidia.com/cuda/parallel-thread-execution/";
 
 const nativeFloat = new Set("add sub mul mad fma div rcp sqrt atom red".split(" "));
 const approximate = new Set("rsqrt sin cos lg2 ex2 tanh mma wmma tex".split(" "));
@@ -18,7 +17,7 @@ test("every spelling in the instruction table translates or is refused, as docs/
   const rows = (Object.keys(isa) as Opcode[]).sort().map((opcode) => {
     const { spellings, refusals, generalForms } = survey(opcode);
     const refused = [...refusals].map(([reason, count]) => `${reason} (${count})`).join("; ");
-    const name = `[\`${opcode}\`](${MANUAL}#${isa[opcode].manual})`;
+    const name = `[\`${opcode}\`](${manualUrl(opcode)})`;
     return `| ${[name, spellings, resultOf(opcode), recorded.has(opcode) ? "yes" : "no", generalForms.join(", "), refused].join(" | ")} |`;
   });
   const page = `# Instruction coverage

@@ -42,7 +42,7 @@ export const isStateSpace = (name: string): name is StateSpace => /^(?:global|sh
 const parsedForms = new Map<Opcode, readonly Form[]>();
 
 export function formsOf(opcode: Opcode): readonly Form[] {
-  const forms = parsedForms.get(opcode) ?? isa[opcode].forms.map(parseForm);
+  const forms = parsedForms.get(opcode) ?? isa[opcode].map(parseForm);
   parsedForms.set(opcode, forms);
   return forms;
 }
