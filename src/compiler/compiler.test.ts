@@ -145,6 +145,13 @@ describe("control", () => {
     expect(compile(loop(1000)).wgsl).toMatch(/< 4u;[\s\S]*if \(1000u <= r0/);
   });
 
+  test("a variable in a loop is initialised, so that it does not live from one iteration to the next", () => {
+    const body = `L: ld.global.u32 %r0, [%a]; setp.lt.u32 %p0, %r0, 9; @%p0 ld.global.u32 %r0, [%b];
+      st.global.u32 [%a], %r0; sub.u32 %n, %n, 1; setp.ne.u32 %p1, %n, 0; @%p1 bra L;`;
+    const declarations = compile(body).wgsl.match(/^ {4,}var .*/gm);
+    expect(declarations).toEqual([expect.stringMatching(/var \w+ = u32\(\);/)]);
+  });
+
   test("hundreds of early exits stay within WGSL's nesting limit", () => {
     const exits = Array.from(
       { length: 300 },

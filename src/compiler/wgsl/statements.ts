@@ -53,9 +53,13 @@ export class StatementWriter {
     this.#indent = outer;
   }
 
+  /**
+   * Dawn clears a `var` with no initialiser only once, even in a loop. It then stays alive around the whole loop, and
+   * with hundreds of those NVIDIA's register allocator spills them all, and has been seen to confuse two.
+   */
   #declare(list: readonly Statement[]): void {
     for (const item of this.#locals.declarations.get(list) ?? []) {
-      this.#line(`var ${this.#expressions.nameOf(item)}: ${wgslTypes[item.type]};`);
+      this.#line(`var ${this.#expressions.nameOf(item)} = ${wgslTypes[item.type]}();`);
     }
   }
 

@@ -81,6 +81,6 @@ function dispatcher(
   const head = `fn ${name}(at: u32, id: u32, site: u32${parameters})`;
   const source = isVoid
     ? `${head} {\n  ${body}\n}`
-    : `${head} -> ${wgslTypes[type]} {\n  var result: ${wgslTypes[type]};\n  ${body}\n  return result;\n}`;
+    : `${head} -> ${wgslTypes[type]} {\n  var result = ${wgslTypes[type]}();\n  ${body}\n  return result;\n}`;
   return { name, source };
 }
