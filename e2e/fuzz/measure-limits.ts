@@ -1,8 +1,9 @@
 // Prints the CPU time of refusing PTX past each limit, and how parsing grows below them. Each figure has a fresh process.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { compilePtx } from "../../src/compiler/index.ts";
 import { parsePtx } from "../../src/ptx/parse.ts";
-import { counted, HEADER, metOnTheWay, numbered, seenAhead } from "./past-limits.ts";
+import { counted, HEADER, metOnTheWay, numbered, seenAhead, untranslatable } from "./past-limits.ts";
 
 const LONG = 150;
 
@@ -13,20 +14,23 @@ function repeated(times: number): string {
   return text.slice(0, start) + numbered(times, (index) => text.slice(start).replace(/\.entry \w+/, `$&${index}`));
 }
 
-const inputs: (readonly [name: string, text: () => string])[] = [
+type Reader = (bytes: Uint8Array) => unknown;
+
+const inputs: (readonly [name: string, text: () => string, read?: Reader])[] = [
   ...[...counted, ...seenAhead, ...metOnTheWay].flatMap(([message, text]) => [
     [`${message}, alone`, () => HEADER + text()] as const,
     [`${message}, after ${LONG} kernels`, () => repeated(LONG) + text()] as const,
   ]),
+  ...untranslatable.map(([message, text]) => [message, () => HEADER + text(), compilePtx] as const),
   ...[1, 10, 100].map((times) => [`${times} kernels`, () => repeated(times)] as const),
 ];
 
-function measure(bytes: Uint8Array): string {
+function measure(bytes: Uint8Array, read: Reader): string {
   globalThis.gc?.();
   const [heap, start] = [process.memoryUsage().heapUsed, process.cpuUsage()];
   let outcome: unknown;
   try {
-    outcome = parsePtx(bytes);
+    outcome = read(bytes);
   } catch (error) {
     outcome = error;
   }
@@ -39,8 +43,8 @@ function measure(bytes: Uint8Array): string {
 
 const [, program, chosen] = process.argv;
 if (chosen) {
-  const [name, text] = inputs[Number(chosen)];
-  console.log(`${name}: ${measure(Buffer.from(text()))}`);
+  const [name, text, read = parsePtx] = inputs[Number(chosen)];
+  console.log(`${name}: ${measure(Buffer.from(text()), read)}`);
 } else {
   for (const index of inputs.keys()) {
     const args = ["--max-old-space-size=1024", "--expose-gc", program, String(index)];

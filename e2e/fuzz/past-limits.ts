@@ -39,3 +39,27 @@ export const metOnTheWay: Excess[] = [
   ["200,000 declarations", () => ".extern .global .b8 x<1000>;".repeat(200)],
   ["200,000 declarations", () => kernel("T: .branchtargets L<200000>;")],
 ];
+
+/** Function `n` calls function `n - 1` twice. */
+const callTree = (depth: number, leaf: string): string =>
+  `.func f0() { .reg .b32 a; ${leaf} }
+  ${numbered(depth, (index) => `.func f${index + 1}() { call f${index}; call f${index}; }`)}
+  ${kernel(`call f${depth};`)}`;
+
+/** Valid PTX, which the compiler refuses. */
+export const untranslatable: Excess[] = [
+  ["300,000 operations", () => callTree(40, "")],
+  ["300,000 operations", () => callTree(6, "mad.lo.u32 a, a, a, 1;".repeat(3000))],
+  ["300,000 operations", () => `.func f(.param .b8 s[1000000]) {}\n${kernel(".param .b8 s[1000000]; call f, (s);")}`],
+  [
+    "300,000 operations",
+    () => `${numbered(3000, (index) => `.func f${index}() {}\n.global .u64 p${index} = f${index};`)}
+      ${kernel(`.reg .b64 q; P: .callprototype _ (); ${"call q, P;".repeat(3000)}`)}`,
+  ],
+  [
+    "loops nest deeper",
+    () =>
+      kernel(`.reg .pred p; .reg .b32 a; ${numbered(1000, (index) => `L${index}: add.u32 a, a, 1;`)}
+        ${numbered(1000, (index) => `setp.lt.u32 p, a, ${index}; @p bra L${999 - index};`)}`),
+  ],
+];

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { HEADER, untranslatable } from "../../e2e/fuzz/past-limits.ts";
 import { compilePtx, inspectPtx, type PtxOptions } from "./index.ts";
 
 /** A kernel with two arrays in `%a` and `%b`, a count in `%n`, and its thread's index in `%t`. */
@@ -202,6 +203,23 @@ describe("refusals", () => {
     expect(broken.unsupported.map(({ span }) => span.line)).toEqual([9, 10]);
     expect(fine.unsupported).toEqual([]);
     expect(() => compilePtx(text)).toThrow(/module.ptx:9:1: .*wgmma[\s\S]*sm_80[\s\S]*module.ptx:10:1: missing/);
+  });
+
+  test.each(untranslatable)("%s", (message, text) => {
+    expect(() => compilePtx(HEADER + text())).toThrow(message);
+  });
+
+  test("functions that recurse with each other are counted once", () => {
+    const names = Array.from({ length: 24 }, (_, index) => `f${index}`);
+    const calls = (index: number) => `@p call ${names[(index + 1) % 24]};`.repeat(2);
+    const functions = `${names.map((name) => `.func ${name}();`).join("")}
+      ${names.map((name, at) => `.func ${name}() { .reg .pred p; setp.eq.u32 p, 0, 0; ${calls(at)} }`).join("")}`;
+    expect(compile("call f0;", {}, functions).forms).toContain("call-stack");
+  });
+
+  test("a shape that no launch could have", () => {
+    expect(() => compile("", { shared: -1 })).toThrow("-1 bytes of shared memory");
+    expect(() => compile("", { block: [64, 32, 1] })).toThrow("64 x 32 x 1");
   });
 
   test("inspection tells pointers from numbers", () => {

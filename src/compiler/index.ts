@@ -8,7 +8,14 @@ import { findKernel, kernelsIn } from "../ptx/kernels.ts";
 import { layOutParameters } from "../ptx/layout.ts";
 import { parsePtx } from "../ptx/parse.ts";
 import { reachFrom } from "../ptx/reach.ts";
-import { bytesOf, type Dim3, type ScalarType, type StateSpace } from "../ptx/types.ts";
+import {
+  bytesOf,
+  type Dim3,
+  MAX_BLOCK_THREADS,
+  MAX_SHARED_BYTES,
+  type ScalarType,
+  type StateSpace,
+} from "../ptx/types.ts";
 import { compileKernel } from "./compile.ts";
 import { guessVariant } from "./guess-variant.ts";
 import type { GeneralForm, Shader } from "./plan.ts";
@@ -123,16 +130,21 @@ interface Attempt {
   readonly unsupported: readonly Diagnostic[];
 }
 
-function attempt(module: PtxModule, entry: PtxFunction, options: PtxOptions): Attempt {
-  const { block, shared = 0, baseline, exact, generalForms, onPass } = options;
-  if (
-    block &&
-    !(block.every((size) => Number.isInteger(size) && size >= 1) && block[0] * block[1] * block[2] <= 1024)
-  ) {
+function checkShape(block: Dim3 | undefined, shared: number): void {
+  const isCount = (size: number, limit: number): boolean => Number.isInteger(size) && size >= 0 && size <= limit;
+  const threads = block?.reduce((product, size) => (isCount(size, MAX_BLOCK_THREADS) ? product * size : 0), 1);
+  if (block && (block.length !== 3 || !threads || threads > MAX_BLOCK_THREADS)) {
     throw new WarploomError(
-      `a block of ${block.join(" x ")} threads is not possible; give whole numbers whose product is 1 to 1024`,
+      `a block of ${block.join(" x ")} threads is not possible; give three whole numbers whose product is 1 to ${MAX_BLOCK_THREADS}`,
     );
   }
+  if (!isCount(shared, MAX_SHARED_BYTES))
+    throw new WarploomError(`${shared} bytes of shared memory are not possible; give 0 to ${MAX_SHARED_BYTES}`);
+}
+
+function attempt(module: PtxModule, entry: PtxFunction, options: PtxOptions): Attempt {
+  const { block, shared = 0, baseline, exact, generalForms, onPass } = options;
+  checkShape(block, shared);
   try {
     const variant = guessVariant(module, entry, block, shared);
     const shader = compileKernel(module, entry, baseline ? baselineTarget : desktopTarget, variant, {

@@ -43,3 +43,7 @@ export const alignUp = (offset: number, alignment: number): number => Math.ceil(
 export type StateSpace = "global" | "shared" | "local" | "const" | "param";
 
 export type Dim3 = readonly [x: number, y: number, z: number];
+
+/** CUDA's limits on a block. */
+export const MAX_BLOCK_THREADS = 1024;
+export const MAX_SHARED_BYTES = 227 * 1024;

@@ -1,6 +1,6 @@
 import type { Variable } from "../ptx/ast.ts";
 import { reachFrom } from "../ptx/reach.ts";
-import { alignUp, type Dim3 } from "../ptx/types.ts";
+import { alignUp, type Dim3, MAX_BLOCK_THREADS, MAX_SHARED_BYTES } from "../ptx/types.ts";
 import { ArgumentPacker, type KernelArgument, type PackedArguments } from "./arguments.ts";
 import type { KernelCode, Launch, LaunchControl, Translation } from "./backend.ts";
 import { checkOptions, describe } from "./checks.ts";
@@ -28,8 +28,6 @@ export interface LaunchShape {
 // CUDA's limits. Every device runs all that they allow.
 const MAX_GRID: Dim3 = [2 ** 31 - 1, 65535, 65535];
 const MAX_BLOCK: Dim3 = [1024, 1024, 64];
-const MAX_BLOCK_THREADS = 1024;
-const MAX_SHARED_BYTES = 227 * 1024;
 
 const isWithin = (size: number, limit: number): boolean => Number.isInteger(size) && size >= 1 && size <= limit;
 

@@ -1,18 +1,12 @@
 /** Calls: inlined, dispatched by a switch when indirect, and jumps over an explicit stack when recursive. */
-import type { Call, Operand, PtxFunction, Variable as PtxVariable, Register } from "../../ptx/ast.ts";
+import type { Call, Operand, PtxFunction } from "../../ptx/ast.ts";
 import { functionAddress } from "../../ptx/layout.ts";
-import { callTargets, reachFrom } from "../../ptx/reach.ts";
-import { bytesOf } from "../../ptx/types.ts";
-import { findCycles } from "../analysis/cycles.ts";
-import { type Block, type Value, type Variable, wordsIn } from "../ir/ir.ts";
-import { Frame } from "./frame.ts";
+import { callTargets } from "../../ptx/reach.ts";
+import { type Block, type Value, wordsIn } from "../ir/ir.ts";
+import { Frame, type Holder, wordCount } from "./frame.ts";
+import { planInlining } from "./inlining.ts";
 import { Recursion } from "./recursion.ts";
 import type { Translation } from "./translation.ts";
-
-type Holder = PtxVariable | Register;
-
-const wordCount = (holder: Holder): number =>
-  Math.ceil((holder.kind === "variable" ? holder.size : bytesOf(holder.type)) / 4);
 
 const holderOf = (operand: Operand): Holder | undefined =>
   operand.kind === "symbol" && operand.variable.space === "param"
@@ -26,21 +20,12 @@ export class Calls {
   readonly pending: Frame[] = [];
   readonly #context: Translation;
   /** For each recursive function, the functions that it recurses with. */
-  readonly #cycles = new Map<PtxFunction, readonly PtxFunction[]>();
+  readonly #cycles: ReadonlyMap<PtxFunction, readonly PtxFunction[]>;
   readonly #recursions = new Map<Frame, Recursion>();
 
   constructor(context: Translation) {
     this.#context = context;
-    const functions = [...reachFrom(context.module, context.kernel.entry).functions];
-    const calleesOf = new Map(
-      functions.map((fn) => [
-        fn,
-        (fn.body?.statements ?? []).flatMap((call) => (call.kind === "call" ? callTargets(context.module, call) : [])),
-      ]),
-    );
-    for (const cycle of findCycles(functions, (fn) => calleesOf.get(fn) ?? [])) {
-      for (const fn of cycle) this.#cycles.set(fn, cycle);
-    }
+    this.#cycles = planInlining(context.kernel);
   }
 
   lower(call: Call): void {
@@ -111,13 +96,7 @@ export class Calls {
 
   #createFrame(fn: PtxFunction, recursion: Recursion | undefined): Frame {
     const frame = new Frame(this.#context.b.graph, fn, recursion !== undefined);
-    const words = (holders: readonly Holder[]): Variable[] =>
-      holders.flatMap((holder) =>
-        Array.from({ length: wordCount(holder) }, (): Variable => ({ name: holder.name, type: "u32" })),
-      );
     if (fn.origin) frame.callPlace = this.#context.b.place;
-    frame.incoming.push(...words(fn.parameters));
-    frame.outgoing.push(...words(fn.results));
     if (recursion) this.#recursions.set(frame, recursion);
     recursion?.frames.set(fn, frame);
     this.pending.push(frame);

@@ -1,4 +1,5 @@
 import type { PtxFunction, Variable as PtxVariable, Register } from "../../ptx/ast.ts";
+import { bytesOfValue } from "../../ptx/layout.ts";
 import { alignUp, bitsOf, type ScalarType } from "../../ptx/types.ts";
 import type { Builder } from "../ir/builder.ts";
 import type { Graph } from "../ir/graph.ts";
@@ -11,6 +12,14 @@ export function registerType(type: ScalarType): Type {
   const bits = bitsOf(type);
   return bits === 1 ? "bool" : bits <= 32 ? "u32" : bits === 64 ? "u64" : "u32x4";
 }
+
+/** What a parameter or a result is passed in. */
+export type Holder = PtxVariable | Register;
+
+export const wordCount = (holder: Holder): number => Math.ceil(bytesOfValue(holder) / 4);
+
+const wordVariables = (holders: readonly Holder[]): Variable[] =>
+  holders.flatMap((holder) => Array.from({ length: wordCount(holder) }, () => ({ name: holder.name, type: "u32" })));
 
 const addressedCache = new WeakMap<PtxFunction, ReadonlySet<PtxVariable>>();
 
@@ -34,8 +43,8 @@ export class Frame {
   /** Where `ret` leads. */
   readonly end: Block;
   /** The words of the arguments on the way in, and of the results on the way out. No call preserves them. */
-  readonly incoming: Variable[] = [];
-  readonly outgoing: Variable[] = [];
+  readonly incoming: readonly Variable[];
+  readonly outgoing: readonly Variable[];
   /** Set where the function's locals live on the stack. */
   readonly framePointer: Variable | undefined;
   /** The stack pointer on entry, to return to. */
@@ -53,6 +62,8 @@ export class Frame {
     this.fn = fn;
     this.entry = graph.addBlock(fn.name);
     this.end = graph.addBlock();
+    this.incoming = wordVariables(fn.isKernel ? [] : fn.parameters);
+    this.outgoing = wordVariables(fn.results);
     this.framePointer = recursive ? { name: "frame", type: "u32" } : undefined;
     const addressed = addressedVariables(fn);
     for (const variable of [...(fn.isKernel ? [] : fn.parameters), ...fn.results, ...(fn.body?.variables ?? [])]) {

@@ -5,14 +5,10 @@ import { reachFrom } from "../../ptx/reach.ts";
 import type { Block } from "../ir/ir.ts";
 import type { Kernel } from "../kernel.ts";
 import { Calls } from "./calls.ts";
+import { CALL_SIZE, kernelTooLarge, MAX_INLINED_SIZE } from "./inlining.ts";
 import { isJump, loweringOf, onlyComputes } from "./instructions.ts";
 import { limitNesting } from "./limit-nesting.ts";
 import { Translation } from "./translation.ts";
-
-/** Statements, values and blocks, counted after inlining. Browsers take minutes over shaders far smaller. */
-const MAX_INLINED_SIZE = 600_000;
-/** What an inlined call counts for, besides its body. */
-const CALL_SIZE = 12;
 
 export function translate(kernel: Kernel): void {
   new Translator(kernel).run();
@@ -65,10 +61,7 @@ class Translator {
       }
       if (index < statements.length) this.#translateGuarded(statements[index]);
       const inlined = ++this.#statementCount + CALL_SIZE * this.#calls.pending.length;
-      if (inlined + b.graph.valueCount + b.graph.blockCount > MAX_INLINED_SIZE) {
-        const message = `${kernel.entry.name} grows past ${MAX_INLINED_SIZE} operations once its calls are inlined`;
-        throw kernel.error("kernel-too-large", b.place, message, "split the kernel, unroll less, or use the emulator");
-      }
+      if (inlined + b.graph.valueCount + b.graph.blockCount > MAX_INLINED_SIZE) throw kernelTooLarge(kernel, b.place);
     }
     b.jump(frame.end);
   }
