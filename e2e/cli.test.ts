@@ -95,7 +95,7 @@ describe("run", () => {
   });
 
   test.each(["webgpu", "emulator"])("a variable that nothing defines is status 2 on %s", (device) => {
-    const ptx = ptxWith("st.global.u32 [absent], 1;").replace(".visible", ".extern .global .u32 absent;\n.visible");
+    const ptx = ptxWith("st.global.u32 [absent], 1;").replace(".visible", ".extern .global .u32 absent[];\n.visible");
     expect(warploom(["run", caseWith({}, { "saxpy.ptx": ptx })(), "--device", device])).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(/saxpy.ptx:\d+:\d+: .* absent is declared .extern but not defined\n {2}note: load/),

@@ -62,12 +62,12 @@ test("an indirect call reaches the functions that fit, whichever kernel took the
   expect(functionAddress(module, fits)).toBe(16n);
 });
 
-test("a variable that no module defines fails the kernels that reach it, and no other", () => {
-  const module = parse(`.extern .global .u32 table[]; .extern .const .u32 c; .extern .shared .b8 dynamic[];
-    .global .u64 pointer = c;
+test("an array of no length that no module defines fails the kernels that reach it, and no other", () => {
+  const module = parse(`.extern .global .u32 table[]; .extern .const .u32 c[]; .extern .const .u32 sized;
+    .extern .shared .b8 dynamic[]; .global .u64 pointer = c;
     .entry direct() { .reg .b32 a; ld.global.u32 a, [table]; }
     .entry indirect() { .reg .b64 a; mov.u64 a, pointer; }
-    .entry innocent() { .reg .b64 a; mov.u64 a, dynamic; }`);
+    .entry innocent() { .reg .b64 a; mov.u64 a, dynamic; mov.u64 a, sized; }`);
   const problems = (within, name) =>
     reachFrom(within, within.functions.get(name)).unsupported.map(({ span, message }) => `${span.line}: ${message}`);
   expect(problems(module, "direct")).toEqual(["4: the .global variable table is declared .extern but not defined"]);

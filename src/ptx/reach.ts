@@ -135,12 +135,12 @@ function explore(module: PtxModule, kernel: PtxFunction): Reach {
   return { functions, variables, addressTaken, unsupported };
 }
 
-/** `.extern .shared` needs no definition: it names dynamic shared memory. */
-const isUndefined = ({ linkage, space }: Variable): boolean =>
-  linkage === "extern" && (space === "global" || space === "const");
+/** CUDA's driver defines an `.extern` variable whose size it knows. One in `.shared` names dynamic shared memory. */
+const isUndefined = ({ linkage, space, size }: Variable): boolean =>
+  linkage === "extern" && size === 0 && (space === "global" || space === "const");
 
 function undefinedVariable({ name, space }: Variable, { file }: { file: string }, { span }: Statement): Diagnostic {
   const message = `the .${space} variable ${name} is declared .extern but not defined`;
-  const notes = ["load the module that defines it along with this one, or remove extern to define it here"];
+  const notes = ["load the module that defines it along with this one, or give it a length"];
   return { code: "undefined-variable", message, file, span, notes };
 }
