@@ -96,7 +96,10 @@ function countedLoop(w: Writer, scope: Scope): void {
     ...(fits(-(2 ** 31), 2 ** 31 - 1) ? [`${order}.s32`] : []),
     ...(fits(step > 0 ? -2 * step : 0, 2 ** 32 - 1) ? [`${order}.u32`] : []),
   ];
-  const goesOn = (): string => w.compute("pred", `setp.${random.pick(tests)}`, name, last | 0);
+  const goesOn = (): string => {
+    const counted = w.compute("pred", `setp.${random.pick(tests)}`, name, last | 0);
+    return random.chance(0.25) ? w.compute("pred", "and.pred", counted, predicate(w, level)) : counted;
+  };
   if (tests.length === 0) return;
 
   const outer = w.counters;

@@ -4,6 +4,7 @@ import { translate } from "./lower/translate.ts";
 import { passes } from "./pipeline.ts";
 import type { Shader, Variant } from "./plan.ts";
 import { guardBarriers } from "./structure/guard-barriers.ts";
+import { keepBranches } from "./structure/keep-branches.ts";
 import { structure } from "./structure/structure.ts";
 import { type Statement, when } from "./structure/tree.ts";
 import type { Target } from "./target.ts";
@@ -53,7 +54,9 @@ function runPasses(kernel: Kernel): WrittenShader {
     const reason = `a workgroup has at most ${kernel.target.maxInvocations} invocations, so each runs ${kernel.threadsPerInvocation} threads`;
     kernel.note("folded-threads", undefined, reason);
   }
-  return writeShader(kernel, guardBarriers(kernel, withoutPadding(kernel, structure(kernel))));
+  const body = structure(kernel);
+  if (kernel.fastForms) keepBranches(graph, body);
+  return writeShader(kernel, guardBarriers(kernel, withoutPadding(kernel, body)));
 }
 
 /** The invocations that only fill out the last warp run nothing. */

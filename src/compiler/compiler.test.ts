@@ -141,7 +141,9 @@ describe("control", () => {
   test("a loop of a known length has one test, on a counter that browsers recognise", () => {
     const loop = (bound: number) => `mov.u32 %r0, %t;
       L: st.global.u32 [%a], %r0; add.u32 %r0, %r0, 256; setp.lt.s32 %p0, %r0, ${bound}; @%p0 bra L;`;
-    expect(compile(loop(1024)).wgsl).toMatch(/for \(var (\w+) = 0u; \1 < 4u;[\s\S]*if \(4u <= \(\1 \+ 1u\)\)/);
+    expect(compile(loop(1024)).wgsl).toMatch(/for \(var (\w+) = 0u; \1 < 4u;[\s\S]*if \(\(\1 \+ 1u\) < 4u\)/);
+    const escaping = loop(1024).replace("@%p0", "setp.ne.u32 %p1, %r0, %n; and.pred %p0, %p0, %p1; @%p0");
+    expect(compile(escaping).wgsl).toMatch(/if \(p1 & \(\(turn\d+ \+ 1u\) < 4u\)\)/);
     // Some threads leave this one sooner.
     expect(compile(loop(1000)).wgsl).toMatch(/< 4u;[\s\S]*if \(1000u <= r0/);
   });
@@ -151,6 +153,13 @@ describe("control", () => {
       st.global.u32 [%a], %r0; sub.u32 %n, %n, 1; setp.ne.u32 %p1, %n, 0; @%p1 bra L;`;
     const declarations = compile(body).wgsl.match(/^ {4,}var .*/gm);
     expect(declarations).toEqual([expect.stringMatching(/var \w+ = u32\(\);/)]);
+  });
+
+  test("a branch around an exact root in a loop is kept from being predicated", () => {
+    const body = (root: string) => `L: ld.global.u32 %r0, [%a]; setp.lt.u32 %p0, %r0, 9; @%p0 bra MISS;
+      sqrt.${root}.f32 %r0, %r0; MISS: st.global.u32 [%a], %r0; sub.u32 %n, %n, 1; setp.ne.u32 %p1, %n, 0; @%p1 bra L;`;
+    expect(compile(body("rn")).wgsl.match(/loop \{/g)).toHaveLength(2);
+    expect(compile(body("approx")).wgsl.match(/loop \{/g)).toHaveLength(1);
   });
 
   test("hundreds of early exits stay within WGSL's nesting limit", () => {

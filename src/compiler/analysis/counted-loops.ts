@@ -10,13 +10,15 @@ interface Induction {
   readonly step: number;
 }
 
-/** How long a loop runs, unless it is left by another branch than that of `test`. */
+/** How long a loop runs, unless it is left for another reason. */
 export interface Count {
   /** Runs once in every iteration. */
   readonly test: Block;
-  /** How often at most control passes `test` without leaving the loop. */
+  /** The condition of `test`, or one of two that it joins. */
+  readonly comparison: Value;
+  /** How often at most the comparison lets the loop go on. */
   readonly passes: number;
-  /** It never passes less often. */
+  /** It never does so less often. */
   readonly isExact: boolean;
 }
 
@@ -34,13 +36,11 @@ function inductionOf(phi: Value, { header, latches }: Loop): Induction | undefin
 }
 
 /** The counter never wraps, or there is no answer. */
-function countAt(test: Block, loop: Loop): Count | undefined {
-  const { condition, successors, cases } = test;
-  if (!condition || cases || successors.every((block) => loop.blocks.has(block))) return undefined;
-  const staysIfTrue = loop.blocks.has(successors[0]);
-  const op = staysIfTrue ? condition.op : opposites[condition.op];
+function countBy(comparison: Value, test: Block, loop: Loop): Count | undefined {
+  const staysIfTrue = loop.blocks.has(test.successors[0]);
+  const op = staysIfTrue ? comparison.op : opposites[comparison.op];
   if (!op || !(op in opposites) || op === "eq") return undefined;
-  const [left, right] = staysIfTrue || op === "ne" ? condition.args : condition.args.toReversed();
+  const [left, right] = staysIfTrue || op === "ne" ? comparison.args : comparison.args.toReversed();
   const countsUp = right.op === "const";
   const [counter, offset] = offsetForm(countsUp ? left : right);
   const bound = numberOf(countsUp ? right : left);
@@ -51,7 +51,7 @@ function countAt(test: Block, loop: Loop): Count | undefined {
   const exact = numberOf(start);
   if (op === "ne") {
     const passes = exact === undefined ? -1 : ((bound - exact - offset) | 0) / step;
-    return Number.isInteger(passes) && passes >= 0 ? { test, passes, isExact: true } : undefined;
+    return Number.isInteger(passes) && passes >= 0 ? { test, comparison, passes, isExact: true } : undefined;
   }
   const [lowest, highest] = [(exact ?? 0) + offset, start.max + offset];
   const limit = bound + (op === "ule" || op === "sle" ? (countsUp ? 1 : -1) : 0);
@@ -59,7 +59,14 @@ function countAt(test: Block, loop: Loop): Count | undefined {
   if (!isSmall || countsUp !== step > 0 || (!countsUp && op[0] === "u" && limit + 1 + step < 0)) return undefined;
   const passesFrom = (first: number): number => Math.max(0, Math.ceil((limit - first) / step));
   const passes = passesFrom(countsUp ? lowest : highest);
-  return { test, passes, isExact: passesFrom(lowest) === passesFrom(highest) };
+  return { test, comparison, passes, isExact: passesFrom(lowest) === passesFrom(highest) };
+}
+
+function countAt(test: Block, loop: Loop): Count | undefined {
+  const { condition, successors, cases } = test;
+  if (!condition || cases || successors.every((block) => loop.blocks.has(block))) return undefined;
+  const eitherLeaves = condition.op === (loop.blocks.has(successors[0]) ? "and" : "or");
+  return (eitherLeaves ? condition.args : [condition]).map((part) => countBy(part, test, loop)).find(Boolean);
 }
 
 export const countOf = (loop: Loop): Count | undefined => countAt(loop.latches[0], loop) ?? countAt(loop.header, loop);

@@ -121,12 +121,16 @@ class Structurer {
     const count = countOf(loop);
     if (!count || count.passes >= SIGNED_MAX) return undefined;
     const { graph } = this.#kernel;
-    const { test, passes, isExact } = count;
+    const { test, comparison, passes, isExact } = count;
     const turn = graph.create("turn", "u32", [], undefined);
-    if (isExact) {
+    if (isExact && test.condition) {
+      const flags = this.#flags;
+      const staysIfTrue = loop.blocks.has(test.successors[0]);
+      const other = test.condition === comparison ? undefined : test.condition.args.find((part) => part !== comparison);
       const next = graph.create("add", "u32", [turn, graph.constant("u32", 1)], undefined);
-      const stays = this.#flags.logic("ult", next, graph.constant("u32", passes + 1));
-      test.condition = loop.blocks.has(test.successors[0]) ? stays : this.#flags.logic("not", stays);
+      const stays = flags.logic("ult", next, graph.constant("u32", passes + 1));
+      test.condition = flags.both(other && (staysIfTrue ? other : flags.logic("not", other)), stays);
+      if (!staysIfTrue) test.successors.reverse();
     }
     return { turn, limit: passes + 1 };
   }

@@ -15,6 +15,8 @@ export interface Line {
   readonly onlyFor?: string;
 }
 
+const mentionsTurn = ({ op, args, block }: Value): boolean => op === "turn" || (!block && args.some(mentionsTurn));
+
 export class StatementWriter {
   readonly lines: Line[] = [];
   /** Counters that the body uses and its preamble must declare. */
@@ -125,9 +127,10 @@ export class StatementWriter {
           condition,
           arms: [then, otherwise],
         } = statement;
-        if (then.length > 0) arm(`if (${expressions.use(condition)})`, then);
-        if (otherwise.length > 0)
-          arm(then.length > 0 ? "} else" : `if (${expressions.negation(condition)})`, otherwise);
+        // Negated, a loop's count would no longer be recognised as the test in its head.
+        const hasThen = then.length > 0 || (otherwise.length > 0 && mentionsTurn(condition));
+        if (hasThen) arm(`if (${expressions.use(condition)})`, then);
+        if (otherwise.length > 0) arm(hasThen ? "} else" : `if (${expressions.negation(condition)})`, otherwise);
         if (then.length + otherwise.length === 0) return;
         break;
       }
