@@ -162,6 +162,13 @@ describe("control", () => {
     expect(compile(body("approx")).wgsl.match(/loop \{/g)).toHaveLength(1);
   });
 
+  test("the remainder of an unrolled loop over a block's threads is worked out", () => {
+    const body = `not.b32 %r0, %t; add.s32 %r0, %r0, 2048; shr.u32 %r0, %r0, 8; add.s32 %r0, %r0, 1; and.b32 %r0, %r0, 3;
+      setp.ne.u32 %p0, %r0, 0; @%p0 st.global.u32 [%a], 1001;`;
+    expect(compile(body).wgsl).not.toContain("1001");
+    expect(compile(body, { block: [288, 1, 1] }).wgsl).toContain("1001");
+  });
+
   test("hundreds of early exits stay within WGSL's nesting limit", () => {
     const exits = Array.from(
       { length: 300 },

@@ -53,7 +53,7 @@ function countBy(comparison: Value, test: Block, loop: Loop): Count | undefined 
     const passes = exact === undefined ? -1 : ((bound - exact - offset) | 0) / step;
     return Number.isInteger(passes) && passes >= 0 ? { test, comparison, passes, isExact: true } : undefined;
   }
-  const [lowest, highest] = [(exact ?? 0) + offset, start.max + offset];
+  const [lowest, highest] = [start.min + offset, start.max + offset];
   const limit = bound + (op === "ule" || op === "sle" ? (countsUp ? 1 : -1) : 0);
   const isSmall = lowest >= 0 && Math.max(highest, bound) + Math.abs(step) <= SIGNED_MAX;
   if (!isSmall || countsUp !== step > 0 || (!countsUp && op[0] === "u" && limit + 1 + step < 0)) return undefined;
@@ -81,7 +81,7 @@ export function boundInductions(loop: Loop): Map<Value, number> {
     if (!induction) continue;
     const { start, step } = induction;
     if (step > 0) bounds.set(phi, start.max + step * passes);
-    else if ((numberOf(start) ?? 0) + step * passes >= 0) bounds.set(phi, start.max);
+    else if (start.min + step * passes >= 0) bounds.set(phi, start.max);
   }
   return bounds;
 }

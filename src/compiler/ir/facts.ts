@@ -1,4 +1,4 @@
-/** Cheap forward facts about integers: an upper bound, and low bits that are zero. */
+/** Cheap forward facts about integers: bounds, and low bits that are zero. */
 import { numberOf, type Value } from "./ir.ts";
 
 const TOP = 0xffffffff;
@@ -17,7 +17,40 @@ export function possibleBits(value: Value): number {
 export function deriveFacts(value: Value): void {
   if (value.type !== "u32" && value.type !== "u64") return;
   value.lowZeros = Math.min(lowZerosOf(value), 32);
-  if (value.type === "u32") value.max = Math.min(maxOf(value), TOP);
+  if (value.type !== "u32") return;
+  const [a, b] = value.args;
+  if (value.op === "add") setBounds(value, a.min + b.min, a.max + b.max);
+  else if (value.op === "sub") setBounds(value, a.min - b.max, a.max - b.min);
+  else if (value.op === "not") setBounds(value, TOP - a.max, TOP - a.min);
+  else setBounds(value, minOf(value), maxOf(value));
+}
+
+/** Bounds from before the result wraps around still hold if both wrap alike. */
+function setBounds(value: Value, low: number, high: number): void {
+  const wraps = Math.floor(low / 2 ** 32);
+  const holds = wraps === Math.floor(high / 2 ** 32) && Math.abs(wraps) <= 1;
+  value.min = holds ? low - wraps * 2 ** 32 : 0;
+  value.max = holds ? high - wraps * 2 ** 32 : TOP;
+}
+
+function minOf(value: Value): number {
+  const [a, b, c] = value.args;
+  switch (value.op) {
+    case "const":
+      return Number(value.data);
+    case "shr":
+      return b.max < 32 ? a.min >>> b.max : 0;
+    case "udiv":
+      return Math.floor(a.min / (b.max || 1));
+    case "umax":
+      return Math.max(a.min, b.min);
+    case "smax":
+      return Math.max(a.max, b.max) <= SIGNED_MAX ? Math.max(a.min, b.min) : 0;
+    case "select":
+      return Math.min(b.min, c.min);
+    default:
+      return 0;
+  }
 }
 
 function maxOf(value: Value): number {
@@ -25,10 +58,6 @@ function maxOf(value: Value): number {
   switch (value.op) {
     case "const":
       return Number(value.data);
-    case "add":
-      return a.max + b.max;
-    case "sub":
-      return (numberOf(a) ?? 0) >= b.max ? a.max : TOP;
     case "mul":
       return a.max * b.max;
     case "mulhi":

@@ -33,6 +33,7 @@ function run(value: Value, inputs: readonly number[]): number {
   }[value.op as string];
   const result = Number(special ? special() : evaluate32[value.op]?.(x, y)) >>> 0;
   expect(result).toBeLessThanOrEqual(value.max);
+  expect(result).toBeGreaterThanOrEqual(value.min);
   expect(result % 2 ** value.lowZeros).toBe(0);
   return result;
 }

@@ -132,6 +132,7 @@ function fold32(b: Builder, value: Value, x: Value, y: Value): Value | undefined
   if (twin && x.max <= SIGNED_MAX && y.max <= SIGNED_MAX) return b.binary(twin, x, y, type);
   deriveFacts(value);
   if (type === "u32" && possibleBits(value) === 0) return b.u32(0);
+  if (type === "u32" && value.min === value.max) return b.u32(value.min);
   switch (op) {
     case "udiv":
       return isPowerOfTwo(n) ? b.shr(x, trailingZeros(n)) : undefined;
@@ -148,17 +149,17 @@ function fold32(b: Builder, value: Value, x: Value, y: Value): Value | undefined
     case "or":
       return n === ONES ? y : undefined;
     case "umin":
-      return n !== undefined && x.max <= n ? x : undefined;
+    case "umax":
+      if (x.max <= y.min) return op === "umin" ? x : y;
+      return y.max <= x.min ? (op === "umin" ? y : x) : undefined;
     case "shl":
     case "shr":
     case "sar":
       return n === undefined ? undefined : n > 31 ? b.binary(op, x, n & 31) : foldShift(b, op, x, n);
     case "ult":
-      if (n === 0 || (numberOf(x) ?? -1) >= y.max) return b.bool(false);
-      return n !== undefined && x.max < n ? b.bool(true) : undefined;
+      return x.max < y.min ? b.bool(true) : x.min >= y.max ? b.bool(false) : undefined;
     case "ule":
-      if (isZero(x) || (n !== undefined && x.max <= n)) return b.bool(true);
-      return (numberOf(x) ?? 0) > y.max ? b.bool(false) : undefined;
+      return x.max <= y.min ? b.bool(true) : x.min > y.max ? b.bool(false) : undefined;
     case "eq":
     case "ne":
       return n === undefined ? undefined : foldEquality(b, op === "eq", x, n);
@@ -190,7 +191,7 @@ function foldShift(b: Builder, op: Op, x: Value, amount: number): Value | undefi
 }
 
 function foldEquality(b: Builder, equal: boolean, x: Value, n: number): Value | undefined {
-  if (n > x.max) return b.bool(!equal);
+  if (n > x.max || n < x.min) return b.bool(!equal);
   if (x.op !== "select") return undefined;
   const [condition, ifTrue, ifFalse] = x.args;
   if (ifTrue.op !== "const" || ifFalse.op !== "const") return undefined;

@@ -34,6 +34,7 @@ export class Graph {
       place: undefined,
       name: undefined,
       replacement: undefined,
+      min: 0,
       max: 0xffffffff,
       lowZeros: 0,
     } as Value;

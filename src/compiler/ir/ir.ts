@@ -203,7 +203,8 @@ interface Node<O extends Op> {
   name: string | undefined;
   /** Stands in for this value in every use; `resolve` follows it. */
   replacement: Value | undefined;
-  /** An upper bound of a `u32` as an unsigned number. */
+  /** The bounds of a `u32` as an unsigned number. */
+  min: number;
   max: number;
   /** How many low bits of an integer are surely zero. */
   lowZeros: number;

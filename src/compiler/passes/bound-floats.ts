@@ -41,8 +41,9 @@ function sum(first?: Range, second?: Range): Range | undefined {
 }
 
 function rangeOfCall(name: string, [source]: Value[], [x, y]: (Range | undefined)[]): Range | undefined {
-  if (name === "f32_from_u32") return around(0, source.max);
-  if (name === "f32_from_s32") return source.max <= SIGNED_MAX ? around(0, source.max) : around(-(2 ** 31), 2 ** 31);
+  if (name === "f32_from_u32") return around(source.min, source.max);
+  if (name === "f32_from_s32")
+    return source.max <= SIGNED_MAX ? around(source.min, source.max) : around(-(2 ** 31), 2 ** 31);
   if (name === "f32_div" || name === "f32_div_refined") return quotient(x, y);
   if (name === "round") return x && around(Math.floor(x[0]), Math.ceil(x[1]));
   return name === ROUNDED ? x : undefined;
