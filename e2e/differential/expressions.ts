@@ -120,7 +120,7 @@ export function predicate(w: Writer, level: Level, depth = w.random.below(2)): s
   );
 }
 
-export function double(w: Writer, depth = 1 + w.random.below(2)): string {
+function double(w: Writer, depth = 1 + w.random.below(2)): string {
   const { random } = w;
   const rounding = random.oneOf("rn rn rn rz rm rp");
   const deep = (): string => double(w, depth - 1);

@@ -15,7 +15,7 @@ interface Slice {
   readonly base: string;
 }
 
-export function ownSlices({ features }: Pick<Writer, "features">): Slice[] {
+function ownSlices({ features }: Pick<Writer, "features">): Slice[] {
   const all = [
     { space: "global", base: "%first" },
     { space: "global", base: "%second" },

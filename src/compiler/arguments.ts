@@ -19,7 +19,7 @@ export function layOutArguments(module: PtxModule, kernel: PtxFunction): Argumen
 
 function computeLayout(module: PtxModule, kernel: PtxFunction): ArgumentLayout {
   const reach = reachFrom(module, kernel);
-  const functions = [kernel, ...reach.functions];
+  const functions = [...reach.functions];
   const variables = [...reach.variables];
   const anyInstruction = (test: (statement: Statement & { kind: "instruction" }) => boolean): boolean =>
     functions.some((fn) =>

@@ -71,6 +71,12 @@ describe("memory", () => {
     expect(compile(`st.shared.u32 [tile], %t; ${after}`).wgsl).not.toContain("storageBarrier");
   });
 
+  test("a warp's lockstep does not take that job from the barrier before it", () => {
+    const body = `st.global.u32 [%a], %t; bar.sync 0; ld.volatile.shared.u32 %r1, [tile]; st.volatile.shared.u32 [tile+4], %r1;
+      ld.global.u32 %r0, [%a+4]; st.global.u32 [%b], %r0;`;
+    expect(compile(body).wgsl).toContain("storageBarrier");
+  });
+
   test("a 64-bit sum takes no lock unless another atomic can see its cell", () => {
     const body = (offset: number) => `and.b32 %r0, %t, 3; mul.wide.u32 %rd0, %r0, 8; add.s64 %rd0, %a, %rd0;
       red.global.add.u64 [%rd0], 5; atom.global.exch.b64 %rd1, [%a+${offset}], 1; st.global.u64 [%b], %rd1;`;

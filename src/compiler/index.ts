@@ -163,10 +163,7 @@ function inspectKernel(module: PtxModule, entry: PtxFunction, options: PtxOption
   const { shader, pointerOffsets, unsupported } = attempt(module, entry, options);
   const { offsets } = layOutParameters(entry);
   const reach = reachFrom(module, entry);
-  const variables = new Set([
-    ...[entry, ...reach.functions].flatMap((fn) => fn.body?.variables ?? []),
-    ...reach.variables,
-  ]);
+  const variables = new Set([...[...reach.functions].flatMap((fn) => fn.body?.variables ?? []), ...reach.variables]);
   const bytesIn = (wanted: StateSpace): number =>
     [...variables].reduce((sum, { space, size }) => sum + (space === wanted ? size : 0), 0);
   const parameters = entry.parameters.map((parameter, index) => {

@@ -1,11 +1,10 @@
 import { closure } from "../ir/cfg.ts";
-import type { Block, Value } from "../ir/ir.ts";
+import type { Block, Op, Value } from "../ir/ir.ts";
 import { isGlobal, type Region } from "../ir/regions.ts";
 import type { Kernel } from "../kernel.ts";
 import { isAccess } from "../passes/resolve-addresses.ts";
 
-const isBarrier = ({ op }: Value): boolean =>
-  op === "barrier" || op === "warpSync" || op === "lockstep" || op === "yield";
+const barriers: ReadonlySet<Op> = new Set<Op>(["barrier", "warpSync", "yield"]);
 
 /**
  * The barriers that must order storage buffers too. Of the barriers between two accesses to a written buffer, the last
@@ -14,6 +13,9 @@ const isBarrier = ({ op }: Value): boolean =>
 export function findStorageBarriers(kernel: Kernel): Set<Value> {
   const { blocks } = kernel.graph;
   const found = new Set<Value>();
+  // A subgroup keeps step by itself, so no barrier is written for that.
+  const isBarrier = ({ op }: Value): boolean =>
+    barriers.has(op) || (op === "lockstep" && kernel.schedule !== "subgroups");
   if (!blocks.some((block) => block.values.some(isBarrier))) return found;
   const isStorage = (region: Region): boolean => region.written && (isGlobal(region) || region.spilledAt !== undefined);
 

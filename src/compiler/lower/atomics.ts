@@ -1,8 +1,9 @@
 import type { Instruction } from "../../ptx/ast.ts";
 import { bytesOf, isSigned, type ScalarType } from "../../ptx/types.ts";
 import type { AtomicKind } from "../ir/ir.ts";
+import { elementsOf } from "./lowering.ts";
 import { withFences } from "./movement.ts";
-import { elementsOf, type LowerInternal, type Translation } from "./translation.ts";
+import type { LowerInternal, Translation } from "./translation.ts";
 
 const plainKinds: Record<string, AtomicKind> = {
   and: "and",
@@ -37,15 +38,13 @@ function kindOf(context: Translation, { modifiers, types: [type] }: Instruction)
 export const lowerAtomic: LowerInternal = (context, instruction) => {
   const { b } = context;
   const [type] = instruction.types;
-  const [result, location, ...sources] = [
-    ...(instruction.opcode === "red" ? [undefined] : []),
-    ...instruction.operands,
-  ];
-  const { space, address } = context.address(instruction, location ?? { kind: "sink" });
+  const result = instruction.opcode === "red" ? undefined : instruction.operands[0];
+  const [location, ...sources] = instruction.operands.slice(result ? 1 : 0);
+  const { space, address } = context.address(instruction, location);
   const access = { space, bytes: bytesOf(type), kind: kindOf(context, instruction) };
   const operands = sources
     .slice(0, access.kind === "compareExchange" ? 2 : 1)
-    .map((source) => elementsOf(source ?? { kind: "sink" }).map((element) => b.asBits(context.read(element, type))));
+    .map((source) => elementsOf(source).map((element) => b.asBits(context.read(element, type))));
   withFences(context, instruction, () =>
     operands[0].forEach((_, index) => {
       const old = b.atomic(access, b.add(address, index * access.bytes), ...operands.map((operand) => operand[index]));

@@ -24,7 +24,7 @@ const countedCache = new WeakMap<Kernel, readonly Operand[]>();
 function countedBarriers(kernel: Kernel): readonly Operand[] {
   const cached = countedCache.get(kernel);
   if (cached) return cached;
-  const ids = [kernel.entry, ...reachFrom(kernel.module, kernel.entry).functions]
+  const ids = [...reachFrom(kernel.module, kernel.entry).functions]
     .flatMap((fn) => fn.body?.statements ?? [])
     .flatMap((statement) => {
       if (statement.kind !== "instruction" || !isBlockBarrier(statement)) return [];

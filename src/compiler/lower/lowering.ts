@@ -53,3 +53,10 @@ export type Lower = (context: Lowering, instruction: Instruction) => void;
 
 /** A function that the system supplies, such as `vprintf`. Arguments and result are `u32` or `u64` by their size. */
 export type LowerExternal = (context: Lowering, args: Value[], call: Call) => Value | undefined;
+
+export const elementsOf = (operand: Operand): readonly Operand[] =>
+  operand.kind === "vector" ? operand.elements : [operand];
+
+/** The two results of `d|p`; the second is a sink when there is only `d`. */
+export const resultsOf = (operand: Operand): [Operand, Operand] =>
+  operand.kind === "pair" ? [operand.first, operand.second] : [operand, { kind: "sink" }];

@@ -30,8 +30,8 @@ export const lowerMbarrier: LowerInternal = (context, instruction) => {
   const word = (index: number): Value => context.read(operands[index], "u32");
   const [action] = modifiers;
   if (action === "init") {
-    b.store({ ...access, bytes: 4 }, locate(context, instruction, 0), word(1));
-    b.store({ ...access, bytes: 4 }, b.add(locate(context, instruction, 0), 4), word(1));
+    b.store(access, locate(context, instruction, 0), word(1));
+    b.store(access, b.add(locate(context, instruction, 0), 4), word(1));
   } else if (action === "pending_count") {
     context.write(operands[0], b.and(word(1), ~PHASE), "u32");
   } else if (action.endsWith("_wait")) {

@@ -5,7 +5,8 @@ import { bitsOf, bytesOf, type ScalarType } from "../../ptx/types.ts";
 import type { Builder } from "../ir/builder.ts";
 import { type Access, numberOf, type Value } from "../ir/ir.ts";
 import type { Storage } from "../ir/slots.ts";
-import { elementsOf, type LowerInternal, type Translation } from "./translation.ts";
+import { elementsOf } from "./lowering.ts";
+import type { LowerInternal, Translation } from "./translation.ts";
 
 export const windowIds = { shared: SHARED_WINDOW, local: LOCAL_WINDOW, param: PARAM_WINDOW } as const;
 

@@ -22,7 +22,7 @@ export class Symbols {
     });
 
     const reach = reachFrom(module, entry);
-    const declared = [entry, ...reach.functions].flatMap((fn) => fn.body?.variables ?? []);
+    const declared = [...reach.functions].flatMap((fn) => fn.body?.variables ?? []);
     const shared = [...new Set([...declared, ...reach.variables])].filter(({ space }) => space === "shared");
     let end = 0;
     for (const variable of shared.filter(({ size }) => size > 0)) {

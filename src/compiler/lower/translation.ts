@@ -181,10 +181,3 @@ export class Translation implements Lowering {
 }
 
 export type LowerInternal = (context: Translation, instruction: Instruction) => void;
-
-export const elementsOf = (operand: Operand): readonly Operand[] =>
-  operand.kind === "vector" ? operand.elements : [operand];
-
-/** The two results of `d|p`; the second is a sink when there is only `d`. */
-export const resultsOf = (operand: Operand): [Operand, Operand] =>
-  operand.kind === "pair" ? [operand.first, operand.second] : [operand, { kind: "sink" }];

@@ -2,7 +2,8 @@
 import type { Operand } from "../../ptx/ast.ts";
 import { bitsOf, isSigned } from "../../ptx/types.ts";
 import { type Collective, numberOf, type Value } from "../ir/ir.ts";
-import { type LowerInternal, resultsOf, type Translation } from "./translation.ts";
+import { resultsOf } from "./lowering.ts";
+import type { LowerInternal, Translation } from "./translation.ts";
 
 export const FULL_MASK = 0xffffffff;
 

@@ -4,7 +4,7 @@
  * Every fragment is made of tiles of eight lines. Lanes 4g to 4g + 3 share line g of a tile, in order. A line is a row
  * of A or a column of B, and each of its lanes holds one register of it; in an accumulator each holds two elements.
  */
-import type { Instruction, Operand } from "../../../ptx/ast.ts";
+import type { Instruction } from "../../../ptx/ast.ts";
 
 /** A tile's place, in tiles: across the lines, and along them. */
 export type Tile = readonly [across: number, along: number];
@@ -40,9 +40,6 @@ export function shapeOf({ modifiers }: Instruction): Shape {
 
 /** The element types that are not types of registers, such as `s4`. */
 export const narrowTypesOf = ({ modifiers }: Instruction): string[] => modifiers.filter((each) => each in elementBits);
-
-export const elementsOf = (operand: Operand): readonly Operand[] =>
-  operand.kind === "vector" ? operand.elements : [operand];
 
 export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 

@@ -4,9 +4,9 @@ import { IMAGE_HEADER_BYTES, imageHeader, samplingFlags } from "../../../ptx/ima
 import { bytesOf } from "../../../ptx/types.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Value } from "../../ir/ir.ts";
-import type { Lower, Lowering } from "../lowering.ts";
+import { elementsOf, type Lower, type Lowering, resultsOf } from "../lowering.ts";
 import { chosen, has } from "../numbers/operands.ts";
-import { elementsOf, range } from "./fragments.ts";
+import { range } from "./fragments.ts";
 
 /** Stands for an index, or an offset, that lies outside the image. As in `images.wgsl`. */
 const OUTSIDE = 0xffffffff;
@@ -97,9 +97,9 @@ class Image {
 function writeTexel(context: Lowering, result: Operand, texel: Value): void {
   const { b } = context;
   context.note("software-texture", "textures are addressed and filtered in code");
-  const channels = elementsOf(result.kind === "pair" ? result.first : result);
-  for (const [at, channel] of channels.entries()) context.write(channel, b.extract(texel, at), "b32");
-  if (result.kind === "pair") context.write(result.second, b.bool(true), "pred");
+  const [channels, isResident] = resultsOf(result);
+  for (const [at, channel] of elementsOf(channels).entries()) context.write(channel, b.extract(texel, at), "b32");
+  context.write(isResident, b.bool(true), "pred");
 }
 
 function filtered(context: Lowering, image: Image): Value {

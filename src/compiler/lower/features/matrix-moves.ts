@@ -1,12 +1,11 @@
 /** Loads, stores and transposes of a warp's matrix fragments. */
 import type { Instruction, Operand } from "../../../ptx/ast.ts";
 import type { Access, Value } from "../../ir/ir.ts";
-import type { Lower, Lowering } from "../lowering.ts";
+import { elementsOf, type Lower, type Lowering } from "../lowering.ts";
 import { has } from "../numbers/operands.ts";
 import {
   accumulatorTiles,
   elementBits,
-  elementsOf,
   elementsPerRegister,
   factorTiles,
   isTurned,

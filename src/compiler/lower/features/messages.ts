@@ -1,4 +1,4 @@
-/** `printf` and `assert`, which write the log that `status.ts` reads. */
+/** `printf` and `assert`, which write the log that `log-message.ts` reads. */
 import { printfArguments } from "../../../ptx/printf.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { numberOf, type Value } from "../../ir/ir.ts";

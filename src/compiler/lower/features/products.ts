@@ -2,7 +2,7 @@
 import type { Instruction } from "../../../ptx/ast.ts";
 import type { ScalarType } from "../../../ptx/types.ts";
 import type { Callee, Type, Value } from "../../ir/ir.ts";
-import type { Lower, Lowering } from "../lowering.ts";
+import { elementsOf, type Lower, type Lowering } from "../lowering.ts";
 import { F16, Rounding, roundingOf } from "../numbers/formats.ts";
 import { narrowHalves, widenHalf } from "../numbers/halves.ts";
 import { has, partOf } from "../numbers/operands.ts";
@@ -10,7 +10,6 @@ import { trusts } from "../numbers/singles.ts";
 import {
   accumulatorTiles,
   elementBits,
-  elementsOf,
   factorTiles,
   isTurned,
   narrowTypesOf,

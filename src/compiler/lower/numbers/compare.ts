@@ -3,7 +3,7 @@ import type { Instruction } from "../../../ptx/ast.ts";
 import { isFloat, isSigned, type ScalarType } from "../../../ptx/types.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Value } from "../../ir/ir.ts";
-import type { Lower, Lowering } from "../lowering.ts";
+import { type Lower, type Lowering, resultsOf } from "../lowering.ts";
 import { F32, type Format, flush, formatOf, isNan, lanesOf, magnitudeOf, orderKey } from "./formats.ts";
 import { chosen, has, joinHalves, sources, writeResult } from "./operands.ts";
 import { hide, trusts } from "./singles.ts";
@@ -75,9 +75,9 @@ function compare(context: Lowering, instruction: Instruction, type: ScalarType):
 
 export const lowerSetp: Lower = (context, instruction) => {
   const [[first, second], combine] = compare(context, instruction, instruction.types[0]);
-  const [target] = instruction.operands;
-  context.write(target.kind === "pair" ? target.first : target, combine(first), "pred");
-  if (target.kind === "pair") context.write(target.second, combine(second ?? context.b.not(first)), "pred");
+  const [result, other] = resultsOf(instruction.operands[0]);
+  context.write(result, combine(first), "pred");
+  if (other.kind !== "sink") context.write(other, combine(second ?? context.b.not(first)), "pred");
 };
 
 export const lowerSet: Lower = (context, instruction) => {
