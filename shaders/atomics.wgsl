@@ -36,8 +36,8 @@ fn REGION_store_bits(at: u32, mask: u32, bits: u32) {
 // Where neighbouring lanes store a word's bytes, or its halves, in order, one plain store does for them all.
 fn REGION_store8_by_subgroup(at: u32, byte: u32, value: u32, lane: u32) {
   let bits = value << (8u * byte);
-  let pair = bits | subgroupShuffleXor(bits, 1u);
-  let word = pair | subgroupShuffleXor(pair, 2u);
+  let pair = bits | quadSwapX(bits);
+  let word = pair | quadSwapY(pair);
   if (subgroupBallot((quadBroadcast(at, 0u) == at) & (byte == (lane & 3u))).x != 0xffffffffu) {
     REGION_store_bits(at, 0xffu << (8u * byte), bits);
   } else if (byte == 0u) {
@@ -47,8 +47,8 @@ fn REGION_store8_by_subgroup(at: u32, byte: u32, value: u32, lane: u32) {
 
 fn REGION_store16_by_subgroup(at: u32, byte: u32, value: u32, lane: u32) {
   let bits = value << (8u * byte);
-  let word = bits | subgroupShuffleXor(bits, 1u);
-  if (subgroupBallot((subgroupShuffleXor(at, 1u) == at) & (byte == 2u * (lane & 1u))).x != 0xffffffffu) {
+  let word = bits | quadSwapX(bits);
+  if (subgroupBallot((quadSwapX(at) == at) & (byte == 2u * (lane & 1u))).x != 0xffffffffu) {
     REGION_store_bits(at, 0xffffu << (8u * byte), bits);
   } else if (byte == 0u) {
     REGION_store(at, word);

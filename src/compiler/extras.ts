@@ -5,19 +5,22 @@ import images from "../../shaders/images.wgsl?raw";
 import log from "../../shaders/log.wgsl?raw";
 import matrices from "../../shaders/matrices.wgsl?raw";
 import { formatMessage } from "./log-message.ts";
+import { lowerAsyncCopy } from "./lower/features/async-copy.ts";
 import { lowerFree, lowerMalloc } from "./lower/features/heap.ts";
 import { lowerImageQuery, lowerSuld, lowerSust, lowerTex, lowerTld4 } from "./lower/features/images.ts";
 import { lowerLdmatrix, lowerMovmatrix, lowerStmatrix, lowerWmma } from "./lower/features/matrix-moves.ts";
+import { lowerMbarrier } from "./lower/features/mbarriers.ts";
 import { lowerAssertFail, lowerPrintf } from "./lower/features/messages.ts";
 import { lowerProduct } from "./lower/features/products.ts";
 import type { ExtraOpcode } from "./lower/instructions.ts";
-import type { Lower, LowerExternal } from "./lower/lowering.ts";
+import type { LowerExternal } from "./lower/lowering.ts";
 import { lowerScalarVideo, lowerSimdVideo, lowerVmad } from "./lower/numbers/video.ts";
+import type { LowerInternal } from "./lower/translation.ts";
 import { rollDoubles } from "./passes/roll-doubles.ts";
 import { libraryOf, type Provider } from "./wgsl/linker.ts";
 
 export interface Extras {
-  readonly lowerings: Readonly<Record<ExtraOpcode, Lower>>;
+  readonly lowerings: Readonly<Record<ExtraOpcode, LowerInternal>>;
   /** The functions that the system supplies, by name. */
   readonly externals: ReadonlyMap<string, LowerExternal>;
   /** The WGSL that only these use, and that of `f64` arithmetic. */
@@ -28,6 +31,8 @@ export interface Extras {
 
 export const extras: Extras = {
   lowerings: {
+    cp: lowerAsyncCopy,
+    mbarrier: lowerMbarrier,
     mma: lowerProduct,
     wmma: lowerWmma,
     ldmatrix: lowerLdmatrix,

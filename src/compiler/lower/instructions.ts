@@ -6,16 +6,7 @@ import { bitsOf, isFloat } from "../../ptx/types.ts";
 import type { Extras } from "../extras.ts";
 import { lowerAtomic } from "./atomics.ts";
 import { lowerBarrier } from "./barriers.ts";
-import { lowerCopyArrival, lowerMbarrier } from "./mbarriers.ts";
-import {
-  lowerAlloca,
-  lowerAsyncCopy,
-  lowerConvertAddress,
-  lowerLoad,
-  lowerMove,
-  lowerSpaceTest,
-  lowerStore,
-} from "./movement.ts";
+import { lowerAlloca, lowerConvertAddress, lowerLoad, lowerMove, lowerSpaceTest, lowerStore } from "./movement.ts";
 import { numberLowerings } from "./numbers/index.ts";
 import type { LowerInternal } from "./translation.ts";
 import { lowerActiveMask, lowerElection, lowerMatch, lowerReduction, lowerShuffle, lowerVote } from "./warps.ts";
@@ -41,15 +32,12 @@ const everyday = {
   ld: lowerLoad,
   ldu: lowerLoad,
   st: lowerStore,
-  cp: (context, instruction) =>
-    (instruction.modifiers.includes("mbarrier") ? lowerCopyArrival : lowerAsyncCopy)(context, instruction),
   atom: lowerAtomic,
   red: lowerAtomic,
   membar: lowerFence,
   fence: lowerFence,
   bar: lowerBarrier,
   barrier: lowerBarrier,
-  mbarrier: lowerMbarrier,
   shfl: lowerShuffle,
   vote: lowerVote,
   match: lowerMatch,

@@ -1,8 +1,8 @@
 /** An mbarrier's low word holds its phase in the top bit and the arrivals still due; its high word, a phase's count. */
-import type { Instruction } from "../../ptx/ast.ts";
-import type { Input } from "../ir/builder.ts";
-import type { Value } from "../ir/ir.ts";
-import type { LowerInternal, Translation } from "./translation.ts";
+import type { Instruction } from "../../../ptx/ast.ts";
+import type { Input } from "../../ir/builder.ts";
+import type { Value } from "../../ir/ir.ts";
+import type { LowerInternal, Translation } from "../translation.ts";
 
 const PHASE = 0x80000000;
 const access = { space: "shared", bytes: 4, order: "ordered" } as const;
