@@ -2,7 +2,7 @@
 import { alignUp } from "../../ptx/types.ts";
 import type { Builder } from "../ir/builder.ts";
 import { bigintOf, type LocalObject, numberOf, type Value } from "../ir/ir.ts";
-import { forEachValue, rewrite } from "../ir/rewrite.ts";
+import { forEachValue, rewrite, valuesWhere } from "../ir/rewrite.ts";
 import { narrowFromWord, Slots } from "../ir/slots.ts";
 import type { Kernel } from "../kernel.ts";
 import { argumentWord } from "../lower/symbols.ts";
@@ -62,13 +62,16 @@ function promoteOnce(kernel: Kernel): boolean {
     });
   });
 
+  // The rewrite may fold an address into a new value, which `known` would lack.
+  const accesses = valuesWhere(graph, ({ op }) => op === "load" || op === "store");
+  const locations = new Map(accesses.map((access) => [access, known.get(access.args[0])]));
   const slots = new Map<LocalObject, Slots>();
   let readParameters = false;
   rewrite(graph, (b, value) => {
     if (value.op !== "load" && value.op !== "store") return undefined;
     const { space, bytes } = value.data;
     const [address, stored] = value.args;
-    const { object, offset } = known.get(address) ?? {
+    const { object, offset } = locations.get(value) ?? {
       object: space === "param" && "parameters",
       offset: numberOf(address),
     };

@@ -13,12 +13,14 @@ export const isAccess = (value: Value): value is MemoryAccess =>
 export function resolveAddresses(kernel: Kernel): void {
   const { graph, allocations, table } = kernel;
   const provenance = findProvenance(kernel);
+  // The rewrite may fold an address into a new value, of which the analysis knows nothing.
+  const rootsOf = new Map(valuesWhere(graph, isAccess).map((access) => [access, provenance(access.args[0])]));
   const opened = new Set(valuesWhere(graph, (value) => value.op === "window").map((value) => value.data));
   const isFlat = ({ data }: MemoryAccess): boolean => data.space === "global" || data.space === "generic";
   const isUntraced = (access: MemoryAccess): boolean =>
-    (provenance(access.args[0]) & (roots.anywhere | roots.bare)) !== 0n;
+    ((rootsOf.get(access) ?? 0n) & (roots.anywhere | roots.bare)) !== 0n;
 
-  const untraced = valuesWhere(graph, isAccess).filter((access) => isFlat(access) && isUntraced(access));
+  const untraced = [...rootsOf.keys()].filter((access) => isFlat(access) && isUntraced(access));
   for (const { place } of untraced) {
     kernel.note(
       "pointer-table",
@@ -38,7 +40,7 @@ export function resolveAddresses(kernel: Kernel): void {
     let traced: Region | undefined;
     let regions: Region[] = space === "global" || space === "generic" ? [] : [kernel[space]];
     if (isFlat(value)) {
-      const set = provenance(value.args[0]);
+      const set = rootsOf.get(value) ?? 0n;
       const anywhere = isUntraced(value);
       const windows = (["shared", "local", "param"] as const).filter(
         (name) => space === "generic" && (anywhere ? opened.has(name) : set & roots[name]),
@@ -60,7 +62,6 @@ export function resolveAddresses(kernel: Kernel): void {
       b.fault("illegal-address", "illegal address: the pointer is null, freed, or not that of a writable array");
       return b.zero(value.type);
     }
-    // The access keeps its identity, which the provenance of later ones depends on.
     annotate<MemoryAccess["op"]>(value, { regions, traced });
     return undefined;
   });
