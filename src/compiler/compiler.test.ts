@@ -210,6 +210,12 @@ describe("numbers", () => {
     expect(kept("%n")).toEqual(["1003"]);
   });
 
+  test("a negation is hidden only where a driver could fuse two maxima around it", () => {
+    const body = (outer: string) => `abs.s32 %r0, %n; ${outer}.s32 %r0, %r0, %t; st.global.u32 [%a], %r0;`;
+    expect(compile(body("max")).wgsl).toContain("(0u - args.param2) ^ args.zero");
+    expect(compile(body("min")).wgsl).not.toContain("args.zero");
+  });
+
   test("a 64-bit product takes its addend's carry with it", () => {
     const body = "ld.global.u64 %rd0, [%a]; mad.lo.u64 %rd0, %rd0, %rd0, 0x123456789; st.global.u64 [%a], %rd0;";
     expect(compile(body).wgsl).toContain("mad_high(");

@@ -3,6 +3,7 @@ import { findStorageBarriers } from "./analysis/barrier-scope.ts";
 import type { Kernel } from "./kernel.ts";
 import { boundFloats } from "./passes/bound-floats.ts";
 import { chooseSchedule } from "./passes/choose-schedule.ts";
+import { hideNegations } from "./passes/hide-negations.ts";
 import { inferRanges } from "./passes/infer-ranges.ts";
 import { keepRounding } from "./passes/keep-rounding.ts";
 import { markWaits } from "./passes/mark-waits.ts";
@@ -48,6 +49,7 @@ export const passes: readonly Pass[] = [
   ["split-wide", ({ graph }) => splitWide(graph)],
   simplifying,
   ["type-float-phis", ({ graph }) => typeFloatPhis(graph)],
+  ["hide-negations", ({ graph }) => hideNegations(graph)],
   normalising,
   [
     "lower-waits",

@@ -36,7 +36,7 @@ export function normaliseLoops(kernel: Kernel): void {
     if (!endless.has(loop)) continue;
     // WGSL refuses a loop with no way out, so it gets one that is never taken.
     const b = new Builder(graph, splitEdge(graph, latch, header));
-    b.block.condition = b.eq(graph.word({ kind: "zero" }), 0);
+    b.block.condition = b.ne(graph.word({ kind: "zero" }), 1);
     link(b.block, exit);
   }
   orderBlocks(graph);

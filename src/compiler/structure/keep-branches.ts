@@ -22,7 +22,8 @@ export function keepBranches(graph: Graph, list: readonly Statement[], inLoop = 
       keepBranches(graph, arm, inLoop || statement.kind === "loop");
       if (!inLoop || statement.kind !== "if" || arm.length > LONGEST_PREDICATED) continue;
       if (!arm.some(isCostly) || !arm.every(isPlain)) continue;
-      const always = graph.create("eq", "bool", [graph.word({ kind: "zero" }), graph.constant("u32", 0)], undefined);
+      // A test for zero would tell the driver what hides the roundings after it.
+      const always = graph.create("ne", "bool", [graph.word({ kind: "zero" }), graph.constant("u32", 1)], undefined);
       arm.push({ kind: "loop", arms: [[...arm.splice(0), when(always, [{ kind: "break" }])]] });
     }
   }
