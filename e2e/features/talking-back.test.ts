@@ -13,6 +13,23 @@ describe.each(devices)("on %s", (_, options) => {
     expect([...(await out.read())]).toEqual([...Array(96).keys()]);
   });
 
+  test.each(["ret;", "trap;"])("a stray pointer is reported with its line and thread, ahead of a %s", async (last) => {
+    const { context } = await openBench(options);
+    const { kernels } = await context.loadModule(`.version 8.0
+      .target sm_80
+      .address_size 64
+      .visible .entry strays(.param .u64 cell) {
+        .reg .b32 %r; .reg .b64 %pointer; .reg .pred %others;
+        mov.u32 %r, %tid.x; setp.ne.u32 %others, %r, 777; @%others ret;
+        ld.param.u64 %pointer, [cell]; ld.global.u64 %pointer, [%pointer];
+        ld.global.u32 %r, [%pointer];
+        st.global.u32 [%pointer+4], %r;
+        ${last}
+      }`);
+    const launch = context.queue.launch(kernels.strays, { grid: 1, block: 1024 }, [context.allocate(Uint32Array, 2)]);
+    await expect(launch).rejects.toMatchObject({ fault: { thread: [777, 0, 0], span: { line: 8 } } });
+  });
+
   test("a failed assertion gives its condition, file, line and function, after what was printed", async () => {
     const { run, printed } = await openBench(options);
     expect(await run("asserts", [64], 64)).toBeUndefined();

@@ -19,15 +19,9 @@ export function survey(lexer: Lexer): void {
 }
 
 function spanAt(text: string, start: number): Span {
-  let line = 1;
-  let lineStart = 0;
-  for (let at = 0; at < start; at++) {
-    const code = text.charCodeAt(at);
-    if (code === 10 || (code === 13 && text.charCodeAt(at + 1) !== 10)) {
-      line++;
-      lineStart = at + 1;
-    }
-  }
+  const ending = /\r\n?|\n/g;
+  let [line, lineStart] = [1, 0];
+  while (ending.test(text) && ending.lastIndex <= start) [line, lineStart] = [line + 1, ending.lastIndex];
   return { start, end: start + 1, line, column: start - lineStart + 1 };
 }
 
@@ -46,19 +40,26 @@ function countTokens(text: string, check: Check): void {
   const classes = Uint8Array.from({ length: 128 }, (_, code) =>
     patterns.findIndex((pattern) => pattern.test(String.fromCharCode(code))),
   );
-  let [tokens, names, statements, previous] = [0, 0, 0, BLANK];
-  for (let at = 0; at < text.length; at++) {
+  const [mostTokens, mostNames, mostStatements] = [limits.tokens.most, limits.names.most, limits.statements.most];
+  let tokens = 0;
+  let names = 0;
+  let statements = 0;
+  let previous = BLANK;
+  let at = 0;
+  // With no call in it, this loop is several times as fast.
+  for (; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    const current = code < classes.length ? classes[code] : SYMBOL;
+    const current = code < 128 ? classes[code] : SYMBOL;
     const continuesWord = current >= NUMBER_OR_DIRECTIVE && previous >= NUMBER_OR_DIRECTIVE;
     previous = current;
     if (current === BLANK || continuesWord) continue;
-    check(limits.tokens, ++tokens, at);
-    if (current === NAME) check(limits.names, ++names, at);
-    else if (current === STATEMENT_MARK || (code === DOT && text.startsWith(".loc", at))) {
-      check(limits.statements, ++statements, at);
-    }
+    if (current === NAME) names++;
+    else if (current === STATEMENT_MARK || (code === DOT && text.startsWith(".loc", at))) statements++;
+    if (++tokens > mostTokens || names > mostNames || statements > mostStatements) break;
   }
+  check(limits.tokens, tokens, at);
+  check(limits.names, names, at);
+  check(limits.statements, statements, at);
 }
 
 const COMMENT_OR_STRING = /\/\/[^\r\n]*|\/\*[\s\S]*?(?:\*\/|$)|"[^"\n]*"/;
