@@ -20,8 +20,8 @@ fn report_fault(site: u32) {
   atomicStore(&status[STATUS_DETAIL], select(status_detail, 0u, strayed));
 }
 
-// The site and thread of the first access through a bad pointer. To report at every access would double a shader's
-// size, so that waits for the end of `main`, or takes the place of a later fault.
+// The site and thread of the first access through a bad pointer. Drivers would inline a report at every access,
+// so that waits for the end of `main`, or takes the place of a later fault.
 var<private> stray_access: u32;
 
 fn note_stray_access(site: u32) {

@@ -5,6 +5,7 @@ import { compileKernel } from "../../src/compiler/compile.ts";
 import { guessVariant } from "../../src/compiler/guess-variant.ts";
 import { desktopTarget } from "../../src/compiler/target.ts";
 import { parsePtx } from "../../src/ptx/parse.ts";
+import { HOT_LAUNCHES } from "../../src/webgpu/specialization.ts";
 import { printBatch } from "./frame.ts";
 import { launchFileOf } from "./generate.ts";
 import type { Batch } from "./program.ts";
@@ -23,9 +24,6 @@ export interface Comparison {
   /** Has the emulator's checkers confirm that the programs are well defined. */
   readonly sanitize?: boolean;
 }
-
-/** After this many launches with the same scalars, the runtime compiles those in. */
-const HOT_LAUNCHES = 8;
 
 export class Comparer {
   readonly #contexts = new Map<string, Promise<Context>>();

@@ -1,7 +1,7 @@
 /** Works out what each parameter of a kernel takes. */
 import type { Instruction, Operand, PtxFunction, Register, Variable } from "../ptx/ast.ts";
 import { demangle } from "../ptx/demangle.ts";
-import { layOutParameters } from "../ptx/layout.ts";
+import { bytesOfValue, layOutParameters } from "../ptx/layout.ts";
 import { alignUp, bytesOf, isFloat } from "../ptx/types.ts";
 import type { KernelCode } from "./backend.ts";
 import { type ScalarName, scalarBytes } from "./scalars.ts";
@@ -75,7 +75,7 @@ function typeByName(cppType: string | undefined, bytes: number): ScalarName | un
 function ptxSlot(kernel: PtxFunction, parameter: Variable | Register, offset: number, cppType?: string): Slot {
   const { name, type } = parameter;
   const isStruct = parameter.kind === "variable" && parameter.isArray;
-  const size = parameter.kind === "variable" ? parameter.size : bytesOf(type);
+  const size = bytesOfValue(parameter);
   const slot = { name, type, size, isStruct, offset };
   if (isStruct) return slot;
   if (isFloat(type)) return { ...slot, numberType: floatOf(type) };

@@ -3,7 +3,7 @@ import type { Dim3 } from "../ptx/types.ts";
 import type { Program } from "./program.ts";
 
 /** A value that lasts this many launches is compiled in. Each further variant needs that many times longer. */
-const HOT_LAUNCHES = 8;
+export const HOT_LAUNCHES = 8;
 const MAX_SPECIALIZATIONS = 4;
 
 export type Knowledge = Pick<Variant, "knownWords" | "knownGrid">;

@@ -46,7 +46,7 @@ function countTokens(text: string, check: Check): void {
   let statements = 0;
   let previous = BLANK;
   let at = 0;
-  // With no call in it, this loop is several times as fast.
+  // This runs for every character, so the limits are checked through calls only once it ends.
   for (; at < text.length; at++) {
     const code = text.charCodeAt(at);
     const current = code < 128 ? classes[code] : SYMBOL;

@@ -2,7 +2,7 @@
 import { isSigned } from "../../../ptx/types.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { numberOf, type Type, type Value } from "../../ir/ir.ts";
-import type { Lower } from "../lowering.ts";
+import { type Lower, resultsOf } from "../lowering.ts";
 import { chosen, computes, has, sources, widthOf, writeResult } from "./operands.ts";
 
 export const lowerLogic = (op: "and" | "or" | "xor"): Lower => computes((b, [x, y]) => b.binary(op, x, y));
@@ -29,10 +29,9 @@ export const lowerLop3: Lower = (context, instruction) => {
   const { b } = context;
   const [x, y, z, table, other] = sources(context, instruction, ["b32", "b32", "b32", "b32", "pred"]);
   const result = lookUp(b, [x, y, z], numberOf(table) ?? 0);
-  const [target] = instruction.operands;
-  context.write(target.kind === "pair" ? target.first : target, result, "b32");
-  if (target.kind !== "pair") return;
-  context.write(target.second, b.binary(has(instruction, "and") ? "and" : "or", b.ne(result, 0), other), "pred");
+  const [word, flag] = resultsOf(instruction.operands[0]);
+  context.write(word, result, "b32");
+  if (other) context.write(flag, b.binary(has(instruction, "and") ? "and" : "or", b.ne(result, 0), other), "pred");
 };
 
 /** PTX shifts go on past the width, where the IR's wrap around. */
