@@ -16,7 +16,7 @@ import { type Instruments, Launcher } from "./launcher.ts";
 import { emulatorLimits } from "./limits.ts";
 import { GlobalMemory, Region } from "./machine/memory.ts";
 import { checkEmulatorOptions, type EmulatorOptions } from "./options.ts";
-import { Crew, canShareMemory, defaultWorkers } from "./workers/crew.ts";
+import { canShareMemory, defaultWorkers, WorkerPool } from "./workers/pool.ts";
 
 interface HostAllocation extends Allocation {
   readonly region: Region;
@@ -29,7 +29,7 @@ class EmulatorBackend implements Backend {
   readonly hostPictures = hostPictures;
   readonly #memory: GlobalMemory;
   readonly #instruments: Instruments;
-  readonly #crew: Crew | undefined;
+  readonly #pool: WorkerPool | undefined;
   readonly #launcher: Launcher;
   readonly #runner = new SerialRunner((operation) => this.#execute(operation));
 
@@ -38,14 +38,14 @@ class EmulatorBackend implements Backend {
     const threads = isObserved || !canShareMemory() ? 1 : (options.workers ?? defaultWorkers());
     this.#memory = new GlobalMemory(host.settings.heapBytes);
     this.#instruments = instruments;
-    this.#crew = threads > 1 ? new Crew(threads - 1) : undefined;
-    this.#launcher = new Launcher(host, options, this.#memory, instruments, this.#crew);
+    this.#pool = threads > 1 ? new WorkerPool(threads - 1) : undefined;
+    this.#launcher = new Launcher(host, options, this.#memory, instruments, this.#pool);
   }
 
   allocate({ id, bytes, label, initial }: AllocationRequest): HostAllocation {
     let storage: ArrayBufferLike;
     try {
-      storage = new (this.#crew ? SharedArrayBuffer : ArrayBuffer)(alignUp(bytes, 8));
+      storage = new (this.#pool ? SharedArrayBuffer : ArrayBuffer)(alignUp(bytes, 8));
     } catch (cause) {
       throw new OutOfMemoryError(`the emulator could not get ${bytes} bytes for ${label}`, { cause });
     }
@@ -66,7 +66,7 @@ class EmulatorBackend implements Backend {
 
   dispose(): void {
     this.#launcher.dispose();
-    this.#crew?.dismiss();
+    this.#pool?.terminate();
     this.#memory.regions.clear();
   }
 
@@ -103,6 +103,6 @@ export async function createEmulatorBackend(host: BackendHost, options: Emulator
   const { checkers, tracers } = options;
   return new EmulatorBackend(host, options, {
     checkers: checkers ? new (await import("./checkers/checkers.ts")).Checkers(checkers) : undefined,
-    trace: tracers?.length ? (await import("./tracing.ts")).tracing(tracers) : undefined,
+    trace: tracers?.length ? (await import("./tracing/tracing.ts")).tracing(tracers) : undefined,
   });
 }

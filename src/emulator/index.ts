@@ -1,10 +1,12 @@
+export type { Checker } from "./checkers/checkers.ts";
 export type { Breakpoint, CodeLocation, MemoryLocation, ThreadFilter } from "./debugger/breakpoints.ts";
 export type { BasicBlockRange, FunctionCode } from "./debugger/code.ts";
 export { Debugger, type DebuggerOptions, type StepUnit } from "./debugger/debugger.ts";
 export type { Stop, StopReason } from "./debugger/stop.ts";
 export type { RegisterValue, StackFrame, Thread, VariableInfo } from "./debugger/thread.ts";
-export type { Checker, EmulatorOptions, ExternalCall, ExternalFunction } from "./options.ts";
-export { type ProfileCounts, type ProfileRow, Profiler } from "./profiler.ts";
+export type { ExternalCall, ExternalFunction } from "./externals.ts";
+export type { EmulatorOptions } from "./options.ts";
 export type { Place, Report, ReportKind, ThreadId } from "./reports.ts";
 export { EmulatorFault, formatReport } from "./reports.ts";
-export type { LaunchInfo, MemoryAccess, TraceEvent, Tracer } from "./tracing.ts";
+export { type ProfileCounts, type ProfileRow, Profiler } from "./tracing/profiler.ts";
+export type { LaunchInfo, MemoryAccess, TraceEvent, Tracer } from "./tracing/tracing.ts";

@@ -2,27 +2,27 @@ import type { BackendHost, KernelCode, Launch, PtxCode } from "../runtime/backen
 import { DeviceError, LaunchError } from "../runtime/errors.ts";
 import type { Checkers } from "./checkers/checkers.ts";
 import type { Attachment } from "./debugger/debugger.ts";
+import { LazyExecutable } from "./instructions/executable.ts";
 import { link, needsOneThread } from "./linking.ts";
-import { Faulted, type Finding, faultAt } from "./machine/faults.ts";
+import { faultAt, ThreadFault } from "./machine/faults.ts";
 import { volume } from "./machine/geometry.ts";
-import { Grid, type LaunchShape, MAX_RESIDENT_WARPS, TURN } from "./machine/grid.ts";
 import { firstLane, WARP_SIZE } from "./machine/lanes.ts";
+import type { LaunchShape } from "./machine/launch.ts";
 import { type GlobalMemory, Region } from "./machine/memory.ts";
-import type { Observer } from "./machine/observer.ts";
-import { Program } from "./machine/program.ts";
-import type { Warp } from "./machine/warp.ts";
+import type { Executable, Grid, Observer, Warp } from "./machine/state.ts";
 import type { EmulatorOptions } from "./options.ts";
-import { EmulatorFault } from "./reports.ts";
+import { EmulatorFault, type Finding } from "./reports.ts";
+import { GridScheduler, MAX_RESIDENT_WARPS, TURN } from "./scheduler/grid.ts";
 import { TimeSlices } from "./time-slices.ts";
-import type { Crew, Shift } from "./workers/crew.ts";
+import type { ParallelLaunch, WorkerPool } from "./workers/pool.ts";
 
 export interface Instruments {
   readonly checkers?: Checkers;
   readonly trace?: (grid: Grid) => Observer;
 }
 
-interface Kernel {
-  readonly program: Program;
+interface PreparedKernel {
+  readonly executable: Executable;
   readonly needsOneThread: boolean;
 }
 
@@ -39,8 +39,8 @@ export class Launcher {
   readonly #options: EmulatorOptions;
   readonly #memory: GlobalMemory;
   readonly #instruments: Instruments;
-  readonly #crew: Crew | undefined;
-  readonly #kernels = new WeakMap<KernelCode, Kernel>();
+  readonly #pool: WorkerPool | undefined;
+  readonly #kernels = new WeakMap<KernelCode, PreparedKernel>();
   readonly #slices = new TimeSlices();
   readonly #disposal = new AbortController();
   #launches = 0;
@@ -50,13 +50,13 @@ export class Launcher {
     options: EmulatorOptions,
     memory: GlobalMemory,
     instruments: Instruments,
-    crew: Crew | undefined,
+    pool: WorkerPool | undefined,
   ) {
     this.#host = host;
     this.#options = options;
     this.#memory = memory;
     this.#instruments = instruments;
-    this.#crew = crew;
+    this.#pool = pool;
   }
 
   /** Throws if the launch can never run. */
@@ -70,12 +70,12 @@ export class Launcher {
     }
   }
 
-  #kernelOf({ code }: Launch): Kernel {
+  #kernelOf({ code }: Launch): PreparedKernel {
     let kernel = this.#kernels.get(code);
     if (!kernel) {
       const linked = link(code as PtxCode, this.#options.externals);
       kernel = {
-        program: new Program(linked, this.#instruments.checkers?.has("memory") ?? false),
+        executable: new LazyExecutable(linked, this.#instruments.checkers?.has("memory") ?? false),
         needsOneThread: needsOneThread(linked, this.#options.externals),
       };
       this.#kernels.set(code, kernel);
@@ -88,7 +88,7 @@ export class Launcher {
   }
 
   async run(launch: Launch): Promise<void> {
-    const { program, needsOneThread } = this.#kernelOf(launch);
+    const { executable, needsOneThread } = this.#kernelOf(launch);
     const { grid: gridSize, block, dynamicSharedBytes, cooperative, parameters } = launch;
     const shape: LaunchShape = {
       grid: gridSize,
@@ -103,31 +103,32 @@ export class Launcher {
     };
     const memory = this.#memory;
     if (cooperative) memory.add(new Region("global", GRID_SYNC_ID, "the grid's barrier", GRID_SYNC_BYTES));
-    const shift = needsOneThread || cooperative ? undefined : this.#crew?.shiftFor(program.linked, shape, memory);
+    const parallel =
+      needsOneThread || cooperative ? undefined : this.#pool?.parallelLaunch(executable.linked, shape, memory);
     let claimed = 0;
-    const grid = new Grid(program, shape, {
+    const grid = new GridScheduler(executable, shape, {
       memory,
-      blocks: shift?.roster ?? { claim: () => claimed++, progressed: () => {}, isHopeless: () => true },
+      blocks: parallel?.queue ?? { claim: () => claimed++, progressed: () => {}, isDeadlocked: () => true },
       externals: this.#options.externals,
-      print: (text, index) => (shift?.hasHelp ? shift.print(text, index) : this.#host.print(text)),
+      print: (text, index) => (parallel?.hasWorkers ? parallel.print(text, index) : this.#host.print(text)),
     });
-    const findings = await this.#observe(grid, launch, shift).finally(async () => {
+    const findings = await this.#observe(grid, launch, parallel).finally(async () => {
       memory.regions.delete(GRID_SYNC_ID);
-      const printed = await shift?.end();
+      const printed = await parallel?.end();
       if (printed) this.#host.print(printed);
     });
     if (findings.length > 0) throw new EmulatorFault(findings);
   }
 
   /** Runs the grid under its instruments, and returns all that was found wrong. */
-  async #observe(grid: Grid, launch: Launch, shift: Shift | undefined): Promise<Finding[]> {
+  async #observe(grid: GridScheduler, launch: Launch, parallel: ParallelLaunch | undefined): Promise<Finding[]> {
     const findings: Finding[] = [];
     const record = (finding: Finding): void => {
       findings.push(finding);
       this.#options.onReport?.(finding.report);
     };
     const attachment = this.#options.debugger?.attach(grid);
-    const report = (found: Faulted): void => {
+    const report = (found: ThreadFault): void => {
       record(found.finding);
       attachment?.faulted(found, false);
     };
@@ -138,10 +139,10 @@ export class Launcher {
     );
     const signals = [this.#disposal.signal, launch.control?.signal].filter((signal) => signal !== undefined);
     try {
-      await this.#drive(grid, launch, shift, signals, attachment);
-      if (shift?.finding) record(shift.finding);
+      await this.#drive(grid, launch, parallel, signals, attachment);
+      if (parallel?.finding) record(parallel.finding);
     } catch (error) {
-      if (!(error instanceof Faulted)) throw error;
+      if (!(error instanceof ThreadFault)) throw error;
       record(error.finding);
       attachment?.faulted(error, true);
       await attachment?.resumed(signals);
@@ -152,9 +153,9 @@ export class Launcher {
   }
 
   async #drive(
-    grid: Grid,
+    grid: GridScheduler,
     { control }: Launch,
-    shift: Shift | undefined,
+    parallel: ParallelLaunch | undefined,
     signals: AbortSignal[],
     attachment?: Attachment,
   ): Promise<void> {
@@ -163,24 +164,24 @@ export class Launcher {
     const started = performance.now();
     let isDone = false;
     for (const signal of signals) signal.throwIfAborted();
-    while (!shift?.hasFailed) {
+    while (!parallel?.hasFailed) {
       if (!isDone) isDone = grid.run(TURN);
-      else if (!(await shift?.isBusy())) break;
-      if (isDone) shift?.roster.finish();
-      if (grid.instructions + (shift?.roster.othersInstructions ?? 0) > instructionBudget)
+      else if (!(await parallel?.isBusy())) break;
+      if (isDone) parallel?.queue.finish();
+      if (grid.instructions + (parallel?.queue.othersInstructions ?? 0) > instructionBudget)
         throw overBudget(grid, instructionBudget);
       if (grid.isPaused) await attachment?.resumed(signals);
       if (!this.#slices.isOver(control?.sliceMs)) continue;
-      control?.onProgress?.(grid.blocksDone + (shift?.roster.othersBlocks ?? 0), blocks);
+      control?.onProgress?.(grid.blocksDone + (parallel?.queue.othersBlocks ?? 0), blocks);
       await this.#slices.next();
       for (const signal of signals) signal.throwIfAborted();
-      if (!isDone && performance.now() - started > ALONE_MS) shift?.recruit();
+      if (!isDone && performance.now() - started > ALONE_MS) parallel?.assignIdleWorkers();
     }
-    if (!shift?.hasFailed) control?.onProgress?.(blocks, blocks);
+    if (!parallel?.hasFailed) control?.onProgress?.(blocks, blocks);
   }
 }
 
-function overBudget(grid: Grid, budget: number): Faulted {
+function overBudget(grid: GridScheduler, budget: number): ThreadFault {
   const warps = grid.resident.flatMap((block) => block.warps);
   const warp = warps.find(({ paths }) => paths.some((path) => !path.wait)) ?? (grid.current as Warp);
   const lane = firstLane(warp.path.mask);

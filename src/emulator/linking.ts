@@ -4,14 +4,14 @@ import { functionAddress, layOutParameters } from "../ptx/layout.ts";
 import { reachFrom } from "../ptx/reach.ts";
 import { bytesOf } from "../ptx/types.ts";
 import type { PtxCode, Segment } from "../runtime/backend.ts";
+import type { Externals } from "./externals.ts";
 import { isBuiltIn } from "./instructions/host-functions.ts";
-import type { Linked, Placement } from "./machine/program.ts";
-import type { EmulatorOptions } from "./options.ts";
+import type { Linked, Placement } from "./machine/launch.ts";
 
 const placementOf = ({ allocation, offsets }: Segment): Placement => ({ id: allocation?.id ?? -1, offsets });
 
 /** Refuses a kernel that can reach something the emulator cannot run. */
-export function link(code: PtxCode, externals: EmulatorOptions["externals"] = {}): Linked {
+export function link(code: PtxCode, externals: Externals = {}): Linked {
   const { module, entry } = code;
   const { functions, variables, unsupported } = reachFrom(module, entry);
   const missing = [...functions].filter(
@@ -59,7 +59,7 @@ function passesWideValue(statement: Statement): boolean {
 }
 
 /** The heap and external functions live on the calling thread. */
-export function needsOneThread({ module, entry }: Linked, externals: EmulatorOptions["externals"] = {}): boolean {
+export function needsOneThread({ module, entry }: Linked, externals: Externals = {}): boolean {
   return [...reachFrom(module, entry).functions].some(({ body, name }) =>
     body
       ? body.statements.some(passesWideValue)

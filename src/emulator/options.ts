@@ -1,8 +1,10 @@
 import { checkOptions, describe } from "../runtime/checks.ts";
 import { UsageError } from "../runtime/errors.ts";
+import type { Checker } from "./checkers/checkers.ts";
 import type { Debugger } from "./debugger/debugger.ts";
-import type { Report, ThreadId } from "./reports.ts";
-import type { Tracer } from "./tracing.ts";
+import type { ExternalFunction } from "./externals.ts";
+import type { Report } from "./reports.ts";
+import type { Tracer } from "./tracing/tracing.ts";
 
 /** Settings of a context on the emulator. Other devices ignore them. */
 export interface EmulatorOptions {
@@ -23,25 +25,6 @@ export interface EmulatorOptions {
   readonly tracers?: readonly Tracer[];
   /** Stops launches and looks into them. */
   readonly debugger?: Debugger;
-}
-
-/**
- * Out-of-bounds, misaligned and freed accesses and deadlocks fail a launch with or without checkers. `memory` also
- * bounds each variable. `unwritten` takes the zeros of a new array for uninitialised, as `cudaMalloc`'s would be.
- */
-export type Checker = "memory" | "uninitialized" | "unwritten" | "races" | "synchronization";
-
-/** Called once for each active thread. */
-export type ExternalFunction = (call: ExternalCall) => void;
-
-/** PTX declares most parameters as plain bits, so the function says how to read them. All views are little-endian. */
-export interface ExternalCall extends ThreadId {
-  /** The bytes of each argument. */
-  readonly args: readonly DataView[];
-  /** Receives the bytes of the result. Starts as zeros. */
-  readonly result: DataView;
-  /** A live view of `length` bytes at a generic address. An address out of bounds fails the launch. */
-  memory(address: bigint, length: number): DataView;
 }
 
 const isFunction = (value: unknown): boolean => typeof value === "function";

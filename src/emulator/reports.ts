@@ -1,7 +1,6 @@
-import type { SourceLocation } from "../ptx/diagnostics.ts";
+import type { SourceLocation, Span } from "../ptx/diagnostics.ts";
 import type { Dim3, StateSpace } from "../ptx/types.ts";
 import { KernelFault } from "../runtime/errors.ts";
-import type { Finding } from "./machine/faults.ts";
 
 export interface ThreadId {
   readonly block: Dim3;
@@ -54,6 +53,12 @@ export interface Report extends ThreadId {
   };
   /** The other party to a race, a divergent barrier or a deadlock. */
   readonly other?: ThreadId & { readonly place: Place };
+}
+
+/** A report with the PTX span that a `KernelFault` needs. Plain data, so that a worker can send it. */
+export interface Finding {
+  readonly report: Report;
+  readonly span: Span;
 }
 
 export const formatThread = ({ block, thread }: ThreadId): string =>

@@ -1,33 +1,37 @@
 import { UsageError } from "../../runtime/errors.ts";
 import type { ByteRange } from "../../runtime/ranges.ts";
 import { badAccess } from "../machine/addressing.ts";
-import type { Faulted } from "../machine/faults.ts";
-import type { Grid } from "../machine/grid.ts";
+import type { ThreadFault } from "../machine/faults.ts";
+import type { Placement } from "../machine/launch.ts";
 import type { Region } from "../machine/memory.ts";
-import type { Observer } from "../machine/observer.ts";
-import type { Placement } from "../machine/program.ts";
-import type { Checker } from "../options.ts";
+import type { Grid, Observer } from "../machine/state.ts";
 import { RaceChecker } from "./races.ts";
 import { Reporter } from "./reporter.ts";
 import { SynchronisationChecker } from "./synchronisation.ts";
 import { Definedness } from "./uninitialised.ts";
 
+/**
+ * Out-of-bounds, misaligned and freed accesses and deadlocks fail a launch with or without checkers. `memory` also
+ * bounds each variable. `unwritten` takes the zeros of a new array for uninitialised, as `cudaMalloc`'s would be.
+ */
+export type Checker = "memory" | "uninitialized" | "unwritten" | "races" | "synchronization";
+
 const byDefault: readonly Checker[] = ["memory", "uninitialized", "races", "synchronization"];
 const known: readonly Checker[] = [...byDefault, "unwritten"];
 
 /** Fails an access to the space between variables: the guard zones of shared memory, and a module's padding. */
-function variableBounds({ program }: Grid): Observer {
+function variableBounds({ executable }: Grid): Observer {
   const masks = new Map<number, Uint8Array>();
   const maskOf = (region: Region, { offsets }: Placement): Uint8Array => {
     const inside = new Uint8Array(region.size);
     for (const [{ size }, start] of offsets) inside.fill(1, start, size ? start + size : undefined);
-    if (region.space === "shared") inside.fill(1, program.shared.dynamicOffset);
+    if (region.space === "shared") inside.fill(1, executable.shared.dynamicOffset);
     masks.set(region.id, inside);
     return inside;
   };
   return {
     accessed(warp, lane, region, offset, size, flags) {
-      const placement = program.placementIn(region);
+      const placement = executable.placementIn(region);
       if (!placement) return;
       // Compilers widen an access into a variable's padding, so only its first byte must be inside.
       if (!(masks.get(region.id) ?? maskOf(region, placement))[offset])
@@ -60,7 +64,7 @@ export class Checkers {
     this.#definedness.hostWrote(region, range);
   }
 
-  observe(grid: Grid, deliver: (found: Faulted) => void): Observer[] {
+  observe(grid: Grid, deliver: (found: ThreadFault) => void): Observer[] {
     const reporter = new Reporter(deliver);
     return [
       this.has("memory") && variableBounds(grid),

@@ -1,13 +1,11 @@
+import { BLOCK_SCOPE, READ, SILENT, STRONG, WRITE } from "../machine/access-flags.ts";
 import { accessName } from "../machine/addressing.ts";
-import type { Block } from "../machine/block.ts";
-import { describeAccess, type Faulted, faultAt, placeOf } from "../machine/faults.ts";
+import { describeAccess, faultAt, placeOf, type ThreadFault } from "../machine/faults.ts";
 import { coordinatesOf } from "../machine/geometry.ts";
 import { WARP_SIZE } from "../machine/lanes.ts";
 import type { Region } from "../machine/memory.ts";
-import { BLOCK_SCOPE, type Observer, READ, SILENT, STRONG, WRITE } from "../machine/observer.ts";
-import type { Op } from "../machine/program.ts";
-import type { Warp } from "../machine/warp.ts";
-import { Ordering, type Stamp } from "./ordering.ts";
+import type { Block, Observer, Op, Warp } from "../machine/state.ts";
+import { type Epoch, Ordering } from "./ordering.ts";
 import { Reporter } from "./reporter.ts";
 import { Shadow } from "./shadow.ts";
 
@@ -17,12 +15,12 @@ const [FLAGS_SHIFT, OP_SHIFT] = [10, 16];
 /** A cell keeps the latest write and the earlier one most likely to race, and the same of reads. */
 const [WRITES, READS, CELL] = [0, 2 * RECORD, 4 * RECORD];
 
-interface Past extends Stamp {
+interface PastAccess extends Epoch {
   readonly flags: number;
   readonly op: number;
 }
 
-function pastAt(records: Uint32Array, at: number): Past {
+function pastAt(records: Uint32Array, at: number): PastAccess {
   const word = records[at + 2];
   return {
     time: records[at],
@@ -49,7 +47,7 @@ const parties = [
   ["block", "__threadfence() and flag"],
 ];
 
-const distanceOf = (warp: Warp, { block, thread }: Stamp): number =>
+const distanceOf = (warp: Warp, { block, thread }: Epoch): number =>
   block !== warp.block.index ? 2 : thread >> 5 !== warp.index ? 1 : 0;
 
 const isAtomic = (flags: number): boolean => (flags & (READ | WRITE)) === (READ | WRITE);
@@ -69,7 +67,7 @@ export class RaceChecker implements Observer {
   /** Reads that their warp followed with an atomic on the same cell. */
   readonly #guesses = new Set<number>();
   /** Races of a plain read with an atomic, held back until it is known whether the read is a guess. */
-  readonly #doubtful = new Map<number, { readonly key: string; readonly found: Faulted }>();
+  readonly #deferred = new Map<number, { readonly key: string; readonly found: ThreadFault }>();
 
   constructor(reporter: Reporter) {
     this.#reporter = reporter;
@@ -84,8 +82,8 @@ export class RaceChecker implements Observer {
     this.#ordering.fenced(warp, isBlockScoped);
   }
 
-  lanesMet(warp: Warp, lanes: number): void {
-    this.#ordering.lanesMet(warp, lanes);
+  lanesSynced(warp: Warp, lanes: number): void {
+    this.#ordering.lanesSynced(warp, lanes);
   }
 
   barrierReached(warp: Warp, id: number): void {
@@ -97,7 +95,7 @@ export class RaceChecker implements Observer {
   }
 
   ended(): void {
-    for (const [read, { key, found }] of this.#doubtful)
+    for (const [read, { key, found }] of this.#deferred)
       if (!this.#guesses.has(read)) this.#reporter.report(key, () => found);
   }
 
@@ -144,7 +142,7 @@ export class RaceChecker implements Observer {
       (WARP_SIZE * warp.index + lane) | (kept << FLAGS_SHIFT) | (this.#numberOf(warp.op) << OP_SHIFT);
   }
 
-  #isGuess(warp: Warp, { flags, block, thread, time }: Past): boolean {
+  #isGuess(warp: Warp, { flags, block, thread, time }: PastAccess): boolean {
     return (
       flags === READ &&
       block === warp.block.index &&
@@ -162,31 +160,31 @@ export class RaceChecker implements Observer {
     return (isWeaker ? 4 : 1) + distanceOf(warp, past);
   }
 
-  #judge(access: Access, past: Past): void {
+  #judge(access: Access, past: PastAccess): void {
     const { warp, flags } = access;
     const isOutOfScope = (flags | past.flags) & BLOCK_SCOPE && past.block !== warp.block.index;
     if (flags & past.flags & STRONG && !isOutOfScope) return;
     const read = this.#possibleGuess(access, past);
-    if (this.#doubtful.has(read) || this.#guesses.has(read)) return;
+    if (this.#deferred.has(read) || this.#guesses.has(read)) return;
     const key = `${Reporter.keyOf("race", warp.op, this.#ops[past.op])} ${distanceOf(warp, past)}`;
     if (this.#reporter.hasSeen(key) || this.#ordering.isAfterByChain(warp, past)) return;
-    if (read >= 0) this.#doubtful.set(read, { key, found: this.#describe(access, past) });
+    if (read >= 0) this.#deferred.set(read, { key, found: this.#describe(access, past) });
     else this.#reporter.report(key, () => this.#describe(access, past));
   }
 
   /** Of a plain read and an atomic, the number of the read's instruction; of any other pair, -1. */
-  #possibleGuess({ warp, flags }: Access, past: Past): number {
+  #possibleGuess({ warp, flags }: Access, past: PastAccess): number {
     if (flags === READ && isAtomic(past.flags)) return this.#numberOf(warp.op);
     return past.flags === READ && isAtomic(flags) ? past.op : -1;
   }
 
-  #describe({ warp, lane, region, offset, flags }: Access, past: Past): Faulted {
-    const { launch, program } = warp.grid;
+  #describe({ warp, lane, region, offset, flags }: Access, past: PastAccess): ThreadFault {
+    const { launch, executable } = warp.grid;
     const { where, memory } = describeAccess(warp, region, offset);
     const other = {
       block: coordinatesOf(past.block, launch.grid),
       thread: coordinatesOf(past.thread, launch.block),
-      place: placeOf(program, this.#ops[past.op]),
+      place: placeOf(executable, this.#ops[past.op]),
     };
     const [party, missing] = parties[distanceOf(warp, past)];
     const accesses = `this ${accessName(flags)} and another ${party}'s ${accessName(past.flags)}`;

@@ -1,5 +1,5 @@
-import { type Faulted, ownSource } from "../machine/faults.ts";
-import type { Op } from "../machine/program.ts";
+import { ownSource, type ThreadFault } from "../machine/faults.ts";
+import type { Op } from "../machine/state.ts";
 import type { ReportKind } from "../reports.ts";
 
 const lines = new WeakMap<Op, string>();
@@ -15,10 +15,10 @@ function lineOf(op: Op): string {
 
 /** Passes on one report of a kind for each source line, or pair of lines, however many threads make the mistake. */
 export class Reporter {
-  readonly #deliver: (found: Faulted) => void;
+  readonly #deliver: (found: ThreadFault) => void;
   readonly #seen = new Set<string>();
 
-  constructor(deliver: (found: Faulted) => void) {
+  constructor(deliver: (found: ThreadFault) => void) {
     this.#deliver = deliver;
   }
 
@@ -31,7 +31,7 @@ export class Reporter {
   }
 
   /** `build` runs only for a key that is new. */
-  report(key: string, build: () => Faulted): void {
+  report(key: string, build: () => ThreadFault): void {
     if (this.hasSeen(key)) return;
     this.#seen.add(key);
     this.#deliver(build());

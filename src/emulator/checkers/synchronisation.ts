@@ -1,11 +1,8 @@
-import type { Block } from "../machine/block.ts";
 import { faultAt, partyOf } from "../machine/faults.ts";
 import type { BasicBlock } from "../machine/flow.ts";
 import { firstLane, forEachLane, hex, lanesWhere, WARP_SIZE } from "../machine/lanes.ts";
 import type { Region } from "../machine/memory.ts";
-import type { Observer } from "../machine/observer.ts";
-import type { Op } from "../machine/program.ts";
-import type { Warp } from "../machine/warp.ts";
+import type { Block, Observer, Op, Warp } from "../machine/state.ts";
 import { Reporter } from "./reporter.ts";
 
 interface Arrival {
@@ -51,7 +48,7 @@ export class SynchronisationChecker implements Observer {
     if (space === "shared") latest.shared[WARP_SIZE * warp.index + lane] = warp.op;
   }
 
-  lanesOffered(warp: Warp, lanes: number): void {
+  lanesArrived(warp: Warp, lanes: number): void {
     const { members, op } = warp;
     const first = members[firstLane(lanes)];
     const allAgree = lanesWhere(lanes & first, (lane) => members[lane] === first) === lanes;

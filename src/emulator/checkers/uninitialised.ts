@@ -1,11 +1,11 @@
 import { type ByteRange, forEachRow } from "../../runtime/ranges.ts";
+import { READ, WRITE } from "../machine/access-flags.ts";
 import { accessName } from "../machine/addressing.ts";
 import { describeAccess, faultAt } from "../machine/faults.ts";
 import type { Region } from "../machine/memory.ts";
-import { type Observer, READ, WRITE } from "../machine/observer.ts";
-import type { Op } from "../machine/program.ts";
-import { type Fate, fateOf } from "./fates.ts";
+import type { Observer, Op } from "../machine/state.ts";
 import { Reporter } from "./reporter.ts";
+import { useOf, type ValueUse } from "./value-use.ts";
 
 /** Which bytes have been written. Global memory that it has not been told about counts as written. */
 export class Definedness {
@@ -33,16 +33,16 @@ export class Definedness {
   }
 
   observer(reporter: Reporter): Observer {
-    const fates = new Map<Op, Fate>();
+    const uses = new Map<Op, ValueUse>();
     const isHarmless = (op: Op, { space }: Region): boolean => {
-      const fate = fates.get(op) ?? fateOf(op);
-      fates.set(op, fate);
-      return fate === "ignored" || (fate === "copied" && space === "local");
+      const use = uses.get(op) ?? useOf(op);
+      uses.set(op, use);
+      return use === "ignored" || (use === "copied" && space === "local");
     };
     return {
       blockStarted: ({ shared, warps, grid }) => {
         for (const region of [shared, ...warps.flatMap((warp) => warp.stacks)]) this.forget(region, 0);
-        for (const [{ initialiser, size }, start] of grid.program.shared.offsets) {
+        for (const [{ initialiser, size }, start] of grid.executable.shared.offsets) {
           if (initialiser) this.#marksOf(shared)?.fill(1, start, start + size);
         }
       },

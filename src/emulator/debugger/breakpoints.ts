@@ -1,12 +1,11 @@
 import type { StateSpace } from "../../ptx/types.ts";
 import { checkChoice, checkInteger } from "../../runtime/checks.ts";
 import { UsageError } from "../../runtime/errors.ts";
+import { READ, WRITE } from "../machine/access-flags.ts";
 import { ownSource, threadIdOf } from "../machine/faults.ts";
 import { lanesWhere } from "../machine/lanes.ts";
 import type { Region } from "../machine/memory.ts";
-import { READ, WRITE } from "../machine/observer.ts";
-import type { Op } from "../machine/program.ts";
-import type { Warp } from "../machine/warp.ts";
+import type { Op, Warp } from "../machine/state.ts";
 
 /** A PC or a label is the kernel's unless `function` names another. `file` may be the end of a path. */
 export type CodeLocation =
@@ -55,7 +54,7 @@ export function checkMemoryLocation({ space, address, size, on = "write" }: Memo
 
 /** The lanes of `mask` that the filter lets through. */
 export function lanesMatching(warp: Warp, mask: number, { kernel, block = [], thread = [] }: ThreadFilter): number {
-  if (kernel !== undefined && kernel !== warp.grid.program.linked.entry.name) return 0;
+  if (kernel !== undefined && kernel !== warp.grid.executable.linked.entry.name) return 0;
   if (!block.every((index, axis) => index === warp.block.id[axis])) return 0;
   return lanesWhere(mask, (lane) => thread.every((index, axis) => index === threadIdOf(warp, lane).thread[axis]));
 }

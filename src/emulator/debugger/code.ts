@@ -1,6 +1,6 @@
 import { UsageError } from "../../runtime/errors.ts";
 import { placeOf } from "../machine/faults.ts";
-import type { Program, Routine } from "../machine/program.ts";
+import type { Executable, Routine } from "../machine/state.ts";
 import type { Place } from "../reports.ts";
 
 export interface BasicBlockRange {
@@ -20,10 +20,10 @@ export class FunctionCode {
   readonly #routine: Routine;
 
   /** @internal */
-  constructor(program: Program, routine: Routine) {
+  constructor(executable: Executable, routine: Routine) {
     this.#routine = routine;
     this.name = routine.definition.name;
-    this.instructions = routine.ops.map((op) => placeOf(program, op));
+    this.instructions = routine.ops.map((op) => placeOf(executable, op));
     this.labels = new Map(routine.definition.body?.labels.map(({ name, target }) => [name, target]));
   }
 

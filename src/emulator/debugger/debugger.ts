@@ -1,10 +1,7 @@
 import { DeviceError, UsageError } from "../../runtime/errors.ts";
-import { type Faulted, ownSource } from "../machine/faults.ts";
-import type { Grid } from "../machine/grid.ts";
+import { ownSource, type ThreadFault } from "../machine/faults.ts";
 import { firstLane } from "../machine/lanes.ts";
-import type { Observer } from "../machine/observer.ts";
-import type { Op } from "../machine/program.ts";
-import type { Warp } from "../machine/warp.ts";
+import type { Grid, Observer, Op, Warp } from "../machine/state.ts";
 import {
   type Breakpoint,
   type CodeLocation,
@@ -33,7 +30,7 @@ export type StepUnit = "instruction" | "line" | "over" | "out";
 
 /** The debugger's hold on one launch. */
 export interface Attachment extends Observer {
-  faulted(fault: Faulted, isFatal: boolean): void;
+  faulted(fault: ThreadFault, isFatal: boolean): void;
   /** Announces the stop, if there is one, and settles when the launch is to go on or fail. */
   resumed(signals: readonly AbortSignal[]): Promise<void>;
 }

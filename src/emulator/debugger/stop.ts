@@ -2,11 +2,9 @@ import { reachFrom } from "../../ptx/reach.ts";
 import { UsageError } from "../../runtime/errors.ts";
 import { placeOf } from "../machine/faults.ts";
 import { WARP_SIZE } from "../machine/lanes.ts";
-import type { Op } from "../machine/program.ts";
-import type { Warp } from "../machine/warp.ts";
+import type { Op, Warp } from "../machine/state.ts";
 import type { Place, Report } from "../reports.ts";
-import type { LaunchInfo } from "../tracing.ts";
-import { launchInfoOf } from "../tracing.ts";
+import { type LaunchInfo, launchInfoOf } from "../tracing/tracing.ts";
 import type { Breakpoint } from "./breakpoints.ts";
 import { FunctionCode } from "./code.ts";
 import { Thread } from "./thread.ts";
@@ -46,7 +44,7 @@ export class Stop {
     this.breakpoint = cause.breakpoint;
     this.report = cause.report;
     this.launch = launchInfoOf(warp.grid);
-    this.place = cause.report?.place ?? placeOf(warp.grid.program, cause.op);
+    this.place = cause.report?.place ?? placeOf(warp.grid.executable, cause.op);
     this.active = cause.active >>> 0;
     this.thread = this.#threadOf(warp, cause.lane);
   }
@@ -78,11 +76,11 @@ export class Stop {
 
   /** The code of a function of the kernel's module. The default is the one that stopped. */
   code(name: string = this.place.function): FunctionCode {
-    const { program } = this.#cause.warp.grid;
-    const reachable = [...reachFrom(program.linked.module, program.linked.entry).functions].find(
+    const { executable } = this.#cause.warp.grid;
+    const reachable = [...reachFrom(executable.linked.module, executable.linked.entry).functions].find(
       (each) => each.name === name,
     );
     if (!reachable?.body) throw new UsageError(`${this.launch.kernel} reaches no function ${name} that has a body`);
-    return new FunctionCode(program, program.routineOf(reachable));
+    return new FunctionCode(executable, executable.routineOf(reachable));
   }
 }

@@ -7,8 +7,7 @@ import { HIGH, wordsOf } from "../instructions/layout.ts";
 import { regionAt } from "../machine/addressing.ts";
 import { placeOf, threadIdOf } from "../machine/faults.ts";
 import { hex } from "../machine/lanes.ts";
-import type { Op, Routine } from "../machine/program.ts";
-import type { Frame, Path, Warp } from "../machine/warp.ts";
+import type { Frame, Op, Path, Routine, Warp } from "../machine/state.ts";
 import { decodeFloat, fromWords } from "../numbers/formats.ts";
 import type { Place, ThreadId } from "../reports.ts";
 
@@ -89,7 +88,7 @@ export class Thread {
   /** The instruction that it will execute next, is waiting at or faulted in. */
   get place(): Place | undefined {
     const path = this.#path;
-    return path && placeOf(this.#warp.grid.program, this.#opOf(path));
+    return path && placeOf(this.#warp.grid.executable, this.#opOf(path));
   }
 
   #opOf({ wait, frame, pc }: Path): Op {
@@ -114,7 +113,7 @@ export class Thread {
   #frameOf({ definition, columns, frameColumn, frameOffsets }: Routine, op: Op, bank: Int32Array): StackFrame {
     const base = bank[frameColumn + this.lane];
     return {
-      place: placeOf(this.#warp.grid.program, op),
+      place: placeOf(this.#warp.grid.executable, op),
       registers: (definition.body?.registers ?? []).map((register) =>
         readRegister(bank, columns[register.index], this.lane, register),
       ),
@@ -138,7 +137,7 @@ export class Thread {
   /** The kernel's parameters and its shared, constant and global variables. */
   variables(): VariableInfo[] {
     const { shared: sharedMemory } = this.#warp.block;
-    const { linked, shared } = this.#warp.grid.program;
+    const { linked, shared } = this.#warp.grid.executable;
     const describe = ([{ name, space, size }, offset]: [Variable, number]): VariableInfo => ({
       name,
       space,

@@ -1,8 +1,8 @@
 import { bitsOf, isFloat, isSigned } from "../../ptx/types.ts";
+import { READ, SILENT, STRONG, WRITE } from "../machine/access-flags.ts";
 import { locate, noteAccess } from "../machine/addressing.ts";
 import type { Region } from "../machine/memory.ts";
-import { READ, SILENT, STRONG, WRITE } from "../machine/observer.ts";
-import type { Warp } from "../machine/warp.ts";
+import type { Warp } from "../machine/state.ts";
 import { add } from "../numbers/arithmetic.ts";
 import { decodeFloat, encodeFloat, F32, F64, flushed, fromWords } from "../numbers/formats.ts";
 import { joinWords, splitWords } from "./bigints.ts";

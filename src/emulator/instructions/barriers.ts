@@ -1,11 +1,9 @@
+import { READ, RELEASE, STRONG, WRITE } from "../machine/access-flags.ts";
 import { locate, noteAccess } from "../machine/addressing.ts";
-import { ARRIVE_ONLY, BARRIERS } from "../machine/block.ts";
 import { fault } from "../machine/faults.ts";
 import { countBits, firstLane, forEachLane, mergeBits, WARP_SIZE } from "../machine/lanes.ts";
-import { arriveIfGathered } from "../machine/meetings.ts";
-import { READ, RELEASE, STRONG, WRITE } from "../machine/observer.ts";
-import type { Step } from "../machine/program.ts";
-import type { Warp } from "../machine/warp.ts";
+import type { Step, Warp } from "../machine/state.ts";
+import { ARRIVE_ONLY, arriveIfGathered, BARRIERS } from "../machine/warp-sync.ts";
 import { mapWords } from "./columns.ts";
 import type { Decode, Decoder } from "./decoder.ts";
 import { HIGH } from "./layout.ts";

@@ -1,5 +1,5 @@
 import { bitsOf, isSigned, type ScalarType } from "../../ptx/types.ts";
-import type { Step } from "../machine/program.ts";
+import type { Step } from "../machine/state.ts";
 import type { Decoder } from "./decoder.ts";
 import { HIGH } from "./layout.ts";
 

@@ -1,6 +1,6 @@
 import { bitsOf, isSigned } from "../../ptx/types.ts";
 import { countBits, lanesWhere, mergeBits } from "../machine/lanes.ts";
-import type { Step } from "../machine/program.ts";
+import type { Step } from "../machine/state.ts";
 import { mapExact } from "./bigints.ts";
 import {
   combineBits,

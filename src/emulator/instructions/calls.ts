@@ -2,8 +2,7 @@ import type { Call, Operand, PtxFunction, Register, Variable } from "../../ptx/a
 import { InternalError } from "../../ptx/diagnostics.ts";
 import { fault } from "../machine/faults.ts";
 import { firstLane, forEachLane, hex, mergeBits, WARP_SIZE } from "../machine/lanes.ts";
-import type { Routine, Step } from "../machine/program.ts";
-import type { Frame, Warp } from "../machine/warp.ts";
+import type { Frame, Routine, Step, Warp } from "../machine/state.ts";
 import { forEachValue, push } from "./control.ts";
 import type { Decoder } from "./decoder.ts";
 import { hostFunction } from "./host-functions.ts";
@@ -169,18 +168,18 @@ export function decodeCall(x: Decoder, { callee, arguments: passed, results }: C
     parameters: passed.map((operand) => operandSlot(x, operand)),
     results: results.map((operand) => operandSlot(x, operand)),
   };
-  const { program } = x;
+  const { executable } = x;
   const linked = new Map<PtxFunction, Step>();
   const link = (target: PtxFunction): Step => {
     const step =
-      linked.get(target) ?? (target.body ? deviceCall(caller, program.routineOf(target)) : hostCall(caller, target));
+      linked.get(target) ?? (target.body ? deviceCall(caller, executable.routineOf(target)) : hostCall(caller, target));
     linked.set(target, step);
     return step;
   };
   x.endsRun = true;
   if (callee.kind === "function") return (warp, mask) => link(callee)(warp, mask);
   const column = x.column(callee);
-  const functions = new Map([...program.linked.functionAddresses].map(([target, address]) => [address, target]));
+  const functions = new Map([...executable.linked.functionAddresses].map(([target, address]) => [address, target]));
   return (warp, mask) =>
     forEachValue(warp.words, column, mask, (address, lanes) => {
       const target = functions.get(address);

@@ -5,7 +5,7 @@
  * the engine compiles for just that. The rest pay for a call in each lane through `mapWords`. A loop takes its
  * columns from an object, `held`: the engine knows that fields are integers, but checks a captured variable in each lane.
  */
-import type { Step } from "../machine/program.ts";
+import type { Step } from "../machine/state.ts";
 
 export const nothing: Step = () => {};
 

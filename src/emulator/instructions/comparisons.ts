@@ -1,7 +1,6 @@
 import { bitsOf, isFloat, type ScalarType } from "../../ptx/types.ts";
 import { mergeBits } from "../machine/lanes.ts";
-import type { Step } from "../machine/program.ts";
-import type { Warp } from "../machine/warp.ts";
+import type { Step, Warp } from "../machine/state.ts";
 import { encodeFloat } from "../numbers/formats.ts";
 import { applyLogic, type Logic, logicMasks } from "./bits.ts";
 import { eachWord, select } from "./columns.ts";

@@ -1,9 +1,8 @@
 import { alignUp } from "../../ptx/types.ts";
 import { fault } from "../machine/faults.ts";
 import { firstLane, forEachLane, lanesWhere } from "../machine/lanes.ts";
-import { exit } from "../machine/meetings.ts";
-import type { Step } from "../machine/program.ts";
-import type { Warp } from "../machine/warp.ts";
+import type { Step, Warp } from "../machine/state.ts";
+import { exit } from "../machine/warp-sync.ts";
 import type { Decode } from "./decoder.ts";
 import { HIGH, wordsOf } from "./layout.ts";
 

@@ -1,6 +1,6 @@
 import { bitsOf, isFloat, isSigned, type ScalarType } from "../../ptx/types.ts";
 import { forEachLane } from "../machine/lanes.ts";
-import type { Step } from "../machine/program.ts";
+import type { Step } from "../machine/state.ts";
 import { roundExact } from "../numbers/arithmetic.ts";
 import { F32, F64, type Format, roundTo, roundToInteger, TF32, withoutUnderflow } from "../numbers/formats.ts";
 import { clamp, joinWords, limitsOf, mapExact, readInteger, writeInteger } from "./bigints.ts";

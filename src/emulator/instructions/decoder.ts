@@ -4,7 +4,7 @@ import { InternalError } from "../../ptx/diagnostics.ts";
 import { bitsOf, isSigned, type ScalarType, type StateSpace } from "../../ptx/types.ts";
 import type { Address } from "../machine/addressing.ts";
 import { mergeBits } from "../machine/lanes.ts";
-import type { Program, Step } from "../machine/program.ts";
+import type { Executable, Step } from "../machine/state.ts";
 import { addLongs, addWords, copy, extend, sequence } from "./columns.ts";
 import { HIGH, type RoutineLayout, wordsOf } from "./layout.ts";
 import { readSpecial } from "./specials.ts";
@@ -20,7 +20,7 @@ type Reference = Operand | number;
  * temporary by a step that runs before the instruction's own, or taken from one by a step that runs after.
  */
 export class Decoder {
-  readonly program: Program;
+  readonly executable: Executable;
   readonly layout: RoutineLayout;
   readonly statement: Instruction | Call;
   readonly opcode: string;
@@ -35,9 +35,9 @@ export class Decoder {
   endsRun = false;
   readonly #isInKernel: boolean;
 
-  constructor(program: Program, layout: RoutineLayout, statement: Instruction | Call, isInKernel: boolean) {
+  constructor(executable: Executable, layout: RoutineLayout, statement: Instruction | Call, isInKernel: boolean) {
     const instruction = statement.kind === "instruction" ? statement : undefined;
-    this.program = program;
+    this.executable = executable;
     this.layout = layout;
     this.statement = statement;
     this.opcode = instruction?.opcode ?? "call";
@@ -112,7 +112,7 @@ export class Decoder {
       case "special":
         return this.prepared(2, (column) => readSpecial(operand.name, column));
       case "function":
-        return this.layout.constant(BigInt(this.program.linked.functionAddresses.get(operand.function) ?? 0), 2);
+        return this.layout.constant(BigInt(this.executable.linked.functionAddresses.get(operand.function) ?? 0), 2);
       case "symbol": {
         const inFrame = this.layout.frameOffsets.get(operand.variable);
         if (inFrame === undefined)
@@ -202,12 +202,12 @@ export class Decoder {
 
   /** A variable's address within its own space. */
   #addressOf(variable: Variable): bigint {
-    const { globals, constants, parameterOffsets } = this.program.linked;
+    const { globals, constants, parameterOffsets } = this.executable.linked;
     const offset =
       globals.offsets.get(variable) ??
       constants.offsets.get(variable) ??
       parameterOffsets.get(variable) ??
-      this.program.shared.offsets.get(variable);
+      this.executable.shared.offsets.get(variable);
     if (offset === undefined) throw new InternalError(`the emulator has no address for ${variable.name}`);
     return addressOf(variable.space === "global" ? globals.id : 0, offset);
   }

@@ -1,6 +1,6 @@
 /** Moves floats of any format between columns and plain numbers. */
 import type { ScalarType } from "../../ptx/types.ts";
-import type { Warp } from "../machine/warp.ts";
+import type { Warp } from "../machine/state.ts";
 import {
   BF16,
   decodeFloat,

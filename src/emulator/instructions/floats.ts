@@ -1,5 +1,5 @@
 import { forEachLane, mergeTest } from "../machine/lanes.ts";
-import type { Step } from "../machine/program.ts";
+import type { Step } from "../machine/state.ts";
 import {
   add,
   divide,
@@ -141,15 +141,15 @@ function fuseSingles([d, a, b, c]: number[], tiny: number): Step {
     const { d, a, b, c } = held;
     const f = warp.floats;
     const least = +tiny;
-    let doubtful = 0;
+    let deferred = 0;
     for (let l = 0; l < 32; l++) {
       if (!((mask >> l) & 1)) continue;
       const sum = f[a + l] * f[b + l] + f[c + l];
       const rounded = Math.fround(sum * 0.999999999999999);
       if (rounded === Math.fround(sum * 1.000000000000001) && Math.abs(sum) >= least) f[d + l] = rounded;
-      else doubtful |= 1 << l;
+      else deferred |= 1 << l;
     }
-    if (doubtful !== 0) carefully(warp, doubtful);
+    if (deferred !== 0) carefully(warp, deferred);
   };
 }
 

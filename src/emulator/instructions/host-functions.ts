@@ -1,12 +1,12 @@
 /** Functions that a module declares and the host supplies: CUDA's own four, and the context's `externals`. */
 import type { PtxFunction } from "../../ptx/ast.ts";
 import { formatPrintf, printfArguments } from "../../ptx/printf.ts";
+import { READ, SILENT, WRITE } from "../machine/access-flags.ts";
 import { bytesAt } from "../machine/addressing.ts";
 import { fault, ownSource, threadIdOf } from "../machine/faults.ts";
 import { hex } from "../machine/lanes.ts";
 import { isHeapId } from "../machine/memory.ts";
-import { READ, SILENT, WRITE } from "../machine/observer.ts";
-import type { Warp } from "../machine/warp.ts";
+import type { Warp } from "../machine/state.ts";
 import { joinWords } from "./bigints.ts";
 
 /** Runs for one lane. Arguments and result are words, low word first. */

@@ -1,11 +1,11 @@
 import type { Operand } from "../../ptx/ast.ts";
 import { type ChannelType, channelTypes, IMAGE_HEADER_BYTES, imageHeader, samplingFlags } from "../../ptx/images.ts";
+import { READ, WRITE } from "../machine/access-flags.ts";
 import { noteAccess } from "../machine/addressing.ts";
 import { fault } from "../machine/faults.ts";
 import { forEachLane, hex } from "../machine/lanes.ts";
 import type { Region } from "../machine/memory.ts";
-import { READ, WRITE } from "../machine/observer.ts";
-import type { Warp } from "../machine/warp.ts";
+import type { Warp } from "../machine/state.ts";
 import { clamp } from "./bigints.ts";
 import type { Decode, Decoder } from "./decoder.ts";
 import { HIGH } from "./layout.ts";

@@ -1,6 +1,6 @@
 import { bitsOf, isSigned, type ScalarType } from "../../ptx/types.ts";
 import { forEachLane } from "../machine/lanes.ts";
-import type { Step } from "../machine/program.ts";
+import type { Step } from "../machine/state.ts";
 import { clamp, mapExact, readInteger, writeInteger } from "./bigints.ts";
 import {
   addLongs,

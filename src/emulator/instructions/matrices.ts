@@ -1,8 +1,7 @@
+import { READ, WRITE } from "../machine/access-flags.ts";
 import { locate, noteAccess } from "../machine/addressing.ts";
 import { forEachLane } from "../machine/lanes.ts";
-import { READ, WRITE } from "../machine/observer.ts";
-import type { Step } from "../machine/program.ts";
-import type { Warp } from "../machine/warp.ts";
+import type { Step, Warp } from "../machine/state.ts";
 import { TF32 } from "../numbers/formats.ts";
 import { extendBits } from "./columns.ts";
 import type { Decode, Decoder } from "./decoder.ts";

@@ -1,12 +1,11 @@
 import type { Operand } from "../../ptx/ast.ts";
 import { bytesOf, isSigned, type ScalarType } from "../../ptx/types.ts";
+import { BLOCK_SCOPE, READ, RELEASE, SILENT, STRONG, WRITE } from "../machine/access-flags.ts";
 import { locate, noteAccess } from "../machine/addressing.ts";
 import { fault } from "../machine/faults.ts";
 import { forEachLane } from "../machine/lanes.ts";
 import type { Region } from "../machine/memory.ts";
-import { BLOCK_SCOPE, READ, RELEASE, SILENT, STRONG, WRITE } from "../machine/observer.ts";
-import type { Step } from "../machine/program.ts";
-import type { Warp } from "../machine/warp.ts";
+import type { Step, Warp } from "../machine/state.ts";
 import { extendBits, nothing } from "./columns.ts";
 import type { Decode, Decoder } from "./decoder.ts";
 import { HIGH, wordsOf } from "./layout.ts";

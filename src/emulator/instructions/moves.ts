@@ -2,7 +2,7 @@ import { LOCAL_WINDOW, PARAM_WINDOW, SHARED_WINDOW } from "../../ptx/addresses.t
 import type { Operand } from "../../ptx/ast.ts";
 import { bitsOf, type ScalarType } from "../../ptx/types.ts";
 import { mergeBits, mergeTest } from "../machine/lanes.ts";
-import type { Step } from "../machine/program.ts";
+import type { Step } from "../machine/state.ts";
 import { copy, copyValue, extend, mapWords, sequence } from "./columns.ts";
 import type { Decode, Decoder } from "./decoder.ts";
 import { HIGH, wordsOf } from "./layout.ts";
@@ -60,7 +60,7 @@ const windowsOf = (x: Decoder): Readonly<Record<string, number>> => ({
   shared: SHARED_WINDOW,
   local: LOCAL_WINDOW,
   param: PARAM_WINDOW,
-  const: x.program.linked.constants.id,
+  const: x.executable.linked.constants.id,
 });
 
 export const convertAddress: Decode = (x) => {

@@ -1,7 +1,7 @@
 import type { Instruction, PtxFunction, Statement } from "../../ptx/ast.ts";
 import { CompileError } from "../../ptx/diagnostics.ts";
 import { findBasicBlocks } from "../machine/flow.ts";
-import type { Op, Program, Routine, Step } from "../machine/program.ts";
+import type { Executable, Op, Routine, Step } from "../machine/state.ts";
 import { decodeCall } from "./calls.ts";
 import { sequence } from "./columns.ts";
 import { Decoder } from "./decoder.ts";
@@ -16,14 +16,14 @@ function implicitReturn({ body, span }: PtxFunction): Instruction {
   return { kind: "instruction", opcode: "ret", types: [], modifiers: [], operands: [], span: at, source: last?.source };
 }
 
-export function decodeRoutine(program: Program, definition: PtxFunction, index: number): Routine {
+export function decodeRoutine(executable: Executable, definition: PtxFunction, index: number): Routine {
   const layout = new RoutineLayout(definition);
   const written = definition.body?.statements ?? [];
   const basicBlocks = findBasicBlocks(written);
   const decode = (statement: Statement): { step: Step; endsRun: boolean } => {
     if (statement.kind === "unsupported") throw new CompileError([statement.diagnostic]);
     layout.releaseTemporaries();
-    const x = new Decoder(program, layout, statement, definition.isKernel);
+    const x = new Decoder(executable, layout, statement, definition.isKernel);
     const step = statement.kind === "call" ? decodeCall(x, statement) : decoders[statement.opcode](x);
     return { step: sequence([...x.before, step, ...x.after]), endsRun: x.endsRun };
   };

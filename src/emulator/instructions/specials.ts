@@ -1,6 +1,5 @@
 import { WARP_SIZE } from "../machine/lanes.ts";
-import type { Step } from "../machine/program.ts";
-import type { Warp } from "../machine/warp.ts";
+import type { Step, Warp } from "../machine/state.ts";
 import { HIGH } from "./layout.ts";
 
 const laneValues: Readonly<Record<string, (lane: number) => number>> = {

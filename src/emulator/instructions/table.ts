@@ -1,6 +1,6 @@
 import type { Opcode } from "../../ptx/isa/table.ts";
 import { isFloat } from "../../ptx/types.ts";
-import { exit } from "../machine/meetings.ts";
+import { exit } from "../machine/warp-sync.ts";
 import { atomic } from "./atomics.ts";
 import { arriveAfterCopies, blockBarrier, mbarrier } from "./barriers.ts";
 import * as bits from "./bits.ts";

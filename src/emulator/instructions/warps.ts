@@ -1,7 +1,6 @@
 import { ALL_LANES, firstLane, forEachLane, lanesWhere, mergeBits } from "../machine/lanes.ts";
-import { meet } from "../machine/meetings.ts";
-import type { Step } from "../machine/program.ts";
-import type { Warp } from "../machine/warp.ts";
+import type { Step, Warp } from "../machine/state.ts";
+import { syncLanes } from "../machine/warp-sync.ts";
 import type { WordFunction } from "./columns.ts";
 import type { Decode, Decoder } from "./decoder.ts";
 import { signBias } from "./integers.ts";
@@ -25,7 +24,7 @@ function collective(x: Decoder, offered: readonly number[], finish?: Step): Step
       if (low >= 0) warp.offered[l] = r[low + l];
       if (high >= 0) warp.offered[l + HIGH] = r[high + l];
     }
-    meet(warp, mask, key, finishing);
+    syncLanes(warp, mask, key, finishing);
   };
 }
 
@@ -38,7 +37,7 @@ export function wholeWarp(x: Decoder, finish: Step): Step {
     forEachLane(mask, (l) => {
       warp.members[l] = ALL_LANES;
     });
-    meet(warp, mask, key, finishing);
+    syncLanes(warp, mask, key, finishing);
   };
 }
 

@@ -6,8 +6,7 @@
 import { type Address, regionAt } from "../machine/addressing.ts";
 import { ALL_LANES, firstLane } from "../machine/lanes.ts";
 import type { Region } from "../machine/memory.ts";
-import type { Step } from "../machine/program.ts";
-import type { Warp } from "../machine/warp.ts";
+import type { Step, Warp } from "../machine/state.ts";
 
 function commonRegion(warp: Warp, mask: number, { space, high }: Address): Region | undefined {
   if (warp.grid.observers.length > 0) return undefined;

@@ -1,11 +1,11 @@
 import { LOCAL_WINDOW, PARAM_WINDOW, SHARED_WINDOW } from "../../ptx/addresses.ts";
 import type { StateSpace } from "../../ptx/types.ts";
 import type { ReportKind } from "../reports.ts";
+import { READ, WRITE } from "./access-flags.ts";
 import { describeAccess, fault } from "./faults.ts";
 import { hex } from "./lanes.ts";
 import type { Region } from "./memory.ts";
-import { READ, WRITE } from "./observer.ts";
-import type { Warp } from "./warp.ts";
+import type { Warp } from "./state.ts";
 
 /** A decoded address operand: two columns and a constant. */
 export interface Address {

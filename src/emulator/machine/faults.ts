@@ -1,19 +1,12 @@
 import { addressOf } from "../../ptx/addresses.ts";
-import type { SourceLocation, Span } from "../../ptx/diagnostics.ts";
-import type { Place, Report, ReportKind, ThreadId } from "../reports.ts";
+import type { SourceLocation } from "../../ptx/diagnostics.ts";
+import type { Finding, Place, Report, ReportKind, ThreadId } from "../reports.ts";
 import { WARP_SIZE } from "./lanes.ts";
 import type { Region } from "./memory.ts";
-import type { Op, Program } from "./program.ts";
-import type { Warp } from "./warp.ts";
-
-/** A report with the PTX span that a `KernelFault` needs. Plain data, so that a worker can send it. */
-export interface Finding {
-  readonly report: Report;
-  readonly span: Span;
-}
+import type { Executable, Op, Warp } from "./state.ts";
 
 /** A finding with its thread. A checker reports one; thrown out of the interpreter, it ends the launch. */
-export class Faulted {
+export class ThreadFault {
   readonly finding: Finding;
   readonly warp: Warp;
   readonly lane: number;
@@ -34,10 +27,10 @@ export function ownSource(source: SourceLocation | undefined): SourceLocation | 
 
 const places = new WeakMap<Op, Place>();
 
-export function placeOf(program: Program, op: Op): Place {
+export function placeOf(executable: Executable, op: Op): Place {
   const known = places.get(op);
   if (known) return known;
-  const { file, text } = op.owner.origin ?? program.linked.module;
+  const { file, text } = op.owner.origin ?? executable.linked.module;
   const { span, source } = op.statement;
   const place = {
     function: op.owner.name,
@@ -57,7 +50,7 @@ export function threadIdOf({ block, threadIds }: Warp, lane: number): ThreadId {
 
 export const partyOf = (warp: Warp, lane: number, op: Op): ThreadId & { place: Place } => ({
   ...threadIdOf(warp, lane),
-  place: placeOf(warp.grid.program, op),
+  place: placeOf(warp.grid.executable, op),
 });
 
 type Details = Pick<Report, "memory" | "other">;
@@ -69,10 +62,10 @@ export function faultAt(
   kind: ReportKind,
   message: string,
   details?: Details,
-): Faulted {
-  const kernel = warp.grid.program.linked.entry.name;
+): ThreadFault {
+  const kernel = warp.grid.executable.linked.entry.name;
   const report = { kind, message, kernel, ...partyOf(warp, lane, op), ...details };
-  return new Faulted({ report, span: op.statement.span }, warp, lane);
+  return new ThreadFault({ report, span: op.statement.span }, warp, lane);
 }
 
 /** Ends the launch at the running instruction. */
@@ -97,7 +90,7 @@ interface Extent {
 
 /** The variable that holds `offset` or lies nearest to it, or else the region. */
 function extentAt(warp: Warp, region: Region, offset: number): Extent {
-  const offsets = warp.grid.program.placementIn(region)?.offsets;
+  const offsets = warp.grid.executable.placementIn(region)?.offsets;
   const distance = ({ start, size }: Extent): number => Math.max(start - offset, offset + 1 - start - size, 0);
   let nearest: Extent | undefined;
   for (const [{ name, size }, start] of offsets ?? []) {

@@ -1,6 +1,5 @@
-import type { Finding } from "../machine/faults.ts";
-import type { LaunchShape } from "../machine/grid.ts";
-import type { Linked } from "../machine/program.ts";
+import type { LaunchShape, Linked } from "../machine/launch.ts";
+import type { Finding } from "../reports.ts";
 
 /** Asks a worker to claim blocks of a launch until none is left. */
 export interface Assignment {
@@ -9,8 +8,8 @@ export interface Assignment {
   readonly launch: LaunchShape;
   readonly regions: readonly { id: number; label: string; size: number; storage: ArrayBufferLike }[];
   readonly freed: ReadonlyMap<number, string>;
-  readonly roster: SharedArrayBuffer;
-  readonly seat: number;
+  readonly queue: SharedArrayBuffer;
+  readonly slot: number;
 }
 
 export type Printed = readonly [block: number, text: string];

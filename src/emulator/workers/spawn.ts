@@ -10,7 +10,7 @@ export interface Thread {
 type Listener<T> = (value: T) => void;
 
 function spawnInBrowser(onOutcome: Listener<Outcome>, onError: Listener<unknown>): Thread {
-  // Bundlers find a worker's program by this very spelling.
+  // Bundlers find a worker's script by this very spelling.
   const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
   worker.onmessage = (event) => onOutcome(event.data);
   worker.onerror = (event) => {

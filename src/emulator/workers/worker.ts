@@ -1,31 +1,33 @@
-/** The program of a worker thread. */
-import { Faulted } from "../machine/faults.ts";
-import { Grid, TURN } from "../machine/grid.ts";
+/** The script of a worker thread. */
+
+import { LazyExecutable } from "../instructions/executable.ts";
+import { ThreadFault } from "../machine/faults.ts";
 import { GlobalMemory, Region } from "../machine/memory.ts";
-import { Program } from "../machine/program.ts";
+import type { Executable } from "../machine/state.ts";
+import { GridScheduler, TURN } from "../scheduler/grid.ts";
 import { type Assignment, nodeThreads, type Outcome, type Printed } from "./protocol.ts";
-import { Roster } from "./roster.ts";
+import { WorkQueue } from "./work-queue.ts";
 
-let program: Program;
+let executable: Executable;
 
-function work({ linked, launch, regions, freed, roster: buffer, seat }: Assignment): Outcome {
-  const roster = new Roster(buffer, seat);
+function work({ linked, launch, regions, freed, queue: buffer, slot }: Assignment): Outcome {
+  const queue = new WorkQueue(buffer, slot);
   const printed: Printed[] = [];
   const memory = new GlobalMemory(0);
   for (const { id, label, size, storage } of regions) memory.add(new Region("global", id, label, size, storage));
   for (const [id, label] of freed) memory.freed.set(id, label);
   try {
-    if (linked) program = new Program(linked, false);
-    const grid = new Grid(program, launch, {
+    if (linked) executable = new LazyExecutable(linked, false);
+    const grid = new GridScheduler(executable, launch, {
       memory,
-      blocks: roster,
+      blocks: queue,
       print: (text, block) => printed.push([block, text]),
     });
-    for (let isDone = false; !isDone && !roster.isStopped; roster.publish(grid)) isDone = grid.run(TURN);
-    roster.finish();
+    for (let isDone = false; !isDone && !queue.isStopped; queue.publish(grid)) isDone = grid.run(TURN);
+    queue.finish();
     return { printed };
   } catch (error) {
-    return error instanceof Faulted ? { printed, finding: error.finding } : { printed, error };
+    return error instanceof ThreadFault ? { printed, finding: error.finding } : { printed, error };
   }
 }
 

@@ -1,42 +1,42 @@
-import type { BlockSource, Grid } from "../machine/grid.ts";
+import type { BlockSource, Grid } from "../machine/state.ts";
 
-const [NEXT_BLOCK, STOPPED, EPOCH, SEATS_TAKEN] = [0, 1, 2, 3];
+const [NEXT_BLOCK, STOPPED, EPOCH, SLOTS_TAKEN] = [0, 1, 2, 3];
 const HEADER_BYTES = 64;
-/** Each seat has a cache line of doubles. */
-const SEAT = 8;
+/** Each slot has a cache line of doubles. */
+const SLOT = 8;
 const [BLOCKS, INSTRUCTIONS, REPEATS] = [0, 1, 2];
 
 /** The block counter is 32 bits wide, and every claim past the end still raises it. */
 export const MAX_SHARED_BLOCKS = 2 ** 30;
 
 /** A thread may have been freed just after its last repeat, so all must be seen to repeat several times over. */
-const HOPELESS_ROUNDS = 3;
+const DEADLOCK_ROUNDS = 3;
 
 /** One thread's view of what the threads of a launch share: which block is next, and how each is getting on. */
-export class Roster implements BlockSource {
+export class WorkQueue implements BlockSource {
   readonly buffer: SharedArrayBuffer;
   readonly #header: Int32Array;
-  readonly #seats: Float64Array;
-  readonly #seat: number;
+  readonly #slots: Float64Array;
+  readonly #slot: number;
   #epoch = -1;
   #repeatsSeen: number[] = [];
   #rounds = 0;
 
-  static create(threads: number): Roster {
-    const roster = new Roster(new SharedArrayBuffer(HEADER_BYTES + threads * SEAT * 8), 0);
-    roster.takeSeat();
-    return roster;
+  static create(threads: number): WorkQueue {
+    const queue = new WorkQueue(new SharedArrayBuffer(HEADER_BYTES + threads * SLOT * 8), 0);
+    queue.takeSlot();
+    return queue;
   }
 
-  constructor(buffer: SharedArrayBuffer, seat: number) {
+  constructor(buffer: SharedArrayBuffer, slot: number) {
     this.buffer = buffer;
     this.#header = new Int32Array(buffer);
-    this.#seats = new Float64Array(buffer, HEADER_BYTES);
-    this.#seat = seat * SEAT;
+    this.#slots = new Float64Array(buffer, HEADER_BYTES);
+    this.#slot = slot * SLOT;
   }
 
-  takeSeat(): number {
-    return Atomics.add(this.#header, SEATS_TAKEN, 1);
+  takeSlot(): number {
+    return Atomics.add(this.#header, SLOTS_TAKEN, 1);
   }
 
   claim(): number {
@@ -53,8 +53,8 @@ export class Roster implements BlockSource {
 
   /** Workers publish; the calling thread reads the sums. */
   publish({ blocksDone, instructions }: Grid): void {
-    this.#seats[this.#seat + BLOCKS] = blocksDone;
-    this.#seats[this.#seat + INSTRUCTIONS] = instructions;
+    this.#slots[this.#slot + BLOCKS] = blocksDone;
+    this.#slots[this.#slot + INSTRUCTIONS] = instructions;
   }
 
   get othersBlocks(): number {
@@ -70,24 +70,24 @@ export class Roster implements BlockSource {
   }
 
   finish(): void {
-    this.#seats[this.#seat + REPEATS] = Infinity;
+    this.#slots[this.#slot + REPEATS] = Infinity;
   }
 
-  isHopeless(): boolean {
-    this.#seats[this.#seat + REPEATS]++;
+  isDeadlocked(): boolean {
+    this.#slots[this.#slot + REPEATS]++;
     const epoch = Atomics.load(this.#header, EPOCH);
     const repeats = this.#column(REPEATS);
-    if (epoch === this.#epoch && !repeats.every((count, seat) => count >= this.#repeatsSeen[seat] + 2)) return false;
+    if (epoch === this.#epoch && !repeats.every((count, slot) => count >= this.#repeatsSeen[slot] + 2)) return false;
     this.#rounds = epoch === this.#epoch ? this.#rounds + 1 : 0;
     this.#epoch = epoch;
     this.#repeatsSeen = repeats;
-    return this.#rounds >= HOPELESS_ROUNDS;
+    return this.#rounds >= DEADLOCK_ROUNDS;
   }
 
   #column(field: number): number[] {
     return Array.from(
-      { length: Atomics.load(this.#header, SEATS_TAKEN) },
-      (_, seat) => this.#seats[seat * SEAT + field],
+      { length: Atomics.load(this.#header, SLOTS_TAKEN) },
+      (_, slot) => this.#slots[slot * SLOT + field],
     );
   }
 }

@@ -1,45 +1,11 @@
 import { PARAM_WINDOW } from "../../ptx/addresses.ts";
-import type { Dim3 } from "../../ptx/types.ts";
-import type { EmulatorOptions } from "../options.ts";
-import { Block } from "./block.ts";
+import { volume } from "../machine/geometry.ts";
+import type { LaunchShape } from "../machine/launch.ts";
+import { Region } from "../machine/memory.ts";
+import type { Block, Environment, Executable, Frame, Grid, Observer } from "../machine/state.ts";
+import { BlockScheduler } from "./block.ts";
 import { deadlock, SpinDetector } from "./deadlock.ts";
-import { volume } from "./geometry.ts";
-import { type GlobalMemory, Region } from "./memory.ts";
-import type { Observer } from "./observer.ts";
-import type { Program } from "./program.ts";
-import type { Frame, Warp } from "./warp.ts";
-
-/** What differs between two launches of a kernel. Plain data, so that it can be sent to a worker. */
-export interface LaunchShape {
-  readonly grid: Dim3;
-  readonly block: Dim3;
-  readonly dynamicSharedBytes: number;
-  readonly parameters: Uint32Array;
-  /** A cooperative launch's allocation for `grid.sync()`; otherwise 0. */
-  readonly gridSyncId: number;
-  /** What recursion and `alloca` may add to a thread's stack. */
-  readonly stackBytes: number;
-  readonly logBytes: number;
-  readonly loopBudget: number | undefined;
-  /** Counts the context's launches. */
-  readonly serial: number;
-}
-
-/** Hands out a launch's blocks in order, to one thread or several. */
-export interface BlockSource {
-  /** The next block's number; at or past the end of the grid when there is none. */
-  claim(): number;
-  progressed(): void;
-  /** Called each time this thread's blocks have spun back to the same state: whether no other thread can free them. */
-  isHopeless(): boolean;
-}
-
-export interface Environment {
-  readonly memory: GlobalMemory;
-  readonly blocks: BlockSource;
-  readonly externals?: EmulatorOptions["externals"];
-  print(text: string, block: number): void;
-}
+import type { WarpScheduler } from "./warp.ts";
 
 /** The instructions that a warp runs before the next one's turn. */
 export const TURN = 512;
@@ -47,9 +13,9 @@ export const TURN = 512;
 export const MAX_RESIDENT_WARPS = 8448;
 const IDLE_ROUNDS_BEFORE_ADMISSION = 4;
 
-/** One thread's share of a launch. It runs a block at a time, and admits more only while those resident wait on memory. */
-export class Grid {
-  readonly program: Program;
+/** Runs a block at a time, and admits more only while those resident wait on memory. */
+export class GridScheduler implements Grid {
+  readonly executable: Executable;
   readonly launch: LaunchShape;
   readonly environment: Environment;
   readonly observers: Observer[] = [];
@@ -57,33 +23,30 @@ export class Grid {
   readonly kernelFrame: Frame;
   readonly parameters: Region;
   readonly constants: Region;
-  readonly resident: Block[] = [];
-  /** Counts warp-instructions, and serves as `%clock`. */
+  readonly resident: BlockScheduler[] = [];
   clock = 0;
-  /** Counts thread-instructions. */
   instructions = 0;
   blocksDone = 0;
-  /** What `printf` would have used of a GPU's log, so that a kernel meets much the same limit on either device. */
   logBytes = 0;
   isPaused = false;
   /** The warp that ran last. */
-  current: Warp | undefined;
-  readonly #spare: Block[] = [];
+  current: WarpScheduler | undefined;
+  readonly #spare: BlockScheduler[] = [];
   readonly #spins = new SpinDetector();
   #blockTurn = 0;
   #warpTurn = 0;
   #hasProgressed = true;
   #idleRounds = 0;
 
-  constructor(program: Program, launch: LaunchShape, environment: Environment) {
-    this.program = program;
+  constructor(executable: Executable, launch: LaunchShape, environment: Environment) {
+    this.executable = executable;
     this.launch = launch;
     this.environment = environment;
     this.blockThreads = volume(launch.block);
-    this.kernelFrame = { routine: program.routineOf(program.linked.entry), depth: 0, savedBytes: 0 };
+    this.kernelFrame = { routine: executable.routineOf(executable.linked.entry), depth: 0, savedBytes: 0 };
     this.parameters = new Region("param", PARAM_WINDOW, "the kernel's parameters", launch.parameters.byteLength);
     this.parameters.words.set(launch.parameters);
-    const { id } = program.linked.constants;
+    const { id } = executable.linked.constants;
     const constants = environment.memory.regions.get(id);
     this.constants = new Region("const", id, "constant memory", constants?.size ?? 0, constants?.bytes.buffer);
   }
@@ -134,7 +97,7 @@ export class Grid {
     if (this.#idleRounds < IDLE_ROUNDS_BEFORE_ADMISSION) return;
     const hasRoom = this.resident.length * this.resident[0].warps.length < MAX_RESIDENT_WARPS;
     if (hasRoom && this.#admit(1 + (this.resident.length >> 2))) return;
-    if (this.#spins.repeats(this.resident) && this.environment.blocks.isHopeless()) throw deadlock(this.resident[0]);
+    if (this.#spins.repeats(this.resident) && this.environment.blocks.isDeadlocked()) throw deadlock(this.resident[0]);
   }
 
   #admit(count: number): boolean {
@@ -142,7 +105,7 @@ export class Grid {
     for (let admitted = 0; admitted < count; admitted++) {
       const index = this.environment.blocks.claim();
       if (index >= blocks) return admitted > 0;
-      const block = this.#spare.pop() ?? new Block(this);
+      const block = this.#spare.pop() ?? new BlockScheduler(this);
       this.resident.push(block);
       block.start(index);
     }

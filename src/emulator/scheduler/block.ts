@@ -1,35 +1,18 @@
 import { SHARED_WINDOW } from "../../ptx/addresses.ts";
 import type { Dim3 } from "../../ptx/types.ts";
-import { coordinatesOf } from "./geometry.ts";
-import type { Grid } from "./grid.ts";
-import { countBits, WARP_SIZE } from "./lanes.ts";
-import { wake } from "./meetings.ts";
-import { Region } from "./memory.ts";
-import { Warp } from "./warp.ts";
-
-export const BARRIERS = 16;
-
-/** The key of the waits that end as soon as the warp has arrived: `bar.arrive` on barrier `n` uses this plus `n`. */
-export const ARRIVE_ONLY = BARRIERS;
-
-/** Sets of warps are masks too. */
-export interface Barrier {
-  /** How many warps take part; 0 for all that have not exited. */
-  expected: number;
-  arrived: number;
-  waiting: number;
-  /** For `bar.red`: the threads that have arrived, and those of them whose predicate holds. */
-  voters: number;
-  votes: number;
-}
+import { coordinatesOf } from "../machine/geometry.ts";
+import { countBits, WARP_SIZE } from "../machine/lanes.ts";
+import { Region } from "../machine/memory.ts";
+import type { Barrier, Block, Grid, Warp } from "../machine/state.ts";
+import { ARRIVE_ONLY, wake } from "../machine/warp-sync.ts";
+import { WarpScheduler } from "./warp.ts";
 
 /** A resident block. It is used again for a later one, since its registers are costly to allocate. */
-export class Block {
+export class BlockScheduler implements Block {
   readonly grid: Grid;
   readonly shared: Region;
-  readonly warps: Warp[] = [];
+  readonly warps: WarpScheduler[] = [];
   readonly barriers: Barrier[] = [];
-  /** Its number in the grid, x fastest. */
   index = 0;
   id: Dim3 = [0, 0, 0];
   /** The warps that have not exited. */
@@ -37,9 +20,9 @@ export class Block {
 
   constructor(grid: Grid) {
     this.grid = grid;
-    const sharedBytes = grid.program.shared.dynamicOffset + grid.launch.dynamicSharedBytes;
+    const sharedBytes = grid.executable.shared.dynamicOffset + grid.launch.dynamicSharedBytes;
     this.shared = new Region("shared", SHARED_WINDOW, "shared memory", sharedBytes);
-    for (let index = 0; index * WARP_SIZE < grid.blockThreads; index++) this.warps.push(new Warp(this, index));
+    for (let index = 0; index * WARP_SIZE < grid.blockThreads; index++) this.warps.push(new WarpScheduler(this, index));
   }
 
   start(index: number): void {
@@ -67,7 +50,6 @@ export class Block {
     this.#passIfComplete(id);
   }
 
-  /** Barriers stop waiting for a warp that has exited. */
   retire(warp: Warp): void {
     this.running &= ~(1 << warp.index);
     for (let id = 0; id < this.barriers.length; id++) if (this.barriers[id]?.waiting) this.#passIfComplete(id);

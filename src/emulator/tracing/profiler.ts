@@ -1,5 +1,5 @@
-import { countBits } from "./machine/lanes.ts";
-import type { Place } from "./reports.ts";
+import { countBits } from "../machine/lanes.ts";
+import type { Place } from "../reports.ts";
 import type { MemoryAccess, TraceEvent, Tracer } from "./tracing.ts";
 
 export interface ProfileCounts {

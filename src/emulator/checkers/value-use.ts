@@ -1,12 +1,12 @@
 /** What becomes of a value that is read, as far as the text of its function shows. */
 import type { Instruction, Operand, Register, Statement } from "../../ptx/ast.ts";
-import type { Op } from "../machine/program.ts";
+import type { Op } from "../machine/state.ts";
 
 /**
  * `ignored`: nothing uses it, or it is only put back around a bit-field. `copied`: it only moves between parameters
  * and what may be local memory, as a struct does with its padding and its unset members.
  */
-export type Fate = "ignored" | "copied" | "used";
+export type ValueUse = "ignored" | "copied" | "used";
 
 function registersIn(operands: readonly Operand[]): Register[] {
   return operands.flatMap((operand) => {
@@ -33,7 +33,7 @@ const isSameAddress = (a: Operand, b: Operand): boolean =>
 
 const isMasking = ({ opcode }: Instruction): boolean => opcode === "and" || opcode === "bfi";
 
-export function fateOf({ statement: read, owner }: Op): Fate {
+export function useOf({ statement: read, owner }: Op): ValueUse {
   if (read.kind !== "instruction") return "used";
   // An exchange is a common way to initialise.
   if (read.opcode !== "ld") return read.modifiers.includes("exch") ? "ignored" : "used";

@@ -1,11 +1,8 @@
-import type { Dim3, StateSpace } from "../ptx/types.ts";
-import { accessName } from "./machine/addressing.ts";
-import { placeOf } from "./machine/faults.ts";
-import type { Grid } from "./machine/grid.ts";
-import type { Observer } from "./machine/observer.ts";
-import type { Op } from "./machine/program.ts";
-import type { Warp } from "./machine/warp.ts";
-import type { Place } from "./reports.ts";
+import type { Dim3, StateSpace } from "../../ptx/types.ts";
+import { accessName } from "../machine/addressing.ts";
+import { placeOf } from "../machine/faults.ts";
+import type { Grid, Observer, Op, Warp } from "../machine/state.ts";
+import type { Place } from "../reports.ts";
 
 export interface LaunchInfo {
   readonly kernel: string;
@@ -49,8 +46,8 @@ export interface Tracer {
   launchEnded?(launch: LaunchInfo): void;
 }
 
-export const launchInfoOf = ({ program, launch }: Grid): LaunchInfo => ({
-  kernel: program.linked.entry.name,
+export const launchInfoOf = ({ executable, launch }: Grid): LaunchInfo => ({
+  kernel: executable.linked.entry.name,
   grid: launch.grid,
   block: launch.block,
 });
@@ -71,7 +68,7 @@ export function tracing(tracers: readonly Tracer[]): (grid: Grid) => Observer {
     for (const tracer of tracers) tracer.launchStarted?.(launch);
     return {
       beforeOp(warp, op, active, enabled) {
-        const place = placeOf(grid.program, op);
+        const place = placeOf(grid.executable, op);
         const callDepth = warp.path.frame.depth;
         event = {
           block: warp.block.id,

@@ -1,27 +1,31 @@
 /** How a warp's lanes wait for each other: at warp-level instructions, at barriers, and by exiting. */
 import { lanesWhere } from "./lanes.ts";
-import type { Step } from "./program.ts";
-import type { Path, Warp } from "./warp.ts";
+import type { Path, Step, Warp } from "./state.ts";
+
+export const BARRIERS = 16;
+
+/** The key of the waits that end as soon as the warp has arrived: `bar.arrive` on barrier `n` uses this plus `n`. */
+export const ARRIVE_ONLY = BARRIERS;
 
 /**
  * Holds `mask` until the lanes that their `warp.members` name have reached an instruction with the same `key`, which
  * need not be the same instruction, or have exited.
  */
-export function meet(warp: Warp, mask: number, key: string, finish: Step | undefined): void {
+export function syncLanes(warp: Warp, mask: number, key: string, finish: Step | undefined): void {
   const { members, grid } = warp;
-  for (const observer of grid.observers) observer.lanesOffered?.(warp, mask);
+  for (const observer of grid.observers) observer.lanesArrived?.(warp, mask);
   let named = 0;
   if (mask !== warp.alive) for (let lane = 0; lane < 32; lane++) if ((mask >> lane) & 1) named |= members[lane];
   if ((named & warp.alive & ~mask) === 0) {
     finish?.(warp, mask);
-    for (const observer of grid.observers) observer.lanesMet?.(warp, mask);
+    for (const observer of grid.observers) observer.lanesSynced?.(warp, mask);
   } else {
     warp.split(mask).wait = { op: warp.op, key, finish };
-    completeMeetings(warp, key);
+    completeSyncs(warp, key);
   }
 }
 
-function completeMeetings(warp: Warp, key: string): void {
+function completeSyncs(warp: Warp, key: string): void {
   const { members, alive } = warp;
   const waiting = warp.paths.filter((path) => path.wait?.key === key);
   const present = waiting.reduce((lanes, path) => lanes | path.mask, 0);
@@ -32,7 +36,7 @@ function completeMeetings(warp: Warp, key: string): void {
   if (ready === 0) return;
   const woken = waiting.filter((path) => path.mask & ready).map((path) => warp.split(path.mask & ready, path));
   wake(warp, woken);
-  for (const observer of warp.grid.observers) observer.lanesMet?.(warp, ready);
+  for (const observer of warp.grid.observers) observer.lanesSynced?.(warp, ready);
 }
 
 /** Ends the waits of `paths`, finishing each instruction once for all the lanes that are at it. */
@@ -68,6 +72,6 @@ export function exit(warp: Warp, mask: number): void {
     warp.block.retire(warp);
     return;
   }
-  for (const { wait } of [...warp.paths]) if (typeof wait?.key === "string") completeMeetings(warp, wait.key);
+  for (const { wait } of [...warp.paths]) if (typeof wait?.key === "string") completeSyncs(warp, wait.key);
   arriveIfGathered(warp);
 }

@@ -1,8 +1,7 @@
-import { ARRIVE_ONLY, type Block } from "./block.ts";
-import { type Faulted, faultAt, partyOf } from "./faults.ts";
-import { firstLane, hex } from "./lanes.ts";
-import type { Op } from "./program.ts";
-import type { Path, Warp } from "./warp.ts";
+import { faultAt, partyOf, type ThreadFault } from "../machine/faults.ts";
+import { firstLane, hex } from "../machine/lanes.ts";
+import type { Block, Op, Path, Warp } from "../machine/state.ts";
+import { ARRIVE_ONLY } from "../machine/warp-sync.ts";
 
 /** Tells a wait that can never end from one that counts its tries: only the first returns to the very same state. */
 export class SpinDetector {
@@ -44,7 +43,7 @@ interface Stuck {
 }
 
 /** Explains why the block cannot go on. A spinning thread is the likeliest cause, and next a bad member mask. */
-export function deadlock(block: Block): Faulted {
+export function deadlock(block: Block): ThreadFault {
   const stuck = block.warps.flatMap((warp) =>
     warp.paths.map((path): Stuck => ({ warp, path, op: path.wait?.op ?? path.frame.routine.ops[path.pc - 1] })),
   );

@@ -1,54 +1,9 @@
 import { LOCAL_WINDOW } from "../../ptx/addresses.ts";
-import type { Block } from "./block.ts";
-import { fault } from "./faults.ts";
-import { coordinatesOf } from "./geometry.ts";
-import type { Grid } from "./grid.ts";
-import { countBits, forEachLane, WARP_SIZE } from "./lanes.ts";
-import { Region } from "./memory.ts";
-import type { Op, Routine, Step } from "./program.ts";
-
-/** One call of a function, shared by the lanes that made it together. */
-export interface Frame {
-  readonly routine: Routine;
-  readonly depth: number;
-  readonly caller?: {
-    readonly frame: Frame;
-    readonly pc: number;
-    /** Takes the results, pops the stack and restores `saved`. */
-    readonly leave: (warp: Warp, mask: number, frame: Frame) => void;
-  };
-  /** Of a recursive call, the registers of the function's previous activation. */
-  readonly saved?: Int32Array;
-  /** The size of `saved`, summed over this call and its callers. */
-  readonly savedBytes: number;
-}
-
-/** What a path is blocked on: other lanes at the same `key`, which for a block's barrier is its number. */
-export interface Wait {
-  readonly op: Op;
-  readonly key: string | number;
-  /** Completes the instruction once the wait is over. */
-  readonly finish: Step | undefined;
-}
-
-/** Lanes that are at the same instruction of the same call. */
-export interface Path {
-  mask: number;
-  frame: Frame;
-  /** The next instruction. */
-  pc: number;
-  /** The rank of the basic block that it has just left, or -1 within one. */
-  cameFrom: number;
-  wait: Wait | undefined;
-  /** It has been polling memory, and lets others run. */
-  yielded: boolean;
-}
-
-/** A function's registers, temporaries and constants. A recursive call saves and restores its own lanes. */
-export interface Bank {
-  readonly words: Int32Array;
-  readonly floats: Float32Array;
-}
+import { fault } from "../machine/faults.ts";
+import { coordinatesOf } from "../machine/geometry.ts";
+import { countBits, forEachLane, WARP_SIZE } from "../machine/lanes.ts";
+import { Region } from "../machine/memory.ts";
+import type { Bank, Block, Grid, Op, Path, Routine, Warp } from "../machine/state.ts";
 
 /** A path yields after 16 polls that saw nothing new, or this many of any kind. Once it spins, two are enough. */
 const PATIENCE = 4096;
@@ -64,27 +19,22 @@ const runsBefore = (a: Path, b: Path): boolean =>
   (b.frame.depth - a.frame.depth || rankOf(a) - rankOf(b) || a.pc - b.pc) < 0;
 
 /** Up to 32 threads, scheduled independently but run together wherever they are at the same instruction. */
-export class Warp {
+export class WarpScheduler implements Warp {
   readonly grid: Grid;
   readonly block: Block;
   readonly index: number;
   readonly banks: Bank[] = [];
   readonly stacks: Region[] = [];
-  /** Each lane's `%tid.x`, then `.y`, then `.z`. */
   readonly threadIds = new Int32Array(3 * WARP_SIZE);
   readonly carries = new Uint8Array(WARP_SIZE);
-  /** Each lane's member mask and two words of operand at its latest warp-level instruction. */
   readonly members = new Int32Array(WARP_SIZE);
   readonly offered = new Int32Array(2 * WARP_SIZE);
   paths: Path[] = [];
-  /** The lanes that have not exited. */
   alive = 0;
-  /** The running path, the instruction it is at, and its function's bank. */
   path: Path;
   op: Op;
   words: Int32Array;
   floats: Float32Array;
-  /** Where the latest address that `locate` was given lies. */
   region: Region;
   #patience = PATIENCE;
   #isWaitingOnMemory = false;
@@ -123,7 +73,7 @@ export class Warp {
     this.carries.fill(0);
     this.#iterations.fill(0);
     this.banks.forEach((bank, index) => {
-      bank.words.fill(0, 0, this.grid.program.routines[index].registerWords);
+      bank.words.fill(0, 0, this.grid.executable.routines[index].registerWords);
     });
     for (let lane = 0; lane < this.stacks.length; lane++) {
       this.stacks[lane]?.words.fill(0);
@@ -139,13 +89,11 @@ export class Warp {
     return this.banks[routine.index];
   }
 
-  /** A thread's local memory. Its size is the stack pointer. */
   stackOf(lane: number): Region {
     this.stacks[lane] ??= new Region("local", LOCAL_WINDOW, "local memory", this.grid.kernelFrame.routine.frameBytes);
     return this.stacks[lane];
   }
 
-  /** Makes `path` the one whose registers instructions see. */
   focus(path: Path): void {
     const bank = this.bankOf(path.frame.routine);
     this.path = path;
@@ -153,7 +101,6 @@ export class Warp {
     this.floats = bank.floats;
   }
 
-  /** A path of just these lanes of `path`. */
   split(mask: number, path: Path = this.path): Path {
     if (mask === path.mask) return path;
     path.mask &= ~mask;
@@ -163,7 +110,6 @@ export class Warp {
     return part;
   }
 
-  /** Notes a read that a spin loop might make. `slot` keeps a digest of what the instruction saw last time. */
   polled(slot: number, digest: number): void {
     const isStale = this.words[slot] === digest;
     this.words[slot] = digest;

@@ -1,12 +1,11 @@
 import { InternalError } from "../../ptx/diagnostics.ts";
-import type { Finding } from "../machine/faults.ts";
 import { volume } from "../machine/geometry.ts";
-import type { LaunchShape } from "../machine/grid.ts";
+import type { LaunchShape, Linked } from "../machine/launch.ts";
 import type { GlobalMemory } from "../machine/memory.ts";
-import type { Linked } from "../machine/program.ts";
+import type { Finding } from "../reports.ts";
 import type { Assignment, Outcome, Printed } from "./protocol.ts";
-import { MAX_SHARED_BLOCKS, Roster } from "./roster.ts";
 import { spawn, type Thread } from "./spawn.ts";
+import { MAX_SHARED_BLOCKS, WorkQueue } from "./work-queue.ts";
 
 /** A page has shared memory only when it is cross-origin isolated. */
 export const canShareMemory = (): boolean =>
@@ -20,7 +19,7 @@ export function defaultWorkers(): number {
 }
 
 /** A worker. One that never starts is never idle, and the launch goes on without it. */
-class Helper {
+class PooledWorker {
   isIdle = false;
   readonly #thread: Thread | undefined;
   #linked: Linked | undefined;
@@ -43,7 +42,7 @@ class Helper {
     });
   }
 
-  dismiss(): void {
+  terminate(): void {
     this.#thread?.terminate();
     this.#done({ printed: [] }, false);
   }
@@ -57,77 +56,77 @@ class Helper {
 }
 
 /** A context's workers. They start when a launch first outlasts a time slice. */
-export class Crew {
+export class WorkerPool {
   readonly #size: number;
-  #helpers: Helper[] | undefined;
+  #workers: PooledWorker[] | undefined;
 
   constructor(size: number) {
     this.#size = size;
   }
 
   /** Undefined if the launch cannot be shared. Blocks of the device heap are not in shared memory. */
-  shiftFor(linked: Linked, launch: LaunchShape, memory: GlobalMemory): Shift | undefined {
+  parallelLaunch(linked: Linked, launch: LaunchShape, memory: GlobalMemory): ParallelLaunch | undefined {
     const blocks = volume(launch.grid);
     if (blocks === 1 || blocks > MAX_SHARED_BLOCKS || memory.hasHeapBlocks) return undefined;
-    const hire = (): Helper[] => {
-      this.#helpers ??= Array.from({ length: this.#size }, () => new Helper());
-      return this.#helpers.slice(0, blocks - 1);
+    const startWorkers = (): PooledWorker[] => {
+      this.#workers ??= Array.from({ length: this.#size }, () => new PooledWorker());
+      return this.#workers.slice(0, blocks - 1);
     };
-    return new Shift(Roster.create(this.#size + 1), hire, linked, launch, memory);
+    return new ParallelLaunch(WorkQueue.create(this.#size + 1), startWorkers, linked, launch, memory);
   }
 
-  dismiss(): void {
-    for (const helper of this.#helpers ?? []) helper.dismiss();
-    this.#helpers = [];
+  terminate(): void {
+    for (const worker of this.#workers ?? []) worker.terminate();
+    this.#workers = [];
   }
 }
 
 const BUSY_POLL_MS = 10;
 
 /** The workers' part in one launch. */
-export class Shift {
-  readonly roster: Roster;
+export class ParallelLaunch {
+  readonly queue: WorkQueue;
   /** The first fault that a worker met. */
   finding: Finding | undefined;
-  readonly #hire: () => Helper[];
-  readonly #describe: () => Omit<Assignment, "seat">;
-  readonly #working = new Map<Helper, Promise<void>>();
+  readonly #startWorkers: () => PooledWorker[];
+  readonly #describe: () => Omit<Assignment, "slot">;
+  readonly #working = new Map<PooledWorker, Promise<void>>();
   readonly #printed: Printed[] = [];
   #error: unknown;
 
   constructor(
-    roster: Roster,
-    hire: () => Helper[],
+    queue: WorkQueue,
+    startWorkers: () => PooledWorker[],
     linked: Linked,
     launch: LaunchShape,
     { regions, freed }: GlobalMemory,
   ) {
-    this.roster = roster;
-    this.#hire = hire;
+    this.queue = queue;
+    this.#startWorkers = startWorkers;
     this.#describe = () => ({
       linked,
       launch,
       regions: [...regions.values()].map(({ id, label, size, bytes }) => ({ id, label, size, storage: bytes.buffer })),
       freed,
-      roster: roster.buffer,
+      queue: queue.buffer,
     });
   }
 
-  get hasHelp(): boolean {
+  get hasWorkers(): boolean {
     return this.#working.size > 0;
   }
 
   /** Brings in the workers that have become ready. */
-  recruit(): void {
-    for (const helper of this.#hire()) {
-      if (!helper.isIdle || this.#working.has(helper)) continue;
-      const outcome = helper.assign({ ...this.#describe(), seat: this.roster.takeSeat() });
+  assignIdleWorkers(): void {
+    for (const worker of this.#startWorkers()) {
+      if (!worker.isIdle || this.#working.has(worker)) continue;
+      const outcome = worker.assign({ ...this.#describe(), slot: this.queue.takeSlot() });
       const collect = ({ printed, finding, error }: Outcome): void => {
         for (const line of printed) this.#printed.push(line);
         this.finding ??= finding;
         this.#error ??= error;
       };
-      this.#working.set(helper, outcome.then(collect));
+      this.#working.set(worker, outcome.then(collect));
     }
   }
 
@@ -152,7 +151,7 @@ export class Shift {
 
   /** Stops the workers. Returns what was printed since they joined, in the order of the blocks. */
   async end(): Promise<string> {
-    this.roster.stop();
+    this.queue.stop();
     await Promise.all(this.#working.values());
     if (this.#error !== undefined)
       throw new InternalError(`an emulator worker failed: ${this.#error}`, { cause: this.#error });
