@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { Profiler } from "../index.ts";
 import { kernelOf, runKernel } from "../test-kernels.ts";
-import { Profiler } from "./index.ts";
 
 async function profileOf(body, shape = {}) {
   const profiler = new Profiler();
