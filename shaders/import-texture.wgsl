@@ -16,9 +16,9 @@ fn element(index: u32) -> f32 {
   return textureLoad(source, vec2u(texel % image.width, texel / image.width), 0)[index % image.channels];
 }
 
-@compute @workgroup_size(256)
+@compute @workgroup_size(128)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  let word = id.x + id.y * groups.x * 256u;
+  let word = id.x + id.y * groups.x * 128u;
   if (word >= arrayLength(&texels)) {
     return;
   }

@@ -47,9 +47,9 @@ fn load_bytes(index: u32, count: u32) -> u32 {
 }
 
 // Each invocation writes the part of one word that lies in one row.
-@compute @workgroup_size(256)
+@compute @workgroup_size(128)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  let item = id.x + id.y * groups.x * 256u;
+  let item = id.x + id.y * groups.x * 128u;
   let row = item / transfer.row_words;
   let start = row_start(transfer.destination, row);
   let word = start / 4u + item % transfer.row_words;

@@ -19,15 +19,18 @@ const matrix: readonly Setting[] = [
   { adapter: "swiftshader", baseline: true },
   { adapter: "lavapipe" },
   { adapter: "lavapipe", baseline: true, generalForms: true },
+  { adapter: "opengles", baseline: true },
+  { adapter: "lavapipe", deno: true },
   { adapter: "swiftshader", browser: "chromium" },
   { adapter: "lavapipe", browser: "firefox" },
 ];
 
 function settingsFor(flags: Flags): readonly Setting[] {
   if (flags.matrix) return matrix;
-  const { browser, baseline, generalForms, sanitize } = flags;
-  const adapter = sanitize ? "emulator" : (flags.adapter ?? (browser === "firefox" ? "lavapipe" : defaultAdapter()));
-  return [{ adapter, browser, baseline, generalForms, sanitize }];
+  const { browser, deno, baseline, generalForms, sanitize } = flags;
+  const usesWgpu = deno || browser === "firefox";
+  const adapter = sanitize ? "emulator" : (flags.adapter ?? (usesWgpu ? "lavapipe" : defaultAdapter()));
+  return [{ adapter, browser, deno, baseline, generalForms, sanitize }];
 }
 
 async function main(): Promise<boolean> {
@@ -36,6 +39,7 @@ async function main(): Promise<boolean> {
     .argument("[filters...]", "parts of names such as programs/basic-nbody/clang.ptx; * stands for anything")
     .addOption(new Option("--device, --adapter <name>", "where to run").choices([...adapters, "emulator"]))
     .addOption(new Option("--browser <name>", "run in a page instead of Node").choices(browsers))
+    .addOption(new Option("--deno", "run in Deno instead of Node").conflicts("browser"))
     .option("--baseline", "WebGPU's default limits and no optional feature")
     .option("--general-forms", "the compiler's general forms only")
     .option("--sanitize", "the emulator with its checkers")

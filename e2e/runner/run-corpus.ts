@@ -9,6 +9,7 @@ import pageCode from "./page.ts?page";
 export interface Setting {
   readonly adapter: Adapter | "emulator";
   readonly browser?: Browser;
+  readonly deno?: boolean;
   readonly baseline?: boolean;
   readonly generalForms?: boolean;
   readonly sanitize?: boolean;
@@ -25,14 +26,14 @@ export interface RunOptions {
   readonly verbose?: boolean;
 }
 
-function describe({ adapter, browser, baseline, generalForms, sanitize }: Setting): string {
+function describe({ adapter, browser, deno, baseline, generalForms, sanitize }: Setting): string {
   const flags = [baseline && "--baseline", generalForms && "--general-forms", sanitize && "--sanitize"];
-  return [adapter, browser && `in ${browser}`, ...flags].filter(Boolean).join(" ");
+  return [adapter, browser && `in ${browser}`, deno && "in Deno", ...flags].filter(Boolean).join(" ");
 }
 
-async function start({ adapter, browser }: Setting): Promise<Remote<Check, Verdict>> {
+async function start({ adapter, browser, deno }: Setting): Promise<Remote<Check, Verdict>> {
   const driver = adapter === "emulator" ? undefined : adapter;
-  return browser ? startBrowser(browser, driver ?? "swiftshader", pageCode) : startWorker(driver);
+  return browser ? startBrowser(browser, driver ?? "swiftshader", pageCode) : startWorker(driver, deno);
 }
 
 function checkFor({ name, folder, ptx }: CorpusFile, setting: Setting, repeat: number): Check {

@@ -1,10 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { importDawn } from "../../src/webgpu/gpu.ts";
 import { chromiumPath } from "./chromium.ts";
 
-/** `gpu` is whatever the system's own drivers offer. */
-export const adapters = ["swiftshader", "lavapipe", "gpu"] as const;
+/** `gpu` is whatever the system's own drivers offer, and `opengles` is Mesa's llvmpipe in compatibility mode. */
+export const adapters = ["swiftshader", "lavapipe", "opengles", "gpu"] as const;
 export type Adapter = (typeof adapters)[number];
 
 function swiftShaderManifest(): string {
@@ -24,13 +25,23 @@ function lavapipeManifest(): string {
   );
 }
 
-/** The environment variables under which Dawn and Firefox see only this adapter. */
+/** The environment variables under which Dawn, Deno and Firefox see only this adapter. */
 export function adapterEnvironment(adapter: Adapter): Record<string, string> {
   if (adapter === "gpu") return {};
+  if (adapter === "opengles")
+    return { DAWN_BACKEND: "opengles", EGL_PLATFORM: "surfaceless", LIBGL_ALWAYS_SOFTWARE: "true" };
   const manifest = adapter === "lavapipe" ? lavapipeManifest() : swiftShaderManifest();
   // A machine with no GPU seldom has the Vulkan loader, and Chromium keeps one beside SwiftShader.
   const libraries = [process.env.LD_LIBRARY_PATH, dirname(swiftShaderManifest())].filter(Boolean).join(delimiter);
   return { VK_ICD_FILENAMES: manifest, VK_DRIVER_FILES: manifest, LD_LIBRARY_PATH: libraries };
+}
+
+/** Dawn takes its backend as a flag, so a process under `adapterEnvironment` passes that on before it makes a context. */
+export async function applyDawnBackend(): Promise<void> {
+  const backend = process.env.DAWN_BACKEND;
+  if (!backend || globalThis.navigator?.gpu) return;
+  const gpu = (await importDawn()).create([`backend=${backend}`]);
+  Object.defineProperty(globalThis, "navigator", { value: { gpu }, configurable: true });
 }
 
 function systemHasAdapter(): boolean {

@@ -23,7 +23,7 @@ interface OpenPage {
 }
 
 async function openInChromium(url: string, adapter: Adapter): Promise<OpenPage> {
-  if (adapter === "lavapipe") throw new Error("Chromium runs on swiftshader or gpu");
+  if (adapter !== "swiftshader" && adapter !== "gpu") throw new Error("Chromium runs on swiftshader or gpu");
   const { chromium } = await import("playwright-core");
   const browser = await chromium.launch(chromiumOptions(adapter));
   const page = await browser.newPage();

@@ -1,6 +1,6 @@
-import { type ChildProcess, fork } from "node:child_process";
+import { type ChildProcess, fork, type SpawnOptions, spawn } from "node:child_process";
 import { readFile } from "node:fs/promises";
-import { type Adapter, adapterEnvironment } from "./adapters.ts";
+import { type Adapter, adapterEnvironment, applyDawnBackend } from "./adapters.ts";
 import { answer, type Envelope, type Handler } from "./handler.ts";
 
 /** Another process or a browser page that answers requests, one at a time. Its crash rejects the request. */
@@ -36,11 +36,15 @@ export function withTimeLimit<T>(work: Promise<T>, seconds: number): Promise<T> 
 }
 
 const WORKER_FLAG = "--worker";
+const DENO_FLAGS = ["run", "--allow-all", "--no-config", "--unstable-webgpu"];
 
-/** Starts this same program again, where `serveIfWorker` answers. */
-export function startWorker<Request, Reply>(adapter?: Adapter): Remote<Request, Reply> {
+/** Starts this same program again, where `serveIfWorker` answers. Deno's WebGPU is wgpu, with naga. */
+export function startWorker<Request, Reply>(adapter?: Adapter, inDeno = false): Remote<Request, Reply> {
   const env = { ...process.env, ...(adapter && adapterEnvironment(adapter)) };
-  const child = fork(process.argv[1], [WORKER_FLAG], { env, stdio: ["ignore", "inherit", "pipe", "ipc"] });
+  const options: SpawnOptions = { env, stdio: ["ignore", "inherit", "pipe", "ipc"] };
+  const child = inDeno
+    ? spawn(process.env.DENO_PATH ?? "deno", [...DENO_FLAGS, process.argv[1], WORKER_FLAG], options)
+    : fork(process.argv[1], [WORKER_FLAG], options);
   const ended = whenEnded(child, "the worker");
   // A worker that is stuck in a kernel would never notice that its parent has gone.
   const kill = (): boolean => child.kill("SIGKILL");
@@ -65,7 +69,10 @@ export function serveIfWorker<Request, Reply>(handler: Handler<Request, Reply>):
     for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
     return false;
   }
-  process.on("message", async (request) => process.send?.(await answer(handler, request as Request, readFile)));
+  process.on("message", async (request) => {
+    await applyDawnBackend();
+    process.send?.(await answer(handler, request as Request, readFile));
+  });
   process.on("disconnect", () => process.exit());
   return true;
 }

@@ -15,16 +15,25 @@ export const defaultLimits = {
   maxComputeWorkgroupSizeX: 256,
   maxComputeWorkgroupSizeY: 256,
   maxComputeWorkgroupSizeZ: 64,
+  maxUniformBufferBindingSize: 65536,
   maxImmediateSize: 0,
 };
 
 export type Limits = Readonly<typeof defaultLimits>;
 
+/** `baseline` keeps to the default limits, and those of compatibility mode are lower still. */
+export function limitsOf({ limits }: GPUDevice, baseline: boolean): Limits {
+  if (!baseline) return limits;
+  const names = Object.keys(defaultLimits) as (keyof Limits)[];
+  return Object.fromEntries(names.map((name) => [name, Math.min(defaultLimits[name], limits[name] ?? 0)])) as Limits;
+}
+
 /** Older browsers do not say. */
 export const infoOf = (device: GPUDevice): Partial<GPUAdapterInfo> => device.adapterInfo ?? {};
 
-export const isSoftware = ({ isFallbackAdapter, architecture, description }: Partial<GPUAdapterInfo>): boolean =>
-  !!isFallbackAdapter || /swiftshader|llvmpipe|software|warp/i.test(`${architecture} ${description}`);
+export const isSoftware = (info: Partial<GPUAdapterInfo>): boolean =>
+  !!info.isFallbackAdapter ||
+  /swiftshader|llvmpipe|software|warp/i.test(`${info.architecture} ${info.device} ${info.description}`);
 
 export function deviceLimits(limits: Limits, info: Partial<GPUAdapterInfo>): DeviceLimits {
   const largest = Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize, MAX_ALLOCATION_BYTES);
@@ -37,14 +46,14 @@ export function deviceLimits(limits: Limits, info: Partial<GPUAdapterInfo>): Dev
 }
 
 export async function targetOf(device: GPUDevice, baseline: boolean): Promise<Target> {
-  const probed = { ...baselineTarget, ...(await probeFloats(device)) };
-  if (baseline) return probed;
-  const { limits } = device;
+  const limits = limitsOf(device, baseline);
   const info = infoOf(device);
+  const maxInvocations = deviceLimits(limits, info).nativeBlockThreads;
+  const probed = { ...baselineTarget, maxInvocations, ...(await probeFloats(device)) };
+  if (baseline) return probed;
   const language = (await findGpu())?.wgslLanguageFeatures;
   return {
     ...probed,
-    maxInvocations: deviceLimits(limits, info).nativeBlockThreads,
     maxWorkgroupBytes: limits.maxComputeWorkgroupStorageSize,
     maxStorageBuffers: limits.maxStorageBuffersPerShaderStage,
     immediateBytes: language?.has("immediate_address_space") ? (limits.maxImmediateSize ?? 0) : 0,

@@ -56,16 +56,24 @@ export class AdapterDevice extends WebGpuDevice {
 }
 
 /** WebGPU cannot list adapters; it can be asked for the fastest and for the most frugal. */
-export async function findAdapters(): Promise<AdapterDevice[]> {
-  const gpu = await findGpu();
+async function adaptersAt(gpu: GPU, level: Pick<GPURequestAdapterOptions, "featureLevel">): Promise<AdapterDevice[]> {
   const devices: AdapterDevice[] = [];
   for (const powerPreference of ["high-performance", "low-power"] as const) {
-    const adapter = await gpu?.requestAdapter({ powerPreference }).catch(() => null);
-    if (!gpu || !adapter) break;
-    const device = new AdapterDevice(gpu, { powerPreference }, adapter);
+    const options = { ...level, powerPreference };
+    const adapter = await gpu.requestAdapter(options).catch(() => null);
+    if (!adapter) break;
+    const device = new AdapterDevice(gpu, options, adapter);
     if (!devices.some(({ name }) => name === device.name)) devices.push(device);
   }
   return devices;
+}
+
+/** A device with OpenGL ES or Direct3D 11 alone answers only when asked for compatibility mode. */
+export async function findAdapters(): Promise<AdapterDevice[]> {
+  const gpu = await findGpu();
+  if (!gpu) return [];
+  const core = await adaptersAt(gpu, {});
+  return core.length > 0 ? core : adaptersAt(gpu, { featureLevel: "compatibility" });
 }
 
 export async function whyNoAdapter(): Promise<string> {

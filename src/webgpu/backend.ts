@@ -15,7 +15,7 @@ import type {
   Native,
 } from "../runtime/backend.ts";
 import { DeviceError, OutOfMemoryError, UsageError } from "../runtime/errors.ts";
-import { defaultLimits, deviceLimits, infoOf, targetOf } from "./abilities.ts";
+import { deviceLimits, infoOf, limitsOf, targetOf } from "./abilities.ts";
 import type { Confirmation } from "./buffer-pool.ts";
 import { capturing } from "./error-scopes.ts";
 import { isNode } from "./gpu.ts";
@@ -32,7 +32,7 @@ import { Transfers } from "./transfers.ts";
 import type { WgslModule } from "./wgsl-kernel.ts";
 
 function createServices(host: BackendHost, device: GPUDevice, target: Target): Services {
-  const limits = deviceLimits(host.settings.baseline ? defaultLimits : device.limits, infoOf(device));
+  const limits = deviceLimits(limitsOf(device, host.settings.baseline), infoOf(device));
   const pools = new Pools(device);
   const shared: { heap?: GpuAllocation; gridBarrier?: GpuAllocation } = {};
   return {

@@ -60,9 +60,12 @@ export function blockRange([length, rows]: Dim3, first: number, end: number, lim
   return dispatches;
 }
 
-/** The dispatch for one of the runtime's own shaders, which take an item an invocation in rows of 256-wide workgroups. */
+/** The `@workgroup_size` of the runtime's own shaders: the most that compatibility mode promises. */
+const ITEMS_PER_WORKGROUP = 128;
+
+/** The dispatch for one of the runtime's own shaders, which take an item an invocation in rows of workgroups. */
 export function sizeForItems(items: number): Dim3 {
-  const groups = Math.ceil(items / 256);
+  const groups = Math.ceil(items / ITEMS_PER_WORKGROUP);
   const rows = Math.ceil(groups / MAX_WORKGROUPS);
   return [Math.ceil(groups / rows), rows, 1];
 }

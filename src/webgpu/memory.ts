@@ -156,7 +156,9 @@ export class GpuMemory {
     if (store.kind !== "adopted") store.buffer.destroy();
   }
 
-  #place({ bytes, label, usage, constant }: AllocationRequest): [Store, number] {
+  #place(request: AllocationRequest): [Store, number] {
+    const { bytes, label, usage } = request;
+    const constant = request.constant && boundBytes(bytes) <= this.device.limits.maxUniformBufferBindingSize;
     const size = alignUp(boundBytes(bytes), BINDING_ALIGNMENT);
     const standsAlone =
       usage !== undefined ||
