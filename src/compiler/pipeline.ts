@@ -6,6 +6,7 @@ import { chooseSchedule } from "./passes/choose-schedule.ts";
 import { hideNegations } from "./passes/hide-negations.ts";
 import { inferRanges } from "./passes/infer-ranges.ts";
 import { keepRounding } from "./passes/keep-rounding.ts";
+import { keepSpecialValues } from "./passes/keep-special-values.ts";
 import { markWaits } from "./passes/mark-waits.ts";
 import { lowerAccesses } from "./passes/memory/lower-accesses.ts";
 import { planRegions } from "./passes/memory/plan-regions.ts";
@@ -35,6 +36,7 @@ export const passes: readonly Pass[] = [
   ["resolve-addresses", resolveAddresses],
   ["shape-fmas", ({ graph, target }) => shapeFmas(graph, target)],
   ["keep-rounding", ({ graph }) => keepRounding(graph)],
+  ["keep-special-values", ({ graph }) => keepSpecialValues(graph)],
   ["roll-doubles", ({ graph, options }) => options.extras?.rollDoubles(graph)],
   ["mark-waits", markWaits],
   ["choose-schedule", chooseSchedule],

@@ -151,6 +151,8 @@ export interface Shader {
   readonly words: readonly ShaderWord[];
   /** `uniform` is binding 0 of group 1, its size rounded up to 16 bytes. With no `words` there is neither. */
   readonly wordSpace: "immediate" | "uniform";
+  /** The offsets of the argument words that must not be compiled in, as they are floats. */
+  readonly floatArguments: readonly number[];
   /** The variant's allocations whose address the kernel may leave in memory. */
   readonly escapingAllocations: readonly number[];
   /** The variant's allocations that the kernel may write. One with `slab`s may write all that it can reach. */

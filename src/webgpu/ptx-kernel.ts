@@ -58,7 +58,12 @@ export class PtxKernel implements GpuKernel {
     // A pointer's offset is a scalar like any other. Its high word names the allocation, which changes freely.
     const isId = (offset: number): boolean => pattern.pointers.some((pointer) => pointer.offset + 4 === offset);
     const scalars = general.shader.words.flatMap((word) =>
-      word.kind === "argument" && word.offset < 4 * parameterWords && !isId(word.offset) ? [word.offset / 4] : [],
+      word.kind === "argument" &&
+      word.offset < 4 * parameterWords &&
+      !isId(word.offset) &&
+      !general.shader.floatArguments.includes(word.offset)
+        ? [word.offset / 4]
+        : [],
     );
     const { background, host } = this.services;
     const variant = new Specializer(general, scalars, host.settings.specialize ? background : undefined, compile);

@@ -78,11 +78,3 @@ test("leaves ordinary arithmetic alone", () => {
   });
   expect(hidden).toEqual([]);
 });
-
-test("hides the zero that an infinity may be multiplied by", () => {
-  const graph = new Graph();
-  const b = new Builder(graph);
-  const product = b.binary("fmul", b.asFloat(graph.word({ kind: "argument", offset: 0 })), 0);
-  keepRounding(graph);
-  expect(product.args[1].args[0]).toBe(graph.word({ kind: "zero" }));
-});

@@ -1,6 +1,6 @@
 /**
- * Shader compilers treat floats as real numbers: they cancel `(x + c) - c`, drop Kahan's correction and take `x * 0`
- * for zero. This pass hides from them just the values whose rounding, or whose being special, the code depends on.
+ * Shader compilers treat floats as real numbers: they cancel `(x + c) - c`, and drop Kahan's correction. This pass
+ * hides from them just the values whose rounding the code depends on.
  */
 import { floatOf } from "../ir/builder.ts";
 import type { Graph } from "../ir/graph.ts";
@@ -122,27 +122,12 @@ function findHidden(graph: Graph): Set<Value> {
   return hidden;
 }
 
-/** Whether a compiler that sees this operand would fold the operation as though there were no NaN or -0. */
-function invitesFolding(value: Value, at: number): boolean {
-  const { op, args } = value;
-  const operand = args[at];
-  if (operand.type !== "f32") return false;
-  const constant = constantOf(operand);
-  // The result would be a constant that only the shader compiler knows of, so none of the rules here would guard it.
-  if (at === 0 && args.every(isConstant)) return true;
-  const bounds = value.op === "call" && (value.data.name === "min" || value.data.name === "max");
-  if (constant !== undefined) return bounds || !Number.isFinite(constant) || (constant === 0 && arithmetic.has(op));
-  return at === 1 && operand === args[0] && (op === "fsub" || op === "fdiv" || comparisons.has(op));
-}
-
 /** Assumes simplified SSA. Later passes must not look through an exclusive or with the run-time zero. */
 export function keepRounding(graph: Graph): void {
   const hidden = findHidden(graph);
   rewrite(graph, (b, value) => {
     const { op, args } = value;
     if (isMark(value)) return args[0];
-    if (!arithmetic.has(op) && !comparisons.has(op) && op !== "call") return undefined;
-    value.args = args.map((arg, at) => (invitesFolding(value, at) ? hide(b, arg) : arg));
-    return arithmetic.has(op) && hidden.has(value) ? hide(b, b.float(op, ...value.args)) : undefined;
+    return arithmetic.has(op) && hidden.has(value) ? hide(b, b.float(op, ...args)) : undefined;
   });
 }

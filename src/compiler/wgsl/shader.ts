@@ -1,5 +1,6 @@
 /** Puts a whole shader together around the body of `main`. */
 import { alignUp } from "../../ptx/types.ts";
+import { findFloatArguments } from "../analysis/float-arguments.ts";
 import type { Kernel } from "../kernel.ts";
 import type { Shader, ShaderWord } from "../plan.ts";
 import type { Statement } from "../structure/tree.ts";
@@ -61,6 +62,7 @@ export function writeShader(kernel: Kernel, body: readonly Statement[]): Written
     bindings: environment.bindings,
     words,
     wordSpace,
+    floatArguments: findFloatArguments(kernel.graph),
     escapingAllocations: [...kernel.escapingAllocations],
     writtenAllocations: kernel.allocations
       .filter(({ written }) => written || kernel.table.written)
