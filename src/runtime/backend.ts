@@ -22,6 +22,8 @@ export interface Allocation {
   exposed: boolean;
   /** Present until the device has said whether the memory exists. Never rejects. */
   pending?: Promise<void>;
+  /** Present until a `deferred` allocation has memory, which calling it takes. The runtime does so before any use. */
+  place?: (() => void) | undefined;
   /** Why the memory does not exist. */
   error?: Error;
 }
@@ -38,6 +40,8 @@ export interface AllocationRequest {
   readonly usage?: number;
   /** An application's buffer to use in place. */
   readonly adopted?: GPUBuffer;
+  /** Other memory will soon be freed, so the backend may wait for `Allocation.place`. */
+  readonly deferred?: boolean;
 }
 
 /** One of a module's two segments, placed by `layOutModule` and already initialised. */
@@ -241,6 +245,8 @@ export interface Backend {
   allocate(request: AllocationRequest): Allocation;
   /** Called as a launch is enqueued or recorded. What it throws, such as a `CompileError`, reaches the caller. */
   prepare?(launch: Launch): LaunchPlan | undefined;
+  /** The last question before an operation joins a batch. It is asked again once the result, if any, has resolved. */
+  admit?(operation: Operation): Promise<unknown> | undefined;
   /** Runs the jobs in order, after all earlier ones. Resolves when they have ended, and in the order of the calls. */
   submit(jobs: readonly Job[]): Promise<void>;
   /** Stops what is running and drops everything. The runtime has already failed the pending jobs. */

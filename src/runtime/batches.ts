@@ -24,6 +24,8 @@ interface Batch {
 export class Batches {
   readonly copy: Batch = { size: new BatchSize(copyTuning), weight: 0 };
   readonly compute: Batch = { size: new BatchSize(computeTuning), weight: 0 };
+  /** What submitting would give back. */
+  freedBytes = 0;
   #phases: Command[][] = [];
   /** These follow everything, having no causes to go by. */
   #frees: Command[] = [];
@@ -40,6 +42,7 @@ export class Batches {
     command.phase = batch === this.copy ? phase + (phase % 2) : phase | 1;
     while (this.#phases.length <= command.phase) this.#phases.push([]);
     (command.operation.kind === "free" ? this.#frees : this.#phases[command.phase]).push(command);
+    if (command.operation.kind === "free") this.freedBytes += command.operation.allocation.bytes;
     batch.weight += weightOf(command);
     if (batch.weight < batch.size.target) return false;
     batch.size.closedFull();
@@ -54,6 +57,7 @@ export class Batches {
     const commands = ([] as Command[]).concat(...this.#phases, this.#frees);
     this.#phases = [];
     this.#frees = [];
+    this.freedBytes = 0;
     this.copy.weight = 0;
     this.compute.weight = 0;
     return commands;

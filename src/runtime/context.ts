@@ -100,10 +100,14 @@ export class Context extends Resource {
     return this.core.backend.graphics?.device;
   }
 
-  /** What its live arrays, images and modules hold. */
+  /** What its live arrays, images and modules hold, and the disposed ones that commands not yet submitted keep alive. */
   get memoryUsage(): MemoryUsage {
     const { liveAllocations, liveBytes } = this.core.addresses;
-    return { allocations: liveAllocations, bytes: liveBytes };
+    const held = this.core.scheduler.lifetimes.held.filter(({ place }) => !place);
+    return {
+      allocations: liveAllocations + held.length,
+      bytes: held.reduce((sum, { bytes }) => sum + bytes, liveBytes),
+    };
   }
 
   createQueue(options: QueueOptions = {}): Queue {
@@ -162,7 +166,7 @@ export class Context extends Resource {
     core.checkUsable();
     const { label = `array ${++this.#arrays}`, usage } = checkOptions(options, "{ label }");
     if (usage !== undefined) checkInteger("usage", usage, 0, 2 ** 32 - 1);
-    const allocation = core.addresses.allocate({ ...content, label, usage });
+    const allocation = core.allocate({ ...content, label, usage });
     return new DeviceArray(core, type, linearRange(allocation, 0, allocation.bytes));
   }
 }

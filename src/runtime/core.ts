@@ -1,10 +1,13 @@
 import { AddressSpace } from "./address-space.ts";
-import type { Backend, Graphics } from "./backend.ts";
+import type { Allocation, AllocationRequest, Backend, Graphics } from "./backend.ts";
 import { UsageError } from "./errors.ts";
 import type { Queue } from "./queue.ts";
 import type { References } from "./resource.ts";
 import { Scheduler } from "./scheduler.ts";
 import { UnheardFailures } from "./unheard.ts";
+
+/** While waiting commands keep this much disposed memory alive, new arrays wait their turn for it. */
+const DEFER_FROM_BYTES = 4 * 2 ** 20;
 
 /** What all the objects of one context share. */
 export class Core {
@@ -24,6 +27,18 @@ export class Core {
     );
     this.addresses = new AddressSpace(backend, (allocation) => this.scheduler.release(allocation));
     this.queue = createQueue(this);
+  }
+
+  /** Memory for an array or an image. */
+  allocate(request: Omit<AllocationRequest, "id">): Allocation {
+    const { lifetimes, deferred } = this.scheduler;
+    const isOrdinary = request.usage === undefined && !request.adopted;
+    const allocation = this.addresses.allocate({
+      ...request,
+      deferred: isOrdinary && lifetimes.heldBytes >= DEFER_FROM_BYTES,
+    });
+    deferred.add(allocation);
+    return allocation;
   }
 
   /** For calls that have no event to fail. */

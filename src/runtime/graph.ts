@@ -92,6 +92,7 @@ export class Graph extends Resource {
   /** Resolves when its kernels are compiled and its memory exists. A replay waits for that by itself. */
   async compile(): Promise<void> {
     this.core.checkUsable();
+    this.core.scheduler.deferred.placeExposed();
     for (const operation of this.operations()) await whenClear(operation);
   }
 
@@ -108,6 +109,7 @@ export class Graph extends Resource {
     if (this.#steps.some((step) => step.kind === "launch" && step.plan?.iterative)) {
       throw new UsageError(`${this.label} synchronises a grid, which takes several submissions; use queue.replay`);
     }
+    core.scheduler.deferred.placeExposed();
     if (operations.some((operation) => obstacleTo(operation))) {
       throw new UsageError(`${this.label} is not compiled yet; await its compile() before encode()`);
     }

@@ -133,7 +133,7 @@ export class DeviceImage<C extends ChannelType = ChannelType> extends DeviceMemo
     const initial = new Uint8Array(IMAGE_HEADER_BYTES + (texels?.length ?? 0));
     initial.set(new Uint8Array(header.buffer));
     if (texels) initial.set(texels, IMAGE_HEADER_BYTES);
-    const allocation = core.addresses.allocate({ bytes: IMAGE_HEADER_BYTES + alignUp(bytes, 16), label, initial });
+    const allocation = core.allocate({ bytes: IMAGE_HEADER_BYTES + alignUp(bytes, 16), label, initial });
     super(core, texelType, linearRange(allocation, IMAGE_HEADER_BYTES, bytes));
     this.width = width;
     this.height = height;

@@ -7,6 +7,8 @@ import { type Command, commandClock } from "./command.ts";
  * every earlier launch.
  */
 export class Lifetimes {
+  /** Of the allocations that have been released and cannot be freed yet. */
+  heldBytes = 0;
   readonly #holds = new Map<Allocation, number>();
   /** Oldest first. */
   readonly #launches = new Set<Command>();
@@ -15,6 +17,10 @@ export class Lifetimes {
   readonly #behindLaunches = new Map<Allocation, number>();
 
   constructor(private readonly free: (allocation: Allocation) => void) {}
+
+  get held(): Allocation[] {
+    return [...this.#released, ...this.#behindLaunches.keys()];
+  }
 
   hold(command: Command): void {
     const { operation } = command;
@@ -33,19 +39,29 @@ export class Lifetimes {
     for (const allocation of command.operation.allocations) {
       const holds = (this.#holds.get(allocation) ?? 0) - 1;
       if (holds > 0) this.#holds.set(allocation, holds);
-      else if (this.#holds.delete(allocation) && this.#released.delete(allocation)) this.release(allocation);
+      else if (this.#holds.delete(allocation) && this.#released.delete(allocation)) this.#tryToFree(allocation);
     }
     for (const [allocation, clock] of this.#behindLaunches) {
       const [oldest] = this.#launches;
       if (oldest && oldest.number < clock) break;
       this.#behindLaunches.delete(allocation);
-      this.free(allocation);
+      this.#free(allocation);
     }
   }
 
   release(allocation: Allocation): void {
+    this.heldBytes += allocation.bytes;
+    this.#tryToFree(allocation);
+  }
+
+  #tryToFree(allocation: Allocation): void {
     if (this.#holds.has(allocation)) this.#released.add(allocation);
     else if (allocation.exposed && this.#launches.size > 0) this.#behindLaunches.set(allocation, commandClock());
-    else this.free(allocation);
+    else this.#free(allocation);
+  }
+
+  #free(allocation: Allocation): void {
+    this.heldBytes -= allocation.bytes;
+    this.free(allocation);
   }
 }

@@ -1,6 +1,7 @@
 import type { Allocation, Backend, Operation } from "./backend.ts";
 import { Batches } from "./batches.ts";
 import { Command, NOTHING, Stage } from "./command.ts";
+import { DeferredMemory } from "./deferred-memory.ts";
 import { Lifetimes } from "./lifetimes.ts";
 import type { UnheardFailures } from "./unheard.ts";
 
@@ -10,6 +11,7 @@ const URGENT_BYTES = 1 << 18;
 /** What an operation must wait for before it joins a batch. Throws if it can never run. */
 export function obstacleTo(operation: Operation): Promise<unknown> | undefined {
   for (const allocation of operation.allocations) {
+    if (operation.kind !== "free") allocation.place?.();
     if (allocation.pending) return allocation.pending;
     if (allocation.error && operation.kind !== "free") throw allocation.error;
   }
@@ -43,13 +45,16 @@ const placeSuffices = (cause: Command, waiter: Command): boolean =>
  */
 export class Scheduler {
   readonly batches = new Batches();
+  readonly deferred = new DeferredMemory();
+  readonly lifetimes: Lifetimes;
   /** Why nothing more can run. */
   lost: Error | undefined;
   submissions = 0;
-  readonly #backend: Pick<Backend, "submit">;
-  readonly #lifetimes: Lifetimes;
+  readonly #backend: Pick<Backend, "admit" | "submit">;
   /** Commands that are in no batch or submission, and not done. */
   readonly #waiting = new Set<Command>();
+  /** Those of them that wait for the device alone, as for a pipeline, and so will go on whatever the host does. */
+  readonly #stalled = new Map<Command, Promise<unknown>>();
   readonly #inFlight = new Set<readonly Command[]>();
   readonly #ready: Command[] = [];
   #isDisposed = false;
@@ -57,12 +62,13 @@ export class Scheduler {
   #flushIsDue = false;
 
   constructor(
-    backend: Pick<Backend, "submit">,
+    backend: Pick<Backend, "admit" | "submit">,
     readonly unheard: UnheardFailures,
     private readonly onFreed: (allocation: Allocation) => void,
   ) {
     this.#backend = backend;
-    this.#lifetimes = new Lifetimes((allocation) => {
+    this.lifetimes = new Lifetimes((allocation) => {
+      this.deferred.delete(allocation);
       this.enqueue(new Command(this, { kind: "free", allocation, allocations: [allocation] }, "free"), false);
     });
   }
@@ -83,11 +89,11 @@ export class Scheduler {
       if (cause.waiters) cause.waiters.push(command);
       else cause.waiters = [command];
     }
-    if (command.endsUnpredictably) this.#lifetimes.hold(command);
+    if (command.endsUnpredictably) this.lifetimes.hold(command);
     if (command.blockers === 0) this.#start(command);
     if (command.stage === Stage.Waiting) {
       this.#waiting.add(command);
-      this.#lifetimes.hold(command);
+      this.lifetimes.hold(command);
     } else if (command.stage === Stage.Batched && (immediate || this.#inFlight.size === 0 || isUrgent(operation))) {
       this.#exclusively(this.#submit);
     }
@@ -96,7 +102,7 @@ export class Scheduler {
 
   /** Frees the allocation once no pending command can reach it. */
   release(allocation: Allocation): void {
-    if (!this.lost) this.#lifetimes.release(allocation);
+    if (!this.lost) this.lifetimes.release(allocation);
   }
 
   /** Submits all that is ready. */
@@ -144,14 +150,18 @@ export class Scheduler {
     }
     const obstacle = this.#obstacleOf(command);
     if (obstacle) {
-      const retry = (): void => this.#start(command);
+      const retry = (): void => {
+        this.#stalled.delete(command);
+        this.#start(command);
+      };
+      this.#stalled.set(command, obstacle);
       obstacle.then(retry, retry);
       return;
     }
     if (command.holding) this.#waiting.delete(command);
     command.stage = Stage.Batched;
     const isFull = this.batches.add(command);
-    if (!command.endsUnpredictably) this.#lifetimes.letGo(command);
+    if (!command.endsUnpredictably) this.lifetimes.letGo(command);
     if (command.waiters) this.#wakeWaiters(command);
     if (isFull) this.#submit();
     else this.#flushSoon();
@@ -162,11 +172,21 @@ export class Scheduler {
     if (command.hasFailed()) return undefined;
     try {
       if (operation.kind === "launch") operation.control?.signal?.throwIfAborted();
-      return obstacleTo(operation);
+      return this.#placeMemory(command) ?? obstacleTo(operation) ?? this.#backend.admit?.(operation);
     } catch (error) {
       command.fail(error);
       return undefined;
     }
+  }
+
+  /** Earlier commands that are about to go on may give memory back, so they go first. */
+  #placeMemory(command: Command): Promise<unknown> | undefined {
+    const needed = this.deferred.neededBy(command);
+    if (!needed) return undefined;
+    for (const [earlier, obstacle] of this.#stalled) if (earlier.number < command.number) return obstacle;
+    if (this.batches.freedBytes >= URGENT_BYTES) this.#submit();
+    for (const allocation of needed) allocation.place?.();
+    return undefined;
   }
 
   #flushSoon(): void {
@@ -235,7 +255,7 @@ export class Scheduler {
   }
 
   #finish(command: Command): void {
-    this.#lifetimes.letGo(command);
+    this.lifetimes.letGo(command);
     if (command.profiled && command.ended === 0) {
       command.ended = performance.now();
       command.started = command.submitted || command.ended;

@@ -12,14 +12,17 @@ import type {
   Job,
   KernelCode,
   Launch,
+  LaunchPlan,
   Native,
+  Operation,
 } from "../runtime/backend.ts";
 import { DeviceError, OutOfMemoryError, UsageError } from "../runtime/errors.ts";
 import { deviceLimits, infoOf, limitsOf, targetOf } from "./abilities.ts";
+import type { GpuAllocation } from "./allocation.ts";
 import type { Confirmation } from "./buffer-pool.ts";
 import { capturing } from "./error-scopes.ts";
 import { isNode } from "./gpu.ts";
-import { type GpuAllocation, GpuMemory } from "./memory.ts";
+import { GpuMemory } from "./memory.ts";
 import { Pictures } from "./pictures.ts";
 import { PipelineCache } from "./pipelines.ts";
 import { Pools } from "./pools.ts";
@@ -29,6 +32,7 @@ import { Background } from "./specialization.ts";
 import { StatusReader } from "./status-reader.ts";
 import { Submission } from "./submission.ts";
 import { Transfers } from "./transfers.ts";
+import { WatchdogGuard } from "./watchdog-guard.ts";
 import type { WgslModule } from "./wgsl-kernel.ts";
 
 function createServices(host: BackendHost, device: GPUDevice, target: Target): Services {
@@ -46,6 +50,7 @@ function createServices(host: BackendHost, device: GPUDevice, target: Target): S
     transfers: new Transfers(pools),
     status: new StatusReader(pools, host),
     background: new Background(),
+    watchdog: new WatchdogGuard(pools),
     shared(role) {
       const [bytes, label] = role === "heap" ? [host.settings.heapBytes, "the heap"] : [16, "the grid barrier"];
       shared[role] ??= host.allocate(bytes, label) as GpuAllocation;
@@ -85,8 +90,6 @@ class WebGpuBackend implements Backend {
   readonly #pictures: Pictures;
   readonly #kernels = new WeakMap<KernelCode, GpuKernel>();
   #extras: Extras | undefined;
-  /** The end of the last submission. */
-  #idle: Promise<void> = Promise.resolve();
   readonly #stopWatching: () => void;
 
   constructor(
@@ -101,7 +104,10 @@ class WebGpuBackend implements Backend {
     this.#stopWatching = watchForLoss(device, services.host);
     this.graphics = {
       device,
-      bindingOf: (allocation) => (allocation as GpuAllocation).binding,
+      bindingOf: (allocation) => {
+        allocation.place?.();
+        return (allocation as GpuAllocation).binding;
+      },
       loadWgsl: async (wgsl, file) => (await import("./wgsl-kernel.ts")).loadWgsl(services, wgsl, file),
       prepareFor: async (module) => {
         if (needsExtras(module)) this.#extras ??= (await import("../compiler/extras.ts")).extras;
@@ -118,7 +124,7 @@ class WebGpuBackend implements Backend {
     return this.#services.memory.allocate(request);
   }
 
-  prepare(launch: Launch): GpuPlan {
+  prepare(launch: Launch): LaunchPlan {
     const { code } = launch;
     let kernel = this.#kernels.get(code);
     if (!kernel) {
@@ -128,7 +134,12 @@ class WebGpuBackend implements Backend {
           : (code.module as WgslModule).createKernel(code);
       this.#kernels.set(code, kernel);
     }
-    return kernel.plan(launch);
+    const plan = kernel.plan(launch);
+    return launch.allocations.some(({ place }) => place) ? this.#provisional(plan, launch) : plan;
+  }
+
+  admit(operation: Operation): Promise<void> | undefined {
+    return this.#services.watchdog.admit(operation);
   }
 
   submit(jobs: readonly Job[]): Promise<void> {
@@ -143,6 +154,16 @@ class WebGpuBackend implements Backend {
     if (this.ownsDevice) device.destroy();
   }
 
+  /** A plan depends on where the arrays lie, so it is made again once they have been placed. */
+  #provisional({ iterative, volatile }: LaunchPlan, launch: Launch): LaunchPlan {
+    const obstacle = (): Promise<unknown> | undefined => {
+      for (const allocation of launch.allocations) allocation.place?.();
+      launch.plan = this.prepare(launch);
+      return launch.plan.obstacle();
+    };
+    return { iterative, volatile, obstacle };
+  }
+
   /** Encodes the jobs, and submits them unless the encoder is an application's. The result follows them to their end. */
   #record(jobs: readonly Job[], encoder?: GPUCommandEncoder): () => Promise<void> {
     const submission = new Submission(this.#services.pools, encoder);
@@ -152,8 +173,8 @@ class WebGpuBackend implements Backend {
     });
     const unconfirmed = [...submission.pools.unconfirmed];
     return () => {
-      this.#idle = this.#follow(submission, jobs, refusal, unconfirmed);
-      return this.#idle;
+      submission.pools.idle = this.#follow(submission, jobs, refusal, unconfirmed);
+      return submission.pools.idle;
     };
   }
 
@@ -163,7 +184,7 @@ class WebGpuBackend implements Backend {
     refusal: Promise<GPUError | undefined>,
     unconfirmed: readonly Confirmation[],
   ): Promise<void> {
-    const earlier = this.#idle;
+    const earlier = submission.pools.idle;
     const failAll = (cause: { message: string }): void => {
       const error =
         cause instanceof OutOfMemoryError
@@ -229,6 +250,7 @@ class WebGpuBackend implements Backend {
     const dirty = memory.dirtyRange(allocation);
     if (dirty) submission.clearLast(dirty);
     submission.afterSubmit(() => memory.release(allocation));
+    submission.afterRun(() => memory.retire(allocation));
   }
 
   /** One invalid command voids its encoder, so commands that the runtime has not checked get their own. */

@@ -1,7 +1,8 @@
-/** Places allocations in `GPUBuffer`s. Memory that is not in use always holds zeros. */
+/** Places allocations in `GPUBuffer`s. The parts of a slab that are not in use always hold zeros. */
 import { alignUp } from "../ptx/types.ts";
-import type { Allocation, AllocationRequest } from "../runtime/backend.ts";
+import type { AllocationRequest } from "../runtime/backend.ts";
 import { OutOfMemoryError, UsageError } from "../runtime/errors.ts";
+import { boundBytes, GpuAllocation, type Store } from "./allocation.ts";
 import { capturing } from "./error-scopes.ts";
 import { BINDING_ALIGNMENT, STORAGE_USAGE, Usage } from "./flags.ts";
 import { FreeRanges } from "./free-ranges.ts";
@@ -13,63 +14,8 @@ const MIN_SLAB_BYTES = 4 * MIB;
 const MAX_SLAB_BYTES = 256 * MIB;
 /** From this size an array is better off alone, where it can be bound read-only whatever else a kernel writes. */
 const LARGE_BYTES = MIB;
-
-/** A `GPUBuffer` that holds allocations. */
-export interface Store {
-  /** What the pointer table calls it. */
-  readonly number: number;
-  readonly buffer: GPUBuffer;
-  readonly kind: "slab" | "own" | "adopted";
-  readonly free?: FreeRanges;
-  /** One for each allocation in it, and for each unfinished launch that binds it whole. */
-  pins: number;
-  exposedAllocations: number;
-  pending?: Promise<void>;
-  error?: Error;
-}
-
-let nextSerial = 0;
-
-export class GpuAllocation implements Allocation {
-  /** Unlike its id, never used again. */
-  readonly serial = nextSerial++;
-  readonly id: number;
-  readonly bytes: number;
-  readonly label: string;
-  readonly binding: Required<GPUBufferBinding>;
-  #exposed = false;
-
-  constructor(
-    private readonly memory: GpuMemory,
-    readonly store: Store,
-    readonly offset: number,
-    { id, bytes, label }: AllocationRequest,
-  ) {
-    this.id = id;
-    this.bytes = bytes;
-    this.label = label;
-    this.binding = { buffer: store.buffer, offset, size: boundBytes(bytes) };
-  }
-
-  get pending(): Promise<void> | undefined {
-    return this.store.pending;
-  }
-
-  get error(): Error | undefined {
-    return this.store.error;
-  }
-
-  get exposed(): boolean {
-    return this.#exposed;
-  }
-
-  set exposed(exposed: boolean) {
-    if (exposed !== this.#exposed) this.memory.countExposed(this.store, exposed ? 1 : -1);
-    this.#exposed = exposed;
-  }
-}
-
-const boundBytes = (bytes: number): number => alignUp(Math.max(bytes, 1), 16);
+/** An array takes over a freed one's buffer that is at most this many times its size. */
+const MAX_SLACK = 1.25;
 
 export class GpuMemory {
   readonly table: PointerTable;
@@ -81,6 +27,16 @@ export class GpuMemory {
   hasAdopted = false;
   readonly #stores = new Map<GPUBuffer, Store>();
   readonly #slabs = new Set<Store>();
+  /** Buffers whose one array has been freed, until the device has finished with that array. */
+  readonly #vacant = new Map<Store, GpuAllocation>();
+  readonly #deferred: Store = {
+    number: 0,
+    buffer: { label: "deferred" } as GPUBuffer,
+    kind: "deferred",
+    pins: 0,
+    exposedAllocations: 0,
+  };
+  #deferredEnd = 0;
   readonly #ownQuota: number;
   #maxSlabBytes: number;
   #nextNumber = 1;
@@ -97,11 +53,10 @@ export class GpuMemory {
   }
 
   allocate(request: AllocationRequest): GpuAllocation {
+    if (request.deferred) return this.#defer(request);
     const [store, offset] = request.adopted ? [this.#adopt(request.adopted, request.label), 0] : this.#place(request);
     const allocation = new GpuAllocation(this, store, offset, request);
-    this.pin(store);
-    this.table.set(request.id, store.number, offset, request.bytes);
-    if (request.initial?.length) this.#initialise(allocation, request.initial);
+    this.#occupy(allocation, request.initial);
     return allocation;
   }
 
@@ -110,13 +65,22 @@ export class GpuMemory {
     return store.kind === "slab" && !store.error ? binding : undefined;
   }
 
-  /** All commands that use the allocation have been submitted. */
+  /** All commands that use the allocation have been submitted, so its memory may go to another. */
   release(allocation: GpuAllocation): void {
     const { store } = allocation;
     allocation.exposed = false;
     this.table.set(allocation.id, 0, 0, 0);
     store.free?.give(allocation.offset, alignUp(allocation.binding.size, BINDING_ALIGNMENT));
-    this.unpin(store);
+    const isReusable = store.kind === "own" && store.buffer.usage === STORAGE_USAGE && !store.error;
+    if (isReusable) this.#vacant.set(store, allocation);
+    else if (store.kind === "own" || store.kind === "adopted") this.unpin(store);
+  }
+
+  /** The device has finished with a released allocation. Its buffer was kept till now for the next one. */
+  retire(allocation: GpuAllocation): void {
+    const { store } = allocation;
+    if (store.kind === "slab") this.unpin(store);
+    else if (this.#vacant.get(store) === allocation) this.#evict(store);
   }
 
   /** Keeps a store's buffer until `unpin`, whatever is freed in it. */
@@ -133,6 +97,7 @@ export class GpuMemory {
   }
 
   countExposed(store: Store, change: number): void {
+    if (store.kind === "deferred") return;
     store.exposedAllocations += change;
     this.#updateReach(store);
   }
@@ -140,6 +105,31 @@ export class GpuMemory {
   dispose(): void {
     for (const store of this.#stores.values()) this.#drop(store);
     this.table.dispose();
+  }
+
+  #defer(request: AllocationRequest): GpuAllocation {
+    const allocation = new GpuAllocation(this, this.#deferred, this.#deferredEnd, request);
+    this.#deferredEnd += alignUp(allocation.binding.size, BINDING_ALIGNMENT);
+    const later = { ...request, initial: request.initial && new Uint8Array(request.initial) };
+    allocation.place = () => {
+      allocation.place = undefined;
+      allocation.moveTo(...this.#place(later));
+      this.#occupy(allocation, later.initial);
+    };
+    return allocation;
+  }
+
+  #occupy(allocation: GpuAllocation, initial: Uint8Array | undefined): void {
+    const { id, store, offset, bytes } = allocation;
+    if (this.#vacant.delete(store)) this.#clear(allocation, initial?.length ?? 0);
+    else this.pin(store);
+    this.table.set(id, store.number, offset, bytes);
+    if (initial?.length) this.#initialise(allocation, initial);
+  }
+
+  #evict(store: Store): void {
+    this.#vacant.delete(store);
+    this.unpin(store);
   }
 
   #updateReach(store: Store): void {
@@ -160,6 +150,11 @@ export class GpuMemory {
     const { bytes, label, usage } = request;
     const constant = request.constant && boundBytes(bytes) <= this.device.limits.maxUniformBufferBindingSize;
     const size = alignUp(boundBytes(bytes), BINDING_ALIGNMENT);
+    if (usage === undefined && !constant) {
+      const fits = ({ buffer, error }: Store): boolean =>
+        !error && buffer.size >= boundBytes(bytes) && buffer.size <= MAX_SLACK * size;
+      for (const store of this.#vacant.keys()) if (fits(store)) return [store, 0];
+    }
     const standsAlone =
       usage !== undefined ||
       size > this.#maxSlabBytes / 2 ||
@@ -180,10 +175,11 @@ export class GpuMemory {
   }
 
   #ownStores(): number {
-    return this.#stores.size - this.#slabs.size;
+    return this.#stores.size - this.#slabs.size - this.#vacant.size;
   }
 
   #create(size: number, label: string, usage = 0, free?: FreeRanges): Store {
+    for (const store of this.#vacant.keys()) this.#evict(store);
     const [buffer, failure] = capturing(this.device, ["out-of-memory", "validation"], () =>
       this.device.createBuffer({ label: free ? "slab" : label, size, usage: usage | STORAGE_USAGE }),
     );
@@ -231,6 +227,17 @@ export class GpuMemory {
     });
     this.#stores.set(buffer, store);
     return store;
+  }
+
+  /** Zeroes what the buffer's last array left, from about byte `from` on. */
+  #clear({ binding: { buffer, size } }: GpuAllocation, from: number): void {
+    const start = from - (from % 4);
+    if (start === size) return;
+    capturing(this.device, ["validation"], () => {
+      const encoder = this.device.createCommandEncoder();
+      encoder.clearBuffer(buffer, start, size - start);
+      this.device.queue.submit([encoder.finish()]);
+    });
   }
 
   /** No earlier command that is still to be submitted touches fresh memory, so this need not wait its turn. */

@@ -29,6 +29,8 @@ export class Pools {
   readonly #uniformGroups = new WeakMap<GPUBuffer, GPUBindGroup[]>();
   /** What the next `Staging` may fill, in place of a new array. */
   idleMirror: Uint32Array<ArrayBuffer> | undefined;
+  /** The end of the last submission. */
+  idle: Promise<void> = Promise.resolve();
   #locks: GPUBuffer | undefined;
 
   constructor(readonly device: GPUDevice) {

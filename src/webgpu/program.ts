@@ -1,13 +1,14 @@
 import type { Binding, Shader } from "../compiler/plan.ts";
 import { InternalError } from "../ptx/diagnostics.ts";
 import type { Dim3 } from "../ptx/types.ts";
+import type { Store } from "./allocation.ts";
 import type { Dispatch } from "./dispatches.ts";
 import { COMPUTE_STAGE } from "./flags.ts";
-import type { Store } from "./memory.ts";
 import type { Pipeline } from "./pipelines.ts";
 import { uniformEntry } from "./pools.ts";
 import type { Services } from "./services.ts";
 import type { Submission } from "./submission.ts";
+import { smallestSlice } from "./watchdog-guard.ts";
 
 /** Where the words that describe a dispatch are kept, ahead of the slab numbers. */
 const Slot = { gridSize: 0, firstBlock: 3, foldStride: 6, rowStride: 7, firstSlot: 8, slabNumber: 9 } as const;
@@ -24,6 +25,8 @@ export class Program {
   readonly hasStatus: boolean;
   /** It writes to the log, and so needs a status buffer of its own. */
   readonly logs: boolean;
+  /** In blocks. */
+  readonly smallestSlice: number;
   readonly #words: Uint32Array<ArrayBuffer>;
   /** The same words. Dawn for Node takes a third of the time over an `ArrayBuffer` that it does over a view. */
   readonly #immediates: ArrayBuffer;
@@ -45,6 +48,7 @@ export class Program {
     this.hasStatus = bindings.some(({ kind }) => kind === "status");
     if (this.hasStatus) services.pools.gates.isArmed = true;
     this.logs = faultSites.some(({ kind }) => kind === "log-overflow");
+    this.smallestSlice = smallestSlice(services, shader);
     this.#dispatchWords = new Uint32Array(Slot.slabNumber + bindings.length);
     this.#words = Uint32Array.from(words, (word, index) => {
       if (word.kind === "heapBytes") return services.host.settings.heapBytes;

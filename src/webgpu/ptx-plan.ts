@@ -3,15 +3,15 @@ import { type Status, UNFINISHED_WORD } from "../compiler/status.ts";
 import { alignUp, type Dim3 } from "../ptx/types.ts";
 import type { Job, Launch, Translation } from "../runtime/backend.ts";
 import { KernelFault, LaunchError } from "../runtime/errors.ts";
+import type { GpuAllocation, Store } from "./allocation.ts";
 import { blockRange, type Dispatch, volumeOf, wholeGrid } from "./dispatches.ts";
 import { MAX_WORKGROUPS } from "./flags.ts";
-import type { GpuAllocation, Store } from "./memory.ts";
 import type { Program } from "./program.ts";
 import type { Pattern, PtxKernel } from "./ptx-kernel.ts";
 import type { GpuPlan, Services } from "./services.ts";
 import { SlicePacer } from "./slice-pacer.ts";
 import type { Specializer } from "./specialization.ts";
-import type { Spot, Submission } from "./submission.ts";
+import { type Spot, SUBMISSION_MS, type Submission } from "./submission.ts";
 
 /** A grid whose blocks need more scratch than this for each compute unit runs in several dispatches. */
 const SCRATCH_BYTES_PER_UNIT = 2 ** 21;
@@ -59,6 +59,8 @@ export class PtxPlan implements GpuPlan {
   #reach: Reach;
   #runs: WeakMap<Job, Run> | undefined;
   #pacer: SlicePacer | undefined;
+  /** A bound on one dispatch of a grid that synchronises, from the last ones. */
+  #roundMs = SUBMISSION_MS;
 
   constructor(
     private readonly kernel: PtxKernel,
@@ -118,11 +120,20 @@ export class PtxPlan implements GpuPlan {
   }
 
   #encodeBlocks(submission: Submission, launch: Launch, job: Job, first: number, end: number): void {
+    this.#services.watchdog.pace(submission, launch, job, end - first, (ms) =>
+      this.#encodePaced(submission, launch, job, first, end, ms / (end - first)),
+    );
+  }
+
+  #encodePaced(submission: Submission, launch: Launch, job: Job, first: number, end: number, blockMs: number): void {
     const reach = this.#reach;
     const { grid, parameters } = launch;
     const program = reach.variant.choose(parameters, grid);
     const perBlock = program.shader.scratchBytesPerBlock;
-    const limit = perBlock === 0 ? Infinity : this.#blocksAtOnce(perBlock);
+    const limit = Math.min(
+      perBlock === 0 ? Infinity : this.#blocksAtOnce(perBlock),
+      Math.max(program.smallestSlice, Math.ceil(SUBMISSION_MS / blockMs)),
+    );
     const scratch =
       perBlock === 0 ? undefined : submission.scratch(this.#scratchBytes(perBlock, Math.min(limit, end - first)));
     let dispatches: readonly Dispatch[];
@@ -130,11 +141,11 @@ export class PtxPlan implements GpuPlan {
     else
       dispatches = grid[0] > MAX_WORKGROUPS ? wholeGrid(grid) : [{ firstBlock: ORIGIN, size: grid, isFolded: false }];
     if (!program.hasStatus) {
-      this.#dispatch(submission, launch, program, reach, dispatches, scratch, undefined);
+      this.#dispatch(submission, launch, program, reach, dispatches, blockMs, scratch, undefined);
       return;
     }
     this.#services.status.watch(submission, program, this.kernel.code, job, (status) =>
-      this.#dispatch(submission, launch, program, reach, dispatches, scratch, status),
+      this.#dispatch(submission, launch, program, reach, dispatches, blockMs, scratch, status),
     );
   }
 
@@ -146,8 +157,7 @@ export class PtxPlan implements GpuPlan {
     const pacer = this.#pacer;
     const first = run.nextBlock;
     run.nextBlock = Math.min(total, first + pacer.blocksFor(launch.control?.sliceMs));
-    const interval = submission.time();
-    this.#encodeBlocks(submission, launch, job, first, run.nextBlock);
+    const interval = submission.time(() => this.#encodeBlocks(submission, launch, job, first, run.nextBlock));
     this.#afterStep(submission, job, () => {
       const deviceMs = interval.ended > 0 ? interval.ended - interval.started : undefined;
       pacer.record(run.nextBlock - first, performance.now() - submission.openedAt, deviceMs);
@@ -165,13 +175,14 @@ export class PtxPlan implements GpuPlan {
     const { rounds } = run;
     const total = volumeOf(grid);
     const dispatches = blockRange(grid, 0, total, Infinity);
+    const blockMs = this.#roundMs / total;
     // All launches share the barrier's address, so each keeps the barrier's content between its submissions.
     const barrier = this.#services.shared("gridBarrier").binding;
     const encode = (status: Spot): void => {
       submission.encoder.copyBufferToBuffer(state, stateBytes, barrier.buffer, barrier.offset, BARRIER_BYTES);
       for (let round = 0; round < rounds; round++) {
         submission.encoder.clearBuffer(status.buffer, status.offset + 4 * UNFINISHED_WORD, 4);
-        this.#dispatch(submission, launch, program, reach, dispatches, state, status);
+        this.#dispatch(submission, launch, program, reach, dispatches, blockMs, state, status);
       }
       submission.encoder.copyBufferToBuffer(barrier.buffer, barrier.offset, state, stateBytes, BARRIER_BYTES);
     };
@@ -182,7 +193,11 @@ export class PtxPlan implements GpuPlan {
       launch.control?.onProgress?.(total - unfinishedBlocks, total);
     });
     run.rounds = Math.min(MAX_ROUNDS, launch.control ? rounds : 4 * rounds);
-    this.#afterStep(submission, job, () => {});
+    this.#afterStep(submission, job, () => {
+      // The rounds after the grid's end did nothing, and all but one may have been such.
+      const elapsed = performance.now() - submission.openedAt;
+      this.#roundMs = Math.max(elapsed / rounds, job.unfinished ? 0 : Math.min(this.#roundMs, elapsed));
+    });
   }
 
   /** A shader's own count of iterations starts afresh in each dispatch, so the host counts those. */
@@ -252,14 +267,16 @@ export class PtxPlan implements GpuPlan {
     program: Program,
     reach: Reach,
     dispatches: readonly Dispatch[],
+    blockMs: number,
     scratch: GPUBuffer | undefined,
     status: Spot | undefined,
   ): void {
     const group = this.#group(program, reach, scratch, status?.buffer);
-    const pass = submission.passFor(program.pipeline.built, group, status?.offset);
     program.beginLaunch(parameters, grid, program.usesSlabs ? reach.slabs : NO_SLABS);
     let firstSlot = 0;
     for (const dispatch of dispatches) {
+      submission.spend(blockMs * volumeOf(dispatch.size));
+      const pass = submission.passFor(program.pipeline.built, group, status?.offset);
       program.dispatch(submission, pass, dispatch, firstSlot);
       if (program.shader.resumable) firstSlot += volumeOf(dispatch.size);
     }

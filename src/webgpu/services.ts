@@ -1,12 +1,14 @@
 import type { Target } from "../compiler/target.ts";
 import type { BackendHost, DeviceLimits, Job, Launch, LaunchPlan, Translation } from "../runtime/backend.ts";
-import type { GpuAllocation, GpuMemory } from "./memory.ts";
+import type { GpuAllocation } from "./allocation.ts";
+import type { GpuMemory } from "./memory.ts";
 import type { PipelineCache } from "./pipelines.ts";
 import type { Pools } from "./pools.ts";
 import type { Background } from "./specialization.ts";
 import type { StatusReader } from "./status-reader.ts";
 import type { Submission } from "./submission.ts";
 import type { Transfers } from "./transfers.ts";
+import type { WatchdogGuard } from "./watchdog-guard.ts";
 
 /** What the kernels of one context share. */
 export interface Services {
@@ -20,6 +22,7 @@ export interface Services {
   readonly transfers: Transfers;
   readonly status: StatusReader;
   readonly background: Background;
+  readonly watchdog: WatchdogGuard;
   /** Made when first needed. */
   shared(role: "heap" | "gridBarrier"): GpuAllocation;
 }

@@ -2,7 +2,7 @@ import { alignUp } from "../ptx/types.ts";
 import { BINDING_ALIGNMENT } from "./flags.ts";
 import type { Pools } from "./pools.ts";
 
-/** Arguments and small writes share buffers of this size, each filled by one `writeBuffer`. */
+/** Arguments and small writes share buffers of this size, each filled by one `writeBuffer` a submit. */
 export const UPLOAD_BYTES = 2 ** 18;
 
 /** A buffer that is being filled, by way of its copy on the host. */
@@ -10,6 +10,7 @@ interface Upload {
   readonly buffer: GPUBuffer;
   readonly mirror: Uint32Array<ArrayBuffer>;
   used: number;
+  sent: number;
 }
 
 /** Puts small data where the commands of one submission can read it. */
@@ -25,7 +26,7 @@ export class Staging {
 
   /** Sees to it that the next `bytes` go into one buffer. */
   reserve(bytes: number): void {
-    if (this.#upload && this.#upload.used + bytes > UPLOAD_BYTES) this.send();
+    if (this.#upload && this.#upload.used + bytes > UPLOAD_BYTES) this.close();
   }
 
   /** Takes at most `UPLOAD_BYTES`. */
@@ -46,9 +47,16 @@ export class Staging {
   /** Must come before the commands are submitted. */
   send(): void {
     if (!this.#upload) return;
-    const { buffer, mirror, used } = this.#upload;
-    this.pools.device.queue.writeBuffer(buffer, 0, mirror.buffer, 0, used);
-    this.pools.idleMirror = mirror;
+    const { buffer, mirror, used, sent } = this.#upload;
+    if (used > sent) this.pools.device.queue.writeBuffer(buffer, sent, mirror.buffer, sent, used - sent);
+    this.#upload.sent = used;
+  }
+
+  /** Sends the rest, and lets go of the buffer. */
+  close(): void {
+    if (!this.#upload) return;
+    this.send();
+    this.pools.idleMirror = this.#upload.mirror;
     this.#upload = undefined;
   }
 
@@ -57,7 +65,7 @@ export class Staging {
     if (!this.#upload) {
       const mirror = this.pools.idleMirror ?? new Uint32Array(UPLOAD_BYTES / 4);
       this.pools.idleMirror = undefined;
-      this.#upload = { buffer: this.borrow(), mirror, used: 0 };
+      this.#upload = { buffer: this.borrow(), mirror, used: 0, sent: 0 };
     }
     this.offset = this.#upload.used;
     this.#upload.used += alignUp(bytes, BINDING_ALIGNMENT);

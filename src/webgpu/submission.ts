@@ -8,6 +8,8 @@ import { Staging, UPLOAD_BYTES } from "./staging.ts";
 import { type Interval, Stopwatch } from "./stopwatch.ts";
 import { writeBuffer } from "./write-buffer.ts";
 
+/** The predicted device time that one `queue.submit` may hold: a twentieth of what watchdogs allow. */
+export const SUBMISSION_MS = 100;
 const DOWNLOAD_BYTES = 2 ** 16;
 const ARENA_BYTES = 2 ** 16;
 
@@ -53,6 +55,8 @@ export class Submission {
   readonly #afterSubmit: (() => void)[] = [];
   readonly #afterRun: (() => unknown)[] = [];
   #hasSubmitted = false;
+  /** Predicted, of what is encoded and not yet submitted. */
+  #pendingMs = 0;
 
   /** With an application's encoder, submitting is left to the application. */
   constructor(
@@ -62,6 +66,10 @@ export class Submission {
     this.device = pools.device;
     this.staging = new Staging(pools, () => this.borrow(pools.uploads, UPLOAD_BYTES));
     this.#encoder = foreignEncoder;
+  }
+
+  get isForeign(): boolean {
+    return this.foreignEncoder !== undefined;
   }
 
   /** For commands outside a pass. */
@@ -118,12 +126,22 @@ export class Submission {
     this.#timed = job?.profiled ? [job] : undefined;
   }
 
-  /** Times the rest of the current job, where the device can. */
-  time(): Interval {
+  /** Times the passes that `encode` encodes, where the device can. */
+  time(encode: () => void): Interval {
     const interval = { started: 0, ended: 0 };
+    const outer = this.#timed;
     this.#endPass();
-    this.#timed = [...(this.#timed ?? []), interval];
+    this.#timed = [...(outer ?? []), interval];
+    encode();
+    this.#endPass();
+    this.#timed = outer;
     return interval;
+  }
+
+  /** Makes room for work of this predicted time, by submitting what came before if the two are too long together. */
+  spend(ms: number): void {
+    if (this.#pendingMs > 0 && this.#pendingMs + ms > SUBMISSION_MS && !this.foreignEncoder) this.submitSoFar();
+    this.#pendingMs += ms;
   }
 
   /** Zeroes a range after all other commands, so that it splits no pass. */
@@ -204,6 +222,7 @@ export class Submission {
   submitSoFar(): void {
     this.#endPass();
     this.staging.send();
+    this.#pendingMs = 0;
     if (!this.#encoder || this.foreignEncoder) return;
     this.submitApart(this.#encoder);
     this.#encoder = undefined;
@@ -223,6 +242,7 @@ export class Submission {
     if (this.#clears.length > 0 && (hasAdopted || this.pools.unconfirmed.size > 0)) this.submitSoFar();
     for (const { buffer, offset, size } of this.#clears) this.encoder.clearBuffer(buffer, offset, size);
     this.submitSoFar();
+    this.staging.close();
   }
 
   /** To be called once all is submitted. Resolves when the device has run it and the results have been received. */

@@ -3,10 +3,10 @@ import transferWgsl from "../../shaders/transfer.wgsl?raw";
 import { alignUp } from "../ptx/types.ts";
 import type { Copy, Fill, Read, Write } from "../runtime/backend.ts";
 import { type ByteRange, packedBytes, repeatPattern, spannedBytes } from "../runtime/ranges.ts";
+import type { GpuAllocation } from "./allocation.ts";
 import { sizeForItems } from "./dispatches.ts";
 import { BINDING_ALIGNMENT } from "./flags.ts";
 import { withGate } from "./gates.ts";
-import type { GpuAllocation } from "./memory.ts";
 import { createOwnKernel, type OwnKernel } from "./own-kernels.ts";
 import type { Pools } from "./pools.ts";
 import { UPLOAD_BYTES } from "./staging.ts";
@@ -19,6 +19,8 @@ export interface Box extends Omit<ByteRange, "allocation"> {
 
 /** Up to this size a fill is cheaper as a write than as a dispatch. */
 const SMALL_FILL_BYTES = 4096;
+/** How fast a slow device copies. */
+const BYTES_PER_MS = 4e6;
 
 export function boxOf({ allocation, ...shape }: ByteRange): Box {
   const { buffer, offset } = (allocation as GpuAllocation).binding;
@@ -71,6 +73,7 @@ export class Transfers {
   }
 
   copy(submission: Submission, { target, source }: Copy): void {
+    submission.spend(packedBytes(source) / BYTES_PER_MS);
     this.copyBoxes(submission, boxOf(target), boxOf(source));
   }
 
@@ -92,6 +95,7 @@ export class Transfers {
   fill(submission: Submission, { target: range, pattern }: Fill): void {
     const target = boxOf(range);
     const bytes = packedBytes(target);
+    submission.spend(bytes / BYTES_PER_MS);
     if (this.#isPlain(target) && pattern.every((byte) => byte === 0)) {
       submission.encoder.clearBuffer(target.buffer, target.offset, bytes);
     } else if (bytes <= SMALL_FILL_BYTES) {

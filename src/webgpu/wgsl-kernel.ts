@@ -1,12 +1,13 @@
 /** Launches hand-written WGSL, whose bindings are its parameters. */
 import { CompileError, type Diagnostic } from "../ptx/diagnostics.ts";
 import { alignUp } from "../ptx/types.ts";
-import type { Launch, Translation, WgslCode } from "../runtime/backend.ts";
+import type { Job, Launch, Translation, WgslCode } from "../runtime/backend.ts";
 import { LaunchError } from "../runtime/errors.ts";
 import type { WgslBinding } from "../runtime/wgsl-reflection.ts";
+import type { GpuAllocation } from "./allocation.ts";
+import { volumeOf } from "./dispatches.ts";
 import { capturing } from "./error-scopes.ts";
 import { BINDING_ALIGNMENT, COMPUTE_STAGE, MAX_WORKGROUPS } from "./flags.ts";
-import type { GpuAllocation } from "./memory.ts";
 import type { Pipeline } from "./pipelines.ts";
 import { PlanCache } from "./plan-cache.ts";
 import type { GpuKernel, GpuPlan, Services } from "./services.ts";
@@ -144,7 +145,15 @@ class WgslPlan implements GpuPlan {
     return this.#pipeline.obstacle();
   }
 
-  encode(submission: Submission, { parameters, grid }: Launch): void {
+  /** The shader's own `workgroup_id` starts at zero in each dispatch, so its grid cannot be sliced. */
+  encode(submission: Submission, launch: Launch, job: Job): void {
+    this.services.watchdog.pace(submission, launch, job, volumeOf(launch.grid), (ms) => {
+      submission.spend(ms);
+      this.#dispatch(submission, launch);
+    });
+  }
+
+  #dispatch(submission: Submission, { parameters, grid }: Launch): void {
     const { transfers, pools } = this.services;
     for (const view of this.#copies) {
       view.bound = row(submission.borrow(pools.storage, view.box.width), 0, view.box.width);
