@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { devices, openBench } from "./devices.ts";
+import { devices, gate, openBench } from "./devices.ts";
 import ptx from "./kernels.ptx?raw";
 import { openPlainDevice } from "./plain-device.ts";
 import { programs, runProgram } from "./random-program.ts";
@@ -33,5 +33,15 @@ test("the scheduler alone agrees with a sequential model, however late things ar
 test.each(Object.entries(devices))("%s agrees with a sequential model", async (_, options) => {
   const { context, module } = await openBench({ ...options, specialize: false, onUnhandledError() {} });
   await check(context, module.kernels, 60);
+  context.dispose();
+});
+
+test("webgpu agrees with it when every array waits for its memory", async () => {
+  const { context, module } = await openBench({ ...devices.webgpu, specialize: false, onUnhandledError() {} });
+  {
+    using held = context.allocate(Uint8Array, 2 ** 22);
+    context.createQueue().fill(held, 1, { waitFor: [gate()] });
+  }
+  await check(context, module.kernels, 40);
   context.dispose();
 });
