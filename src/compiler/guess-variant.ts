@@ -1,7 +1,7 @@
 import type { PtxFunction, PtxModule } from "../ptx/ast.ts";
 import { layOutParameters } from "../ptx/layout.ts";
 import type { Dim3 } from "../ptx/types.ts";
-import { allocationRoot, findProvenance } from "./analysis/provenance.ts";
+import { allocationRoot, Provenance } from "./analysis/provenance.ts";
 import { layOutArguments } from "./arguments.ts";
 import { extras } from "./extras.ts";
 import { valuesWhere } from "./ir/rewrite.ts";
@@ -61,9 +61,10 @@ export function guessVariant(
   promoteVariables(kernel.graph);
   simplify(kernel.graph);
   promoteMemory(kernel);
-  const provenance = findProvenance(kernel);
-  const rootSets = valuesWhere(kernel.graph, isAccess)
-    .map(({ args: [address] }) => candidates.filter((_, index) => provenance(address) & allocationRoot(index)))
+  const addresses = valuesWhere(kernel.graph, isAccess).map(({ args }) => args[0]);
+  const provenance = new Provenance(kernel, addresses);
+  const rootSets = addresses
+    .map((address) => candidates.filter((_, index) => provenance.of(address) & allocationRoot(index)))
     .sort((a, b) => a.length - b.length);
   // What is added to a known pointer is an offset.
   const pointers = new Set<number>();

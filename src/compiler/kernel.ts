@@ -12,6 +12,7 @@ import type {
   GeneralForm,
   GeneralFormName,
   Place,
+  Premises,
   Variant,
 } from "./plan.ts";
 import type { Target } from "./target.ts";
@@ -79,6 +80,7 @@ export class Kernel {
   /** Words of scratch that each block has been given so far. */
   scratchWords = 0;
   readonly escapingAllocations = new Set<number>();
+  premises: Premises = { pointers: [], terms: [], unexposedAllocations: [] };
   readonly faultSites: FaultSite[] = [];
   readonly #siteNumbers = new Map<string, number>();
   readonly #generalForms = new Map<string, GeneralForm>();

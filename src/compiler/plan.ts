@@ -57,6 +57,30 @@ export interface Variant {
   readonly knownWords?: ReadonlyMap<number, number>;
   /** The grid, to compile in as a constant. */
   readonly knownGrid?: Dim3;
+  /** The addresses to look up at run time, for a launch that breaks the `Premises` of the plain variant. */
+  readonly untraced?: "loaded-offsets" | "everything";
+}
+
+/** A signed integer in the argument block. */
+export interface ArgumentInteger {
+  readonly offset: number;
+  readonly bytes: 4 | 8;
+}
+
+/** A product that is added into an address, perhaps many times over. */
+export interface OffsetTerm {
+  readonly scale: number;
+  readonly factors: readonly ArgumentInteger[];
+}
+
+/** What a shader takes for granted in tying accesses to arrays. The backend checks it for each launch. */
+export interface Premises {
+  /** The pointer arguments at these offsets lie in their allocations. Otherwise `everything` is untraced. */
+  readonly pointers: readonly number[];
+  /** These are too small to leave an allocation. Otherwise `everything` is untraced. */
+  readonly terms: readonly OffsetTerm[];
+  /** Nobody has these allocations' addresses, to store a distance from them. Otherwise `loaded-offsets` are untraced. */
+  readonly unexposedAllocations: readonly number[];
 }
 
 /**
@@ -155,6 +179,7 @@ export interface Shader {
   readonly floatArguments: readonly number[];
   /** The variant's allocations whose address the kernel may leave in memory. */
   readonly escapingAllocations: readonly number[];
+  readonly premises: Premises;
   /** The variant's allocations that the kernel may write. One with `slab`s may write all that it can reach. */
   readonly writtenAllocations: readonly number[];
   readonly scratchBytesPerBlock: number;

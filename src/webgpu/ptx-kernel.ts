@@ -8,6 +8,7 @@ import { LaunchError } from "../runtime/errors.ts";
 import type { GpuAllocation, Store } from "./allocation.ts";
 import { Usage } from "./flags.ts";
 import { PlanCache } from "./plan-cache.ts";
+import { leavesItsArray } from "./premises.ts";
 import { Program } from "./program.ts";
 import { PtxPlan } from "./ptx-plan.ts";
 import { remember } from "./remember.ts";
@@ -44,7 +45,10 @@ export class PtxKernel implements GpuKernel {
     for (let index = 0; index < pointerOffsets.length; index++) {
       key.push(pointerOffsets[index], (allocations[index] as GpuAllocation).serial);
     }
-    return this.#plans.get(key, () => this.#makePlan(launch));
+    const plan = this.#plans.get(key, () => this.#makePlan(launch));
+    // Until an address has been exposed, no argument can have been computed from one.
+    if (this.services.memory.reachable.size === 0 || !leavesItsArray(plan.shader, launch)) return plan;
+    return this.#plans.get([...key, -1], () => this.#makePlan(launch, "everything"));
   }
 
   /** The programs for a pattern. Only those that use slabs depend on `reachableBuffers`. */
@@ -70,7 +74,7 @@ export class PtxKernel implements GpuKernel {
     return remember(this.#variants, general.usesSlabs ? key + reachableBuffers : key, KEPT_VARIANTS, () => variant);
   }
 
-  #makePlan(launch: Launch): PtxPlan {
+  #makePlan(launch: Launch, untraced?: Variant["untraced"]): PtxPlan {
     const given = launch.pointerOffsets.map((offset, index) => ({
       offset,
       allocation: launch.allocations[index] as GpuAllocation,
@@ -91,7 +95,13 @@ export class PtxKernel implements GpuKernel {
       return { offset, allocation: numberIn(allocations, allocation), buffer: numberIn(stores, store), uniform };
     });
     const { block, dynamicSharedBytes, cooperative } = launch;
-    return new PtxPlan(this, { block, dynamicSharedBytes, cooperative, pointers }, allocations, stores, launch);
+    return new PtxPlan(
+      this,
+      { block, dynamicSharedBytes, cooperative, pointers, untraced },
+      allocations,
+      stores,
+      launch,
+    );
   }
 
   #compile(variant: Variant, parameterWords: number): Program {

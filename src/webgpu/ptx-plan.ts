@@ -1,4 +1,4 @@
-import type { Binding } from "../compiler/plan.ts";
+import type { Binding, Shader } from "../compiler/plan.ts";
 import { type Status, UNFINISHED_WORD } from "../compiler/status.ts";
 import { alignUp, type Dim3 } from "../ptx/types.ts";
 import type { Job, Launch, Translation } from "../runtime/backend.ts";
@@ -64,7 +64,7 @@ export class PtxPlan implements GpuPlan {
 
   constructor(
     private readonly kernel: PtxKernel,
-    private readonly pattern: Pattern,
+    private pattern: Pattern,
     private readonly allocations: readonly GpuAllocation[],
     private readonly stores: readonly Store[],
     { parameters, control }: Launch,
@@ -75,17 +75,22 @@ export class PtxPlan implements GpuPlan {
     this.#reach = this.#wanted;
     const { shader, usesSlabs, logs } = this.#reach.variant.general;
     this.iterative = shader.resumable || control !== undefined;
-    this.volatile = usesSlabs || logs;
+    this.volatile = usesSlabs || logs || shader.premises.unexposedAllocations.length > 0;
+  }
+
+  get shader(): Shader {
+    return this.#wanted.variant.general.shader;
   }
 
   get translation(): Translation {
-    const { wgsl, ptxLines, generalForms } = this.#wanted.variant.general.shader;
+    const { wgsl, ptxLines, generalForms } = this.shader;
     return { wgsl, ptxLines, generalForms };
   }
 
   obstacle(): Promise<unknown> | undefined {
     const { memory, status } = this.#services;
-    if (this.#wanted.slabs !== NO_SLABS && this.#wanted.epoch !== memory.epoch) this.#wanted = this.#findReach();
+    const isStale = this.#wanted.slabs !== NO_SLABS && this.#wanted.epoch !== memory.epoch;
+    if (isStale || this.#mayLoadDistances(this.shader)) this.#wanted = this.#findReach();
     const { variant, slabs } = this.#wanted;
     for (const { pending, error } of slabs === NO_SLABS ? this.stores : slabs) {
       if (error) throw error;
@@ -115,8 +120,17 @@ export class PtxPlan implements GpuPlan {
     const { memory } = this.#services;
     const stores = [...new Set([...this.stores, ...memory.reachable])];
     const variant = this.kernel.variant(this.pattern, stores.length, this.#parameterWords);
-    for (const index of variant.general.shader.escapingAllocations) this.allocations[index].exposed = true;
+    const { shader } = variant.general;
+    for (const index of shader.escapingAllocations) this.allocations[index].exposed = true;
+    if (this.#mayLoadDistances(shader)) {
+      this.pattern = { ...this.pattern, untraced: "loaded-offsets" };
+      return this.#findReach();
+    }
     return { variant, slabs: variant.general.usesSlabs ? stores : NO_SLABS, epoch: memory.epoch, groups: new Map() };
+  }
+
+  #mayLoadDistances({ premises }: Shader): boolean {
+    return premises.unexposedAllocations.some((index) => this.allocations[index].exposed);
   }
 
   #encodeBlocks(submission: Submission, launch: Launch, job: Job, first: number, end: number): void {

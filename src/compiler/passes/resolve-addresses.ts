@@ -1,35 +1,63 @@
 /** Ties every access to the regions where it may land. */
-import { allocationRoot, findEscapes, findProvenance, roots } from "../analysis/provenance.ts";
+import { findOffsetTerms } from "../analysis/offsets.ts";
+import { allocationRoot, allocationRoots, findEscapes, isUntraced, Provenance, roots } from "../analysis/provenance.ts";
 import { annotate, type Value, type ValueOf } from "../ir/ir.ts";
 import type { Region } from "../ir/regions.ts";
 import { rewrite, valuesWhere } from "../ir/rewrite.ts";
 import type { Kernel } from "../kernel.ts";
+import type { Premises, Variant } from "../plan.ts";
 
 export type MemoryAccess = ValueOf<"load" | "store" | "atomic">;
 
 export const isAccess = (value: Value): value is MemoryAccess =>
   value.op === "load" || value.op === "store" || value.op === "atomic";
 
-export function resolveAddresses(kernel: Kernel): void {
-  const { graph, allocations, table } = kernel;
-  const provenance = findProvenance(kernel);
-  // The rewrite may fold an address into a new value, of which the analysis knows nothing.
-  const rootsOf = new Map(valuesWhere(graph, isAccess).map((access) => [access, provenance(access.args[0])]));
-  const opened = new Set(valuesWhere(graph, (value) => value.op === "window").map((value) => value.data));
-  const isFlat = ({ data }: MemoryAccess): boolean => data.space === "global" || data.space === "generic";
-  const isUntraced = (access: MemoryAccess): boolean =>
-    ((rootsOf.get(access) ?? 0n) & (roots.anywhere | roots.bare)) !== 0n;
+const isFlat = ({ data }: MemoryAccess): boolean => data.space === "global" || data.space === "generic";
 
-  const untraced = [...rootsOf.keys()].filter((access) => isFlat(access) && isUntraced(access));
-  for (const { place } of untraced) {
-    kernel.note(
-      "pointer-table",
-      place,
-      "this pointer cannot be traced to an argument; pass the array and an index instead",
-    );
+const WINDOWS = roots.shared | roots.local | roots.param;
+
+/** Why an address with these roots must be looked up at run time, if it must. */
+function whyUntraced(set: bigint, { untraced }: Variant): string | undefined {
+  if (isUntraced(set)) return "this pointer cannot be traced to an argument; pass the array and an index instead";
+  if (!untraced || (set & WINDOWS && !(set & allocationRoots))) return undefined;
+  if (untraced === "everything") return "an argument leads outside its array; pass each array by a pointer into it";
+  return set & roots.loaded && set & allocationRoots
+    ? "a 64-bit offset from memory may lead to another array; store 32-bit indices instead"
+    : undefined;
+}
+
+function findPremises({ variant }: Kernel, provenance: Provenance, traced: readonly Value[]): Premises {
+  const pointerOffsets = new Set(variant.pointers.map(({ offset }) => offset));
+  const offsetByLoads = traced.map(provenance.of).reduce((all, set) => (set & roots.loaded ? all | set : all), 0n);
+  return {
+    ...findOffsetTerms(provenance.values, traced, pointerOffsets),
+    unexposedAllocations: variant.pointers
+      .map(({ allocation }) => allocation)
+      .filter((allocation) => offsetByLoads & allocationRoot(allocation)),
+  };
+}
+
+export function resolveAddresses(kernel: Kernel): void {
+  const { graph, allocations, table, variant } = kernel;
+  const escapes = findEscapes(kernel);
+  for (const allocation of escapes.allocations) kernel.escapingAllocations.add(allocation);
+  const flat = valuesWhere(graph, isAccess).filter(isFlat);
+  const addressOf = ({ args }: MemoryAccess): Value => args[0];
+  const provenance = new Provenance(kernel, flat.map(addressOf), escapes.storesDistances);
+  // The rewrite may fold an address into a new value, of which the analysis knows nothing.
+  const rootsOf = new Map(flat.map((access) => [access, provenance.of(addressOf(access))]));
+  const opened = new Set(valuesWhere(graph, (value) => value.op === "window").map((value) => value.data));
+
+  const untraced = new Set<MemoryAccess>();
+  for (const [access, set] of rootsOf) {
+    const reason = whyUntraced(set, variant);
+    if (!reason) continue;
+    untraced.add(access);
+    kernel.note("pointer-table", access.place, reason);
   }
+  kernel.premises = findPremises(kernel, provenance, flat.filter((access) => !untraced.has(access)).map(addressOf));
   // A binding of one allocation would overlap that of its slab, so one untraced pointer sends all through the table.
-  const usesTable = untraced.length > 0 || kernel.overflows.bindings || !kernel.fastForms;
+  const usesTable = untraced.size > 0 || kernel.overflows.bindings || !kernel.fastForms;
   if (kernel.overflows.bindings) {
     kernel.note("pointer-table", undefined, `the kernel uses more arrays than the device has bindings`);
   }
@@ -41,7 +69,7 @@ export function resolveAddresses(kernel: Kernel): void {
     let regions: Region[] = space === "global" || space === "generic" ? [] : [kernel[space]];
     if (isFlat(value)) {
       const set = rootsOf.get(value) ?? 0n;
-      const anywhere = isUntraced(value);
+      const anywhere = untraced.has(value);
       const windows = (["shared", "local", "param"] as const).filter(
         (name) => space === "generic" && (anywhere ? opened.has(name) : set & roots[name]),
       );
@@ -65,5 +93,4 @@ export function resolveAddresses(kernel: Kernel): void {
     annotate<MemoryAccess["op"]>(value, { regions, traced });
     return undefined;
   });
-  for (const allocation of findEscapes(kernel)) kernel.escapingAllocations.add(allocation);
 }

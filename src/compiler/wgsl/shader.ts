@@ -64,6 +64,7 @@ export function writeShader(kernel: Kernel, body: readonly Statement[]): Written
     wordSpace,
     floatArguments: findFloatArguments(kernel.graph),
     escapingAllocations: [...kernel.escapingAllocations],
+    premises: kernel.premises,
     writtenAllocations: kernel.allocations
       .filter(({ written }) => written || kernel.table.written)
       .map(({ allocation }) => allocation),
