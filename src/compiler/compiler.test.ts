@@ -257,3 +257,9 @@ describe("refusals", () => {
     expect(parameters.map(({ isPointer }) => isPointer)).toEqual([true, false, false]);
   });
 });
+
+test("a kernel with no calls is measured by what it becomes, and its refusal says nothing of inlining", () => {
+  const products = (count: number) => "fma.rn.f32 %r0, %r0, %r1, %r1;".repeat(count);
+  expect(() => compile(products(30_000))).not.toThrow();
+  expect(() => compile(products(50_000))).toThrow(/the 50,005 instructions of k become more than 300,000 operations/);
+});

@@ -28,6 +28,8 @@ export class Builder {
   readonly graph: Graph;
   block: Block;
   place: Place | undefined;
+  /** How many values it has built that did not fold away. */
+  appendedValues = 0;
 
   constructor(graph: Graph, block: Block = graph.entry) {
     this.graph = graph;
@@ -47,6 +49,7 @@ export class Builder {
     value.block = this.block;
     value.place ??= this.place;
     this.block.values.push(value);
+    this.appendedValues++;
     return value;
   }
 

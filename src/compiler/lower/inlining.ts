@@ -16,7 +16,11 @@ export const CALL_SIZE = 12;
 const WORD_SIZE = 2;
 
 export function kernelTooLarge(kernel: Kernel, place?: Place): CompileError {
-  const message = `${kernel.entry.name} grows past ${MAX_INLINED_SIZE.toLocaleString("en-US")} operations once its calls are inlined`;
+  const { entry } = kernel;
+  const size = `${MAX_INLINED_SIZE.toLocaleString("en-US")} operations`;
+  const message = entry.body?.statements.some(({ kind }) => kind === "call")
+    ? `${entry.name} grows past ${size} once its calls are inlined`
+    : `the ${entry.body?.statements.length.toLocaleString("en-US")} instructions of ${entry.name} become more than ${size}, too many for a shader`;
   return kernel.error("kernel-too-large", place, message, "split the kernel, unroll less, or use the emulator");
 }
 

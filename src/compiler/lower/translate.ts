@@ -61,7 +61,7 @@ class Translator {
       }
       if (index < statements.length) this.#translateGuarded(statements[index]);
       const inlined = ++this.#statementCount + CALL_SIZE * this.#calls.pending.length;
-      if (inlined + b.graph.valueCount + b.graph.blockCount > MAX_INLINED_SIZE) throw kernelTooLarge(kernel, b.place);
+      if (inlined + b.appendedValues + b.graph.blockCount > MAX_INLINED_SIZE) throw kernelTooLarge(kernel, b.place);
     }
     b.jump(frame.end);
   }
