@@ -33,6 +33,7 @@ describe.each([devices.webgpu, devices.emulator])("on $device", (options) => {
     ["a controller for its signal", () => saxpy({ ...one, signal: new AbortController() }), /an AbortSignal/],
     ["an endless slice", () => saxpy({ ...one, sliceMs: Infinity }), /finite/],
     ["a callback that is none", () => saxpy({ ...one, onProgress: true }), /onProgress must be a function/],
+    ["a queue for a recorder", () => context.record(() => queue.marker()), /is empty.*recorder\.launch/],
     ["an array for its type", () => context.allocate(new Float32Array(4), 4), /an array type/],
     ["a bare label", () => context.allocate(Float32Array, 4, "x"), /label/],
     ["a usage by name", () => context.allocate(Float32Array, 4, { usage: "vertex" }), /usage must be/],

@@ -15,6 +15,8 @@ export class Core {
   readonly addresses: AddressSpace;
   /** The context's own queue. */
   readonly queue: Queue;
+  /** How many commands have been given to queues and streams. */
+  enqueuedCommands = 0;
 
   constructor(
     readonly backend: Backend,

@@ -71,6 +71,7 @@ export class Graph extends Resource {
       if (!isOpen) throw new UsageError(`${label} is already recorded; the function given to record must not be async`);
       return this.#set(this.#steps.length, step);
     };
+    const { enqueuedCommands } = core;
     try {
       record({
         launch: (kernel, shape, args) => this.#launchNode(add, kernel, shape, args),
@@ -81,6 +82,12 @@ export class Graph extends Resource {
         copy: (target, source) => void add(copyOperation(core, target, source)),
         fill: (target, value) => void add(fillOperation(core, target, value)),
       });
+      if (this.#steps.length === 0 && core.enqueuedCommands > enqueuedCommands) {
+        throw new UsageError(
+          `${label} is empty: its commands were given to a queue, which runs them once; ` +
+            "give them to the recorder, as in context.record((recorder) => recorder.launch(...))",
+        );
+      }
     } catch (error) {
       this.dispose();
       throw error;

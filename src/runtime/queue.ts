@@ -79,6 +79,7 @@ export class Queue extends CommandTarget {
   #schedule(command: Command): void {
     command.profiled = this.#log !== undefined;
     this.#log?.add(command);
+    this.core.enqueuedCommands++;
     this.core.scheduler.enqueue(command, this.#immediate);
   }
 }
