@@ -59,8 +59,11 @@ export interface Register {
   readonly type: ScalarType;
   /** Its position in the function's `registers`. */
   readonly index: number;
+  /** Its position in a vector register, if it is part of one. */
+  readonly element?: number;
 }
 
+/** A vector register appears as its elements, here and among the operands of a call. */
 export interface Signature {
   readonly parameters: readonly (Variable | Register)[];
   readonly results: readonly (Variable | Register)[];

@@ -35,3 +35,11 @@ test("an ambiguous name lists the choices", () => {
     "module.ptx has 2 kernels named fill; name one of:\n  fill(int*)  (_Z4fillPi)\n  fill(float const*)  (_Z4fillPKf)",
   );
 });
+
+test("a lookup by C++ name does not go through the module's kernels again", () => {
+  const functions = new Map(module.functions);
+  const copy = { ...module, functions };
+  findKernel(copy, "scan");
+  functions.values = () => expect.unreachable();
+  expect(findKernel(copy, "sum<float, 8>")?.name).toBe(kernels[3]);
+});

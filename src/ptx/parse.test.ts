@@ -291,3 +291,31 @@ describe("files as people save them", () => {
     );
   });
 });
+
+describe("a register plus a constant", () => {
+  test("is an addition before its statement", () => {
+    const [sum, store] = statements("@%p0 st.global.u16 [%rd0], %h0 + -2;");
+    expect(sum).toMatchObject({ opcode: "add", types: ["u16"], operands: [{}, {}, { bits: 0xfffen }] });
+    expect(sum.guard).toBeUndefined();
+    expect(store.operands[1]).toEqual(sum.operands[0]);
+  });
+
+  test("cannot be a result, or a predicate", () => {
+    expect(statements("mov.u32 %r0 + 1, 2;").at(-1).diagnostic.message).toContain("must be a register");
+    expect(errorOf(kernel("mov.pred %p0, %p1 + 1;"))).toContain("only to an integer");
+  });
+});
+
+test("a vector register is passed as its elements, and only to a vector of its size", () => {
+  const callee = ".func (.reg .v2 .b32 y) f(.reg .b16 n, .reg .v4 .b16 x) {}";
+  const call = (operands) => `.reg .v2 .b32 %pair; .reg .v4 .b16 %quad; call (%pair), f, (${operands});`;
+  const [{ arguments: passed, results }] = statements(call("%h0, %quad"), callee);
+  expect([passed.length, results.length]).toEqual([5, 2]);
+  expect(errorOf(kernel(call("%h0, %pair"), callee))).toContain("argument 2 of f must be a vector of 4");
+  expect(errorOf(kernel(call("%h0, %h0, %h0, %h0, %h0"), callee))).toContain("f has 2 arguments, not 5");
+});
+
+test("a conditional graph node is refused with advice for the host", () => {
+  const [{ diagnostic }] = statements("call cudaGraphSetConditional;", ".extern .func cudaGraphSetConditional();");
+  expect(diagnostic.notes[0]).toContain("read it on the host");
+});

@@ -33,6 +33,16 @@ const features: readonly (readonly [pattern: RegExp, feature: string, remedy: st
     "device-side launches",
     "launch the child kernel from the host instead of with <<<...>>> in device code",
   ],
+  [
+    /^cudaGraphSetConditional/,
+    "conditional graph nodes",
+    "store the condition in an array, read it on the host, and replay the graph's body while it holds",
+  ],
+  [
+    /^cudaGraphKernelNode|^cudaGetCurrentGraphExec/,
+    "graphs that kernels change",
+    "change the node from the host, with setArgument or setShape",
+  ],
 ];
 
 /** The refusal of an instruction, special register, directive or function that belongs to a feature we lack. */

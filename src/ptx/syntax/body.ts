@@ -230,8 +230,12 @@ export class BodyParser {
     while (!lexer.is(";") && !lexer.isKind("end") && !(lexer.is("}") && lexer.openBraces <= braces)) lexer.advance();
   }
 
+  /** Ends a statement, and adds the instructions that compute its operands. */
   private end(first: Span): Span {
     this.lexer.expect(";");
-    return this.lexer.spanFrom(first);
+    const span = this.lexer.spanFrom(first);
+    for (const sum of this.operands.takeSums())
+      this.statements.push({ kind: "instruction", opcode: "add", modifiers: [], ...sum, span, source: this.source });
+    return span;
   }
 }

@@ -30,6 +30,16 @@ function conformArgument(raw: RawOperand, formal: Formal, isResult: boolean): Op
   return needed === 0 || needed === raw.variable.size ? raw : `must have ${needed} bytes, not ${raw.variable.size}`;
 }
 
+/** The formals as they were written: each is one variable or register, or the elements of a vector register. */
+function asWritten(formals: readonly Formal[]): Formal[][] {
+  const groups: Formal[][] = [];
+  for (const formal of formals) {
+    if (formal.kind === "register" && formal.element) groups[groups.length - 1].push(formal);
+    else groups.push([formal]);
+  }
+  return groups;
+}
+
 /** Reads what follows `call`, and checks it against the callee's signature. */
 export function parseCall(lexer: Lexer, operands: OperandParser, first: Span): Omit<Call, "span"> {
   const parseList = (): RawOperand[] => lexer.listUntil(")", operands.operand);
@@ -53,10 +63,17 @@ export function parseCall(lexer: Lexer, operands: OperandParser, first: Span): O
   if (!signature) return fail("an indirect call needs a .callprototype or a list of targets");
 
   const conform = (raws: readonly RawOperand[], formals: readonly Formal[], noun: string): Operand[] => {
-    if (raws.length !== formals.length) fail(`${name} has ${formals.length} ${noun}s, not ${raws.length}`);
-    return raws.map((raw, index) => {
-      const outcome = conformArgument(raw, formals[index], noun === "result");
-      return typeof outcome === "string" ? fail(`${noun} ${index + 1} of ${name} ${outcome}`) : outcome;
+    const groups = asWritten(formals);
+    if (raws.length !== groups.length) fail(`${name} has ${groups.length} ${noun}s, not ${raws.length}`);
+    return raws.flatMap((raw, index) => {
+      const complain = (complaint: string): never => fail(`${noun} ${index + 1} of ${name} ${complaint}`);
+      const group = groups[index];
+      const elements = group.length > 1 && raw.kind === "vector" ? raw.elements : [raw];
+      if (elements.length !== group.length) complain(`must be a vector of ${group.length}`);
+      return elements.map((element, position) => {
+        const outcome = conformArgument(element, group[position], noun === "result");
+        return typeof outcome === "string" ? complain(outcome) : outcome;
+      });
     });
   };
   return {

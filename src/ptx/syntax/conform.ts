@@ -37,6 +37,7 @@ export function conformScalar(raw: RawOperand, rule: ScalarRule): Outcome {
     return rule.maySelect ? (misfit(raw.register, rule) ?? raw) : "cannot take a selector or sign";
   if (raw.kind === "vector" && raw.elements.length === 1) return conformScalar(raw.elements[0], rule);
   if (rule.isResult) return raw.kind === "sink" ? raw : "must be a register";
+  if (raw.kind === "sum") return conformScalar({ kind: "register", register: raw.result, negated: false }, rule);
   if (raw.kind === "constant") {
     const bits = bitsAs(raw.constant, rule.type);
     return bits === undefined ? `must be .${rule.type}, which this constant is not` : { kind: "immediate", bits };

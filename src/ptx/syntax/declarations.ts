@@ -221,29 +221,26 @@ function initialise(lexer: Lexer, scope: Scope, module: Storage, variable: Mutab
   if (shape[0] === Infinity) variable.size = extent;
 }
 
-function parseParameter(lexer: Lexer, scope: Scope, storage: Storage): Variable | Register {
+function parseParameter(lexer: Lexer, scope: Scope, storage: Storage): readonly (Variable | Register)[] {
   if (!lexer.is(".param") && !lexer.is(".reg")) lexer.expected(".param or .reg");
   const specifiers = parseSpecifiers(lexer);
   const span = lexer.span();
   const name = lexer.take("name", "a parameter's name");
   lexer.countDeclarations();
-  if (specifiers.space === "reg" && specifiers.width > 1) {
-    lexer.fail("bad-declaration", "a vector register cannot be a parameter", span, ["pass its elements, or a .param"]);
-  }
   const parameter =
     specifiers.space === "reg"
-      ? scope.createRegister(name, specifiers.type)
+      ? scope.createRegisters(name, specifiers)
       : parseVariable(lexer, specifiers, { name, linkage: "internal", span }).variable;
   if (parameter.kind === "variable") storage.charge(lexer, parameter);
   scope.declare(name, parameter, span);
-  return parameter;
+  return parameter.kind === "registers" ? parameter.elements : [parameter];
 }
 
 /** `(results) name (parameters)`, where either list may be missing. */
 export function parseSignature(lexer: Lexer, scope: Scope): Signature & Pick<Variable, "name" | "span"> {
   const storage = new Storage();
   const parseList = (): (Variable | Register)[] =>
-    lexer.accept("(") ? lexer.listUntil(")", () => parseParameter(lexer, scope, storage)) : [];
+    lexer.accept("(") ? lexer.listUntil(")", () => parseParameter(lexer, scope, storage)).flat() : [];
   const results = parseList();
   const span = lexer.span();
   const name = lexer.take("name", "a function's name");

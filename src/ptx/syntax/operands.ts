@@ -1,8 +1,8 @@
-import type { AddressOperand, Operand, Register } from "../ast.ts";
+import type { AddressOperand, Instruction, Operand, Register } from "../ast.ts";
 import { brief, type Span } from "../diagnostics.ts";
 import { type Refusal, refuseFeature } from "../isa/refusals.ts";
 import { isRefusedRegister, isSpecialRegister } from "../isa/specials.ts";
-import { bytesOf } from "../types.ts";
+import { bitsOf, bytesOf, type ScalarType } from "../types.ts";
 import { type Constant, parseConstant, parseInteger, parseOffset } from "./constants.ts";
 import type { Storage } from "./declarations.ts";
 import type { Lexer } from "./lexer.ts";
@@ -11,10 +11,14 @@ import type { Entity, Scope } from "./scopes.ts";
 /** An operand as written. Constants have no width yet, since that comes from the instruction's form. */
 export type RawOperand =
   | Exclude<Operand, { kind: "immediate" | "vector" | "pair" | "image" }>
+  | { readonly kind: "sum"; readonly result: Register }
   | { readonly kind: "constant"; readonly constant: Constant }
   | { readonly kind: "vector"; readonly elements: readonly RawOperand[] }
   | { readonly kind: "pair"; readonly first: RawOperand; readonly second: RawOperand }
   | { readonly kind: "image"; readonly parts: readonly RawOperand[] };
+
+/** `register + constant` as a value. An `add` into a register of its own goes before the statement. */
+export type Sum = Pick<Instruction, "types" | "operands">;
 
 const SINK = { kind: "sink" } as const;
 
@@ -24,6 +28,7 @@ const SELECTOR = /^\.(?:b[0-7]{1,4}|h[0-3]{1,2})$/;
 export class OperandParser {
   scope: Scope;
   private refusal: Refusal | undefined;
+  private readonly sums: Sum[] = [];
   private readonly lexer: Lexer;
   private readonly module: Storage;
   /** One operand a register, by its index: most operands are these. */
@@ -39,6 +44,7 @@ export class OperandParser {
     const { lexer } = this;
     if (lexer.accept("[")) return this.bracketed();
     const first = this.value();
+    if (first.kind === "register" && !first.negated && lexer.is("+")) return this.sum(first.register);
     return lexer.accept("|") ? { kind: "pair", first, second: this.scalar() } : first;
   };
 
@@ -53,6 +59,11 @@ export class OperandParser {
     const { refusal } = this;
     this.refusal = undefined;
     return refusal;
+  }
+
+  /** The sums among the operands read since the last call. */
+  takeSums(): Sum[] {
+    return this.sums.splice(0);
   }
 
   /** Passes a name that must be declared. */
@@ -81,6 +92,25 @@ export class OperandParser {
     }
     return lexer.fail("bad-operand", `${prefix} applies only to a register or a constant`, span);
   };
+
+  private sum(register: Register): RawOperand {
+    const { name } = register;
+    if (!/^[bsu](?:16|32|64)$/.test(register.type)) {
+      const message = `a constant can be added only to an integer of 16 to 64 bits, and ${brief(name)} is .${register.type}`;
+      this.lexer.fail("bad-operand", message);
+    }
+    const width = bitsOf(register.type);
+    const addend = parseOffset(this.lexer);
+    const result = this.scope.createRegister(`${name}+${addend}`, register.type);
+    const [target, source] = [result, register].map(
+      (each): Operand => ({ kind: "register", register: each, negated: false }),
+    );
+    this.sums.push({
+      types: [`u${width}` as ScalarType],
+      operands: [target, source, { kind: "immediate", bits: BigInt.asUintN(width, addend) }],
+    });
+    return { kind: "sum", result };
+  }
 
   private atName(): boolean {
     return this.lexer.isKind("name") && !this.lexer.is("WARP_SZ");

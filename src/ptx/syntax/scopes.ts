@@ -6,12 +6,17 @@ import type { Lexer } from "./lexer.ts";
 
 export type Mutable<T> = { -readonly [K in keyof T]: T[K] };
 
+interface VectorRegister {
+  readonly kind: "registers";
+  readonly elements: readonly Register[];
+}
+
 /** What a name can stand for. Labels are apart, since they are used before they are defined. */
 export type Entity =
   | Register
   | Variable
   | PtxFunction
-  | { readonly kind: "registers"; readonly elements: readonly Register[] }
+  | VectorRegister
   | { readonly kind: "branchtargets"; readonly labels: readonly Label[] }
   | { readonly kind: "calltargets"; readonly targets: readonly PtxFunction[] }
   | ({ readonly kind: "prototype" } & Signature)
@@ -96,16 +101,16 @@ export class Scope {
     this.ownPrefixes.push(prefix);
   }
 
-  createRegister(name: string, type: ScalarType): Register {
-    const register: Register = { kind: "register", name, type, index: this.registers.length };
+  createRegister(name: string, type: ScalarType, element?: number): Register {
+    const register: Register = { kind: "register", name, type, index: this.registers.length, element };
     this.registers.push(register);
     return register;
   }
 
-  createRegisters(name: string, { type, width }: RegisterShape): Entity {
+  createRegisters(name: string, { type, width }: RegisterShape): Register | VectorRegister {
     if (width === 1) return this.createRegister(name, type);
     this.lexer.countDeclarations(width);
-    const elements = Array.from({ length: width }, (_, i) => this.createRegister(`${name}.${"xyzw"[i] ?? i}`, type));
+    const elements = Array.from({ length: width }, (_, i) => this.createRegister(`${name}.${"xyzw"[i] ?? i}`, type, i));
     return { kind: "registers", elements };
   }
 
