@@ -1,76 +1,69 @@
-// The overloads that clang leaves to the toolkit, and the libdevice functions that are a single instruction.
+// The arithmetic and control intrinsics that clang's headers lack.
 #pragma once
 
-// Without these, min(0.5f, x) would convert to int without a word.
-#define WARPLOOM_MIN_MAX(Result, A, B)                                                                       \
-  __host__ WARPLOOM_DEVICE Result min(A a, B b) { return __builtin_elementwise_min((Result)a, (Result)b); }  \
-  __host__ WARPLOOM_DEVICE Result max(A a, B b) { return __builtin_elementwise_max((Result)a, (Result)b); }
-#define WARPLOOM_MIXED_MIN_MAX(Wide, Narrow)                                                                 \
-  WARPLOOM_MIN_MAX(Wide, Wide, Wide) WARPLOOM_MIN_MAX(Wide, Wide, Narrow) WARPLOOM_MIN_MAX(Wide, Narrow, Wide)
-WARPLOOM_MIN_MAX(long, long, long)
-WARPLOOM_MIN_MAX(long long, long long, long long)
-WARPLOOM_MIN_MAX(float, float, float)
-WARPLOOM_MIXED_MIN_MAX(unsigned, int)
-WARPLOOM_MIXED_MIN_MAX(unsigned long, long)
-WARPLOOM_MIXED_MIN_MAX(unsigned long long, long long)
-WARPLOOM_MIXED_MIN_MAX(double, float)
-#undef WARPLOOM_MIXED_MIN_MAX
-#undef WARPLOOM_MIN_MAX
-static inline __host__ int min(int a, int b) { return a < b ? a : b; }
-static inline __host__ int max(int a, int b) { return a > b ? a : b; }
-
-WARPLOOM_DEVICE float rsqrt(float x) { return rsqrtf(x); }
-WARPLOOM_DEVICE float exp10(float x) { return exp10f(x); }
-WARPLOOM_DEVICE float sinpi(float x) { return sinpif(x); }
-WARPLOOM_DEVICE float cospi(float x) { return cospif(x); }
-WARPLOOM_DEVICE void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
-
-// clang's own __reduce_*_sync pass the mask and the value in the wrong order.
-#define WARPLOOM_REDUCE(operation, T, type)                                                                  \
-  WARPLOOM_DEVICE T warploom_reduce_##operation(unsigned mask, T value) {                                    \
-    asm volatile("redux.sync." #operation "." type " %0, %0, %1;" : "+r"(value) : "r"(mask));                \
-    return value;                                                                                            \
+#define WARPLOOM_TERNARY(name, T, instruction) \
+  WARPLOOM_DEVICE T name(T a, T b, T c) { \
+    asm(instruction " %0, %1, %2, %0;" : "+r"(c) : "r"(a), "r"(b)); \
+    return c; \
   }
-WARPLOOM_REDUCE(add, int, "s32") WARPLOOM_REDUCE(add, unsigned, "u32")
-WARPLOOM_REDUCE(min, int, "s32") WARPLOOM_REDUCE(min, unsigned, "u32")
-WARPLOOM_REDUCE(max, int, "s32") WARPLOOM_REDUCE(max, unsigned, "u32")
-WARPLOOM_REDUCE(and, unsigned, "b32") WARPLOOM_REDUCE(or, unsigned, "b32") WARPLOOM_REDUCE(xor, unsigned, "b32")
-#undef WARPLOOM_REDUCE
-#define __reduce_add_sync warploom_reduce_add
-#define __reduce_min_sync warploom_reduce_min
-#define __reduce_max_sync warploom_reduce_max
-#define __reduce_and_sync warploom_reduce_and
-#define __reduce_or_sync warploom_reduce_or
-#define __reduce_xor_sync warploom_reduce_xor
 
-#define WARPLOOM_DP4A(Scalar, Vector, type)                                                                  \
-  WARPLOOM_DEVICE Scalar __dp4a(Scalar a, Scalar b, Scalar c) {                                              \
-    asm("dp4a." type "." type " %0, %1, %2, %0;" : "+r"(c) : "r"(a), "r"(b));                                \
-    return c;                                                                                                \
-  }                                                                                                          \
-  WARPLOOM_DEVICE Scalar __dp4a(Vector a, Vector b, Scalar c) {                                              \
-    return __dp4a(__builtin_bit_cast(Scalar, a), __builtin_bit_cast(Scalar, b), c);                          \
+WARPLOOM_TERNARY(__funnelshift_l, unsigned, "shf.l.wrap.b32")
+WARPLOOM_TERNARY(__funnelshift_lc, unsigned, "shf.l.clamp.b32")
+WARPLOOM_TERNARY(__funnelshift_r, unsigned, "shf.r.wrap.b32")
+WARPLOOM_TERNARY(__funnelshift_rc, unsigned, "shf.r.clamp.b32")
+WARPLOOM_TERNARY(__fns, unsigned, "fns.b32")
+
+#define WARPLOOM_DOT_PRODUCT(name, T, A, B, instruction) \
+  WARPLOOM_TERNARY(name, T, instruction) \
+  WARPLOOM_DEVICE T name(A a, B b, T c) { return name(__builtin_bit_cast(T, a), __builtin_bit_cast(T, b), c); }
+#define WARPLOOM_DOT_PRODUCTS(T, Shorts, Bytes, types) \
+  WARPLOOM_DOT_PRODUCT(__dp4a, T, Bytes, Bytes, "dp4a" types) \
+  WARPLOOM_DOT_PRODUCT(__dp2a_lo, T, Shorts, Bytes, "dp2a.lo" types) \
+  WARPLOOM_DOT_PRODUCT(__dp2a_hi, T, Shorts, Bytes, "dp2a.hi" types)
+WARPLOOM_DOT_PRODUCTS(int, short2, char4, ".s32.s32")
+WARPLOOM_DOT_PRODUCTS(unsigned, ushort2, uchar4, ".u32.u32")
+#undef WARPLOOM_DOT_PRODUCTS
+#undef WARPLOOM_DOT_PRODUCT
+#undef WARPLOOM_TERNARY
+
+// The dynamic-programming instructions, on words and on pairs of half words.
+#define WARPLOOM_EXTREMES(name, T, Pair, type, pairType, comparison) \
+  WARPLOOM_BOTH T __vi##name##3_##type(T a, T b, T c) { return name(name(a, b), c); } \
+  WARPLOOM_BOTH T __viadd##name##_##type(T a, T b, T c) { return name((T)(0u + a + b), c); } \
+  WARPLOOM_BOTH T __vib##name##_##type(T a, T b, bool* isFirst) { return (*isFirst = a comparison b) ? a : b; } \
+  WARPLOOM_BOTH unsigned __vib##name##_##pairType(unsigned a, unsigned b, bool* isHighFirst, bool* isLowFirst) { \
+    const Pair x = __builtin_bit_cast(Pair, a), y = __builtin_bit_cast(Pair, b); \
+    *isLowFirst = x.x comparison y.x, *isHighFirst = x.y comparison y.y; \
+    return ((*isLowFirst ? a : b) & 0xffff) | ((*isHighFirst ? a : b) & 0xffff0000); \
+  } \
+  WARPLOOM_BOTH unsigned __vi##name##3_##pairType(unsigned a, unsigned b, unsigned c) { \
+    bool unused; \
+    return __vib##name##_##pairType(__vib##name##_##pairType(a, b, &unused, &unused), c, &unused, &unused); \
+  } \
+  WARPLOOM_BOTH unsigned __viadd##name##_##pairType(unsigned a, unsigned b, unsigned c) { \
+    return __vi##name##3_##pairType(((a + b) & 0xffff) | ((a & 0xffff0000) + (b & 0xffff0000)), c, c); \
   }
-WARPLOOM_DP4A(int, char4, "s32")
-WARPLOOM_DP4A(unsigned, uchar4, "u32")
-#undef WARPLOOM_DP4A
+#define WARPLOOM_RECTIFIED(name, T, type) \
+  WARPLOOM_BOTH T __vi##name##3_##type##_relu(T a, T b, T c) { return __vimax3_##type(__vi##name##3_##type(a, b, c), 0, 0); } \
+  WARPLOOM_BOTH T __vi##name##_##type##_relu(T a, T b) { return __vi##name##3_##type##_relu(a, b, b); } \
+  WARPLOOM_BOTH T __viadd##name##_##type##_relu(T a, T b, T c) { return __vimax3_##type(__viadd##name##_##type(a, b, c), 0, 0); }
+WARPLOOM_EXTREMES(max, int, short2, s32, s16x2, >=)
+WARPLOOM_EXTREMES(min, int, short2, s32, s16x2, <=)
+WARPLOOM_EXTREMES(max, unsigned, ushort2, u32, u16x2, >=)
+WARPLOOM_EXTREMES(min, unsigned, ushort2, u32, u16x2, <=)
+WARPLOOM_RECTIFIED(max, int, s32) WARPLOOM_RECTIFIED(max, unsigned, s16x2)
+WARPLOOM_RECTIFIED(min, int, s32) WARPLOOM_RECTIFIED(min, unsigned, s16x2)
+#undef WARPLOOM_RECTIFIED
+#undef WARPLOOM_EXTREMES
+
+template <typename = void>
+WARPLOOM_DEVICE float __tanhf(float x) {
+  asm("tanh.approx.f32 %0, %0;" : "+f"(x));
+  return x;
+}
 
 WARPLOOM_DEVICE void __nanosleep(unsigned nanoseconds) { asm volatile("nanosleep.u32 %0;" ::"r"(nanoseconds)); }
-WARPLOOM_DEVICE size_t __cvta_generic_to_shared(const void* pointer) { return __nv_cvta_generic_to_shared_impl(pointer); }
-
-// Defined here, these are no barrier to clang's optimiser, as a call would be.
-#define WARPLOOM_INLINE extern "C" __device__ __forceinline__
-WARPLOOM_INLINE int __nv_min(int a, int b) { return a < b ? a : b; }
-WARPLOOM_INLINE int __nv_max(int a, int b) { return a > b ? a : b; }
-WARPLOOM_INLINE int __nv_abs(int a) { return a < 0 ? 0u - a : a; }
-WARPLOOM_INLINE float __nv_fabsf(float a) { return __builtin_fabsf(a); }
-WARPLOOM_INLINE float __nv_fminf(float a, float b) { return __builtin_fminf(a, b); }
-WARPLOOM_INLINE float __nv_fmaxf(float a, float b) { return __builtin_fmaxf(a, b); }
-WARPLOOM_INLINE float __nv_fmaf(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
-WARPLOOM_INLINE float __nv_floorf(float a) { return __builtin_floorf(a); }
-WARPLOOM_INLINE float __nv_ceilf(float a) { return __builtin_ceilf(a); }
-WARPLOOM_INLINE int __nv_float_as_int(float a) { return __builtin_bit_cast(int, a); }
-WARPLOOM_INLINE unsigned __nv_float_as_uint(float a) { return __builtin_bit_cast(unsigned, a); }
-WARPLOOM_INLINE float __nv_int_as_float(int a) { return __builtin_bit_cast(float, a); }
-WARPLOOM_INLINE float __nv_uint_as_float(unsigned a) { return __builtin_bit_cast(float, a); }
-#undef WARPLOOM_INLINE
+WARPLOOM_DEVICE void __barrier_sync(unsigned id) { asm volatile("barrier.sync %0;" ::"r"(id) : "memory"); }
+WARPLOOM_DEVICE void __barrier_sync_count(unsigned id, unsigned threads) {
+  asm volatile("barrier.sync %0, %1;" ::"r"(id), "r"(threads) : "memory");
+}

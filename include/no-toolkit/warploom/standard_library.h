@@ -1,0 +1,67 @@
+// The parts of the C and C++ libraries that a .cu file sees without asking, and their device forms.
+#pragma once
+
+// Device overloads must be declared before the standard library's, and defined after them.
+#include <__clang_cuda_math_forward_declares.h>
+
+extern "C" {
+__device__ int printf(const char* format, ...);
+__device__ void* malloc(__SIZE_TYPE__ bytes);
+__device__ void free(void* pointer);
+__device__ void __assertfail(const char* message, const char* file, unsigned line, const char* function,
+                             __SIZE_TYPE__ characterBytes);
+}
+
+#include <assert.h>
+#include <ctype.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/types.h>
+#include <time.h>
+
+#include <climits>
+#include <cmath>
+#include <cstdlib>
+#include <initializer_list>
+#include <limits>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+#include "libdevice.h"
+
+// clang's headers declare their functions with __forceinline__.
+#pragma push_macro("__forceinline__")
+#undef __forceinline__
+#define __forceinline__ WARPLOOM_INLINE
+// Its votes that take no mask do not exist on sm_80. warp.h has ones that do.
+#define __all __warploom_unused_all
+#define __any __warploom_unused_any
+#define __ballot __warploom_unused_ballot
+#include <__clang_cuda_device_functions.h>
+#undef __all
+#undef __any
+#undef __ballot
+#include <__clang_cuda_math.h>
+#pragma pop_macro("__forceinline__")
+
+#include <__clang_cuda_cmath.h>
+#include <__clang_cuda_complex_builtins.h>
+#include <math.h>
+
+// What assert() calls with glibc and musl, and on macOS.
+static WARPLOOM_DEVICE void __assert_fail(const char* message, const char* file, unsigned line, const char* function) {
+  __assertfail(message, file, line, function, 1);
+}
+static WARPLOOM_DEVICE void __assert_rtn(const char* function, const char* file, int line, const char* message) {
+  __assertfail(message, file, line, function, 1);
+}
+
+namespace std {
+using ::clock;
+using ::memcpy;
+using ::memset;
+using ::printf;
+}  // namespace std
