@@ -17,13 +17,9 @@ export class Locations {
   }
 
   parseFile(): void {
-    const { lexer } = this;
-    lexer.countDeclarations();
-    const index = parseCount(lexer);
-    const parts = [lexer.take("string", "a file name")];
-    if (lexer.isKind("string")) parts.push(lexer.advance());
-    while (lexer.accept(",")) parseCount(lexer);
-    this.files.set(String(index), parts.map((part) => unescapePath(part.slice(1, -1))).join("/"));
+    this.lexer.countDeclarations();
+    const [index, name] = parseFileDirective(this.lexer);
+    this.files.set(String(index), name);
   }
 
   /** Undefined for line 0, which marks code that belongs to no line. */
@@ -61,6 +57,15 @@ export class Locations {
     this.latest.set(key, location);
     return location;
   }
+}
+
+/** What follows `.file`. */
+export function parseFileDirective(lexer: Lexer): [index: number, name: string] {
+  const index = parseCount(lexer);
+  const parts = [lexer.take("string", "a file name")];
+  if (lexer.isKind("string")) parts.push(lexer.advance());
+  while (lexer.accept(",")) parseCount(lexer);
+  return [index, parts.map((part) => unescapePath(part.slice(1, -1))).join("/")];
 }
 
 /** LLVM doubles backslashes, and writes each byte of a non-ASCII character as an octal escape. */
