@@ -1,9 +1,20 @@
 export type { Checker } from "./checkers/checkers.ts";
-export type { Breakpoint, CodeLocation, MemoryLocation, ThreadFilter } from "./debugger/breakpoints.ts";
+export type {
+  Breakpoint,
+  BreakpointFilter,
+  CodeLocation,
+  MemoryLocation,
+  ThreadFilter,
+} from "./debugger/breakpoints.ts";
 export type { BasicBlockRange, FunctionCode } from "./debugger/code.ts";
-export { Debugger, type DebuggerOptions, type StepUnit } from "./debugger/debugger.ts";
-export type { Stop, StopReason } from "./debugger/stop.ts";
-export type { RegisterValue, StackFrame, Thread, VariableInfo } from "./debugger/thread.ts";
+export type { Unavailable } from "./debugger/datum.ts";
+export { Debugger, type DebuggerOptions } from "./debugger/debugger.ts";
+export type { StepUnit, ThreadTarget } from "./debugger/goals.ts";
+export type { RegisterValue } from "./debugger/registers.ts";
+export type { SourceFrame } from "./debugger/source-frame.ts";
+export type { SourceValue } from "./debugger/source-value.ts";
+export type { BlockState, Stop, StopReason } from "./debugger/stop.ts";
+export type { StackFrame, Thread, VariableInfo } from "./debugger/thread.ts";
 export type { ExternalCall, ExternalFunction } from "./externals.ts";
 export type { EmulatorOptions } from "./options.ts";
 export type { Place, Report, ReportKind, ThreadId } from "./reports.ts";

@@ -1,3 +1,4 @@
+import { shortestSingle } from "../ptx/float-text.ts";
 import { halfBits } from "../ptx/half-bits.ts";
 import type { ElementType, Scalar, ScalarType } from "./format.ts";
 
@@ -54,8 +55,7 @@ export function decodeElements(type: ElementType, bytes: Uint8Array): Elements {
 export function formatElement(type: ElementType, value: number | bigint): string {
   if (Object.is(value, -0)) return "-0";
   if (typeof value === "bigint" || !isFloat(type) || type === "f64") return String(value);
-  const roundings = Array.from({ length: 9 }, (_, digits) => Number(value.toPrecision(digits + 1)));
-  return String(roundings.find((rounded) => Math.fround(rounded) === value) ?? value);
+  return String(shortestSingle(value));
 }
 
 export function floatBits(type: FloatType, value: number): bigint {

@@ -79,3 +79,9 @@ export function formatMagnitude(
     (style === "g" && !alternate ? withoutTrailingZeros(text) : text) + (isFixed ? "" : `e${exponentText(power, 2)}`)
   );
 }
+
+/** The number of fewest digits that rounds to the same `f32`. */
+export function shortestSingle(value: number): number {
+  const roundings = Array.from({ length: 9 }, (_, digits) => Number(value.toPrecision(digits + 1)));
+  return roundings.find((rounded) => Math.fround(rounded) === value) ?? value;
+}

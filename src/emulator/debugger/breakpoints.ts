@@ -25,14 +25,23 @@ export interface MemoryLocation {
 /** Which threads stop. A missing field, or a missing `y` or `z`, matches any. */
 export interface ThreadFilter {
   readonly kernel?: string;
+  /** The `launchNumber` of a stop. */
+  readonly launch?: number;
   readonly block?: readonly number[];
   readonly thread?: readonly number[];
+}
+
+export interface BreakpointFilter extends ThreadFilter {
+  /** A C expression. Only a thread for which it is true stops. */
+  readonly condition?: string;
 }
 
 export interface Breakpoint {
   readonly id: number;
   readonly at: CodeLocation | MemoryLocation;
-  readonly filter: ThreadFilter;
+  readonly filter: BreakpointFilter;
+  /** The source line that it stops at: the one asked for, or the next with code. Undefined until a launch has such a line. */
+  readonly line: number | undefined;
 }
 
 /** A breakpoint that names no place would never be reached, and nothing would say why. */
@@ -53,11 +62,17 @@ export function checkMemoryLocation({ space, address, size, on = "write" }: Memo
 }
 
 /** The lanes of `mask` that the filter lets through. */
-export function lanesMatching(warp: Warp, mask: number, { kernel, block = [], thread = [] }: ThreadFilter): number {
+export function lanesMatching(warp: Warp, mask: number, filter: ThreadFilter): number {
+  const { kernel, launch, block = [], thread = [] } = filter;
+  if (launch !== undefined && launch !== warp.grid.launch.serial) return 0;
   if (kernel !== undefined && kernel !== warp.grid.executable.linked.entry.name) return 0;
   if (!block.every((index, axis) => index === warp.block.id[axis])) return 0;
   return lanesWhere(mask, (lane) => thread.every((index, axis) => index === threadIdOf(warp, lane).thread[axis]));
 }
+
+/** `end` is a path, or the last parts of one. */
+export const isInFile = (path: string, end: string | undefined): boolean =>
+  !end || `/${path.replaceAll("\\", "/")}`.endsWith(`/${end.replaceAll("\\", "/")}`);
 
 export function isAt(location: CodeLocation, { owner, pc, statement, basicBlock }: Op): boolean {
   const { statements = [], labels = [] } = owner.body ?? {};
@@ -69,10 +84,7 @@ export function isAt(location: CodeLocation, { owner, pc, statement, basicBlock 
   if ("line" in location) {
     const isOnLine = ({ source }: Op["statement"]): boolean => {
       const own = ownSource(source);
-      return (
-        own?.line === location.line &&
-        `/${own.file.replaceAll("\\", "/")}`.endsWith(location.file ? `/${location.file}` : "")
-      );
+      return own?.line === location.line && isInFile(own.file, location.file);
     };
     // Optimised code interleaves lines, so a basic block stops only at its first instruction from the line.
     if (!isOnLine(statement) || statements.slice(basicBlock.first, pc).some(isOnLine)) return false;

@@ -1,18 +1,18 @@
 import { DeviceError, UsageError } from "../../runtime/errors.ts";
-import { ownSource, type ThreadFault } from "../machine/faults.ts";
+import type { ThreadFault } from "../machine/faults.ts";
 import { firstLane } from "../machine/lanes.ts";
 import type { Grid, Observer, Op, Warp } from "../machine/state.ts";
+import { AssignmentLog } from "./assignments.ts";
+import { BreakpointTable } from "./breakpoint-table.ts";
 import {
   type Breakpoint,
+  type BreakpointFilter,
   type CodeLocation,
   checkCodeLocation,
   checkMemoryLocation,
-  isAt,
-  isTouched,
-  lanesMatching,
   type MemoryLocation,
-  type ThreadFilter,
 } from "./breakpoints.ts";
+import { checkTarget, type Goal, type StepUnit, stepGoal, type ThreadTarget, targetGoal, threadGoal } from "./goals.ts";
 import { type Cause, Stop } from "./stop.ts";
 import { pathOf, type Thread } from "./thread.ts";
 
@@ -24,9 +24,6 @@ export interface DebuggerOptions {
   /** Called at each stop. */
   readonly onStop?: (stop: Stop) => void;
 }
-
-/** `line` enters calls and `over` does not; without line information both go by instructions. `out` ends the call. */
-export type StepUnit = "instruction" | "line" | "over" | "out";
 
 /** The debugger's hold on one launch. */
 export interface Attachment extends Observer {
@@ -42,23 +39,18 @@ interface Hold {
   release(error?: unknown): void;
 }
 
-interface Stepping {
-  readonly warp: Warp;
-  readonly block: number;
-  readonly lane: number;
-  isOver(op: Op, depth: number): boolean;
-}
-
 /** Stops launches and looks into them. Give it to a context as `emulator.debugger`. */
 export class Debugger {
   /** These two start as the options say, and may be changed at any time. */
   stopOnEntry: boolean;
   stopOnFault: boolean;
   readonly #onStop: DebuggerOptions["onStop"];
-  #breakpoints: Breakpoint[] = [];
-  #breakpointsMade = 0;
+  readonly #table = new BreakpointTable();
+  #log = new AssignmentLog();
   #wantsPause = false;
-  #stepping: Stepping | undefined;
+  #goal: Goal | undefined;
+  /** The goal outlasts the launches before this one. */
+  #goalLaunch = 0;
   /** The warp that stopped before an instruction, which it must now execute without stopping again. */
   #offeredAgain: Warp | undefined;
   #held: Hold | undefined;
@@ -76,29 +68,23 @@ export class Debugger {
   }
 
   get breakpoints(): readonly Breakpoint[] {
-    return this.#breakpoints;
+    return this.#table.breakpoints;
   }
 
-  /** Stops each warp before it executes the location. Breakpoints last over launches. */
-  breakAt(at: CodeLocation, filter: ThreadFilter = {}): Breakpoint {
+  /** Stops each warp before it executes the location. Breakpoints last over launches. A bad condition throws. */
+  breakAt(at: CodeLocation, filter: BreakpointFilter = {}): Breakpoint {
     checkCodeLocation(at);
-    return this.#add(at, filter);
+    return this.#table.add(at, filter);
   }
 
   /** Stops after an instruction has accessed any of the bytes. */
-  watch(at: MemoryLocation, filter: ThreadFilter = {}): Breakpoint {
+  watch(at: MemoryLocation, filter: BreakpointFilter = {}): Breakpoint {
     checkMemoryLocation(at);
-    return this.#add(at, filter);
-  }
-
-  #add(at: Breakpoint["at"], filter: ThreadFilter): Breakpoint {
-    const breakpoint = { id: ++this.#breakpointsMade, at, filter };
-    this.#breakpoints = [...this.#breakpoints, breakpoint];
-    return breakpoint;
+    return this.#table.add(at, filter);
   }
 
   remove(breakpoint: Breakpoint): void {
-    this.#breakpoints = this.#breakpoints.filter((each) => each !== breakpoint);
+    this.#table.remove(breakpoint);
   }
 
   /** The present stop, or else the next one; undefined if a launch ends first. */
@@ -120,29 +106,23 @@ export class Debugger {
 
   /** Runs until `thread`, by default the one that stopped, has taken a step. Others run as far as it needs them to. */
   step(unit: StepUnit = "instruction", thread: Thread = this.#hold().stop.thread): Promise<Stop | undefined> {
-    const { block } = this.#hold().cause.warp;
-    const warp = block.warps[thread.warp];
-    const path = pathOf(warp, thread.lane);
-    const [start, startDepth] = [thread.place, path?.frame.depth ?? 0];
-    const isElsewhere = (op: Op): boolean => {
-      const source = ownSource(op.statement.source);
-      return (
-        !start?.source ||
-        (source !== undefined && (source.line !== start.source.line || source.file !== start.source.file))
-      );
-    };
-    // A thread other than the one about to run has yet to be offered the instruction that it is at.
-    let isPending = !path?.wait && !(path === warp.path && this.#offeredAgain === warp);
-    const isOver = (op: Op, depth: number): boolean => {
-      if (isPending) {
-        isPending = false;
-        return false;
-      }
-      if (unit === "instruction" || depth < startDepth) return true;
-      return unit !== "out" && (unit === "line" || depth === startDepth) && isElsewhere(op);
-    };
-    this.#stepping = { warp, block: block.index, lane: thread.lane, isOver };
+    const warp = this.#hold().cause.warp.block.warps[thread.warp];
+    this.#goal = stepGoal(unit, warp, thread, pathOf(warp, thread.lane) === warp.path && this.#offeredAgain === warp);
     return this.continue();
+  }
+
+  /**
+   * Runs, past breakpoints, until a thread of any block is at a location, or else is about to exit. Without a location
+   * it stops wherever it runs next. If nothing is stopped, this applies to a launch that is yet to come.
+   */
+  runTo(target: ThreadTarget, at?: CodeLocation): Promise<Stop | undefined> {
+    if (!Array.isArray(target?.block) || !Array.isArray(target.thread))
+      throw new UsageError("runTo needs a block and a thread, such as { block: [1], thread: [3, 2] }");
+    if (at) checkCodeLocation(at);
+    if (this.#held) checkTarget(this.#held.cause.warp.grid, target);
+    this.#goal = targetGoal(target, at);
+    this.#goalLaunch = target.launch ?? 0;
+    return this.#held ? this.continue() : this.stopped();
   }
 
   /** Moves the stopped thread, and the lanes that are with it, to a PC or label of the same function, and stops there. */
@@ -155,7 +135,7 @@ export class Debugger {
     path.pc = stop.code(path.frame.routine.definition.name).pcOf(to);
     path.cameFrom = -1;
     this.#offeredAgain = undefined;
-    this.#stepping = { warp, block: warp.block.index, lane, isOver: () => true };
+    this.#goal = threadGoal(warp, lane, () => true);
     return this.continue();
   }
 
@@ -171,20 +151,12 @@ export class Debugger {
 
   #causeBefore(warp: Warp, op: Op, active: number, enabled: number, isFirst: boolean): Cause | undefined {
     const at = { warp, op, active, lane: firstLane(active) };
-    if (isFirst && this.stopOnEntry) return { ...at, reason: "entry" };
-    const stepping = this.#stepping;
-    if (stepping) {
-      const { lane } = stepping;
-      const hasExited = stepping.warp.block.index !== stepping.block || !((stepping.warp.alive >> lane) & 1);
-      if (hasExited) return { ...at, reason: "step" };
-      const isItsTurn = warp === stepping.warp && (active >> lane) & 1;
-      if (isItsTurn && stepping.isOver(op, warp.path.frame.depth)) return { ...at, lane, reason: "step" };
-    }
-    for (const breakpoint of this.#breakpoints) {
-      const lanes =
-        !("space" in breakpoint.at) && isAt(breakpoint.at, op) ? lanesMatching(warp, active, breakpoint.filter) : 0;
-      if (lanes !== 0) return { ...at, lane: firstLane(lanes), reason: "breakpoint", breakpoint };
-    }
+    const goal = this.#goal;
+    if (isFirst && this.stopOnEntry && !goal?.passesBreakpoints) return { ...at, reason: "entry" };
+    const lane = goal?.laneToStop(warp, op, active, enabled);
+    if (lane !== undefined) return { ...at, lane, reason: "step" };
+    const hit = goal?.passesBreakpoints ? undefined : this.#table.before(warp, op, active, this.#log);
+    if (hit) return { ...at, ...hit, reason: "breakpoint" };
     const isBrkpt = op.statement.kind === "instruction" && op.statement.opcode === "brkpt";
     if (isBrkpt && enabled !== 0) return { ...at, lane: firstLane(enabled), reason: "breakpoint" };
     return this.#wantsPause ? { ...at, reason: "pause" } : undefined;
@@ -192,7 +164,8 @@ export class Debugger {
 
   #announce(stop: Stop | undefined): void {
     this.#wantsPause = false;
-    this.#stepping = undefined;
+    this.#goal = undefined;
+    this.#goalLaunch = 0;
     for (const resolve of this.#waiters.splice(0)) resolve(stop);
     if (stop) this.#onStop?.(stop);
   }
@@ -202,27 +175,32 @@ export class Debugger {
     let cause: Cause | undefined;
     let isFirst = true;
     let active = 0;
-    const stopAfter = (warp: Warp, lane: number, why: Pick<Cause, "reason" | "breakpoint" | "report">): void => {
+    const stopAfter = (
+      warp: Warp,
+      lane: number,
+      why: Pick<Cause, "reason" | "breakpoint" | "conditionError" | "report">,
+    ): void => {
       // A deadlock is found between instructions, and may be pinned on any waiting thread.
       const lanes = why.report?.kind === "deadlock" ? (pathOf(warp, lane)?.mask ?? 0) : active;
       cause ??= { warp, lane, op: warp.op, active: lanes, ...why };
       grid.isPaused = true;
     };
     this.#offeredAgain = undefined;
+    this.#log = new AssignmentLog();
+    this.#table.load(grid.executable);
     return {
+      blockStarted: (block) => this.#log.blockStarted(block),
       beforeOp: (warp, op, lanes, enabled) => {
         active = lanes;
+        this.#log.reached(warp, warp.path.frame, op.pc, lanes);
         cause = this.#offeredAgain === warp ? undefined : this.#causeBefore(warp, op, lanes, enabled, isFirst);
         isFirst = false;
         this.#offeredAgain = cause && warp;
         return cause !== undefined;
       },
-      accessed: (warp, lane, region, offset, size, flags) => {
-        const breakpoint = this.#breakpoints.find(
-          ({ at, filter }) =>
-            "space" in at && isTouched(at, region, offset, size, flags) && lanesMatching(warp, 1 << lane, filter),
-        );
-        if (breakpoint) stopAfter(warp, lane, { reason: "watchpoint", breakpoint });
+      accessed: (warp, lane, ...access) => {
+        const hit = this.#goal?.passesBreakpoints ? undefined : this.#table.after(warp, lane, access, this.#log);
+        if (hit) stopAfter(warp, lane, { reason: "watchpoint", ...hit });
       },
       faulted: ({ warp, lane, finding }, isFatal) => {
         if (isFatal) cause = undefined;
@@ -233,7 +211,10 @@ export class Debugger {
         cause = undefined;
         return pending ? this.#waitAt(pending, signals) : Promise.resolve();
       },
-      ended: () => this.#announce(undefined),
+      ended: () => {
+        this.#table.load(undefined);
+        if (grid.launch.serial >= this.#goalLaunch) this.#announce(undefined);
+      },
     };
   }
 
@@ -248,7 +229,7 @@ export class Debugger {
       };
       for (const signal of signals) signal.throwIfAborted();
       for (const signal of signals) signal.addEventListener("abort", abort);
-      this.#held = { stop: new Stop(cause), cause, release };
+      this.#held = { stop: new Stop(cause, this.#log), cause, release };
       this.#announce(this.#held.stop);
     });
   }

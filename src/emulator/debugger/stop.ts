@@ -1,12 +1,16 @@
 import { reachFrom } from "../../ptx/reach.ts";
 import { UsageError } from "../../runtime/errors.ts";
 import { placeOf } from "../machine/faults.ts";
+import { indexOf } from "../machine/geometry.ts";
 import { WARP_SIZE } from "../machine/lanes.ts";
-import type { Op, Warp } from "../machine/state.ts";
+import type { Grid, Op, Warp } from "../machine/state.ts";
 import type { Place, Report } from "../reports.ts";
 import { type LaunchInfo, launchInfoOf } from "../tracing/tracing.ts";
+import type { AssignmentLog } from "./assignments.ts";
 import type { Breakpoint } from "./breakpoints.ts";
 import { FunctionCode } from "./code.ts";
+import { parseExpression } from "./expression.ts";
+import type { SourceValue } from "./source-value.ts";
 import { Thread } from "./thread.ts";
 
 /** A `fault` ends the launch when it resumes; after a checker's `report` it goes on. */
@@ -19,15 +23,28 @@ export interface Cause {
   readonly op: Op;
   readonly active: number;
   readonly breakpoint?: Breakpoint;
+  readonly conditionError?: string;
   readonly report?: Report;
+}
+
+export type BlockState = "pending" | "running" | "finished";
+
+/** Under the debugger, blocks start in order. */
+export function blockStateOf({ resident, blocksDone }: Grid, block: number): BlockState {
+  if (resident.some(({ index }) => index === block)) return "running";
+  return block < blocksDone + resident.length ? "finished" : "pending";
 }
 
 /** A launch at rest. */
 export class Stop {
   readonly reason: StopReason;
   readonly breakpoint: Breakpoint | undefined;
+  /** Why the breakpoint's condition could not be evaluated, if that is why it stopped. */
+  readonly conditionError: string | undefined;
   readonly report: Report | undefined;
   readonly launch: LaunchInfo;
+  /** Counts the context's launches, from 1. */
+  readonly launchNumber: number;
   /** The instruction about to run; for a watchpoint, a report or a fault, the one that caused it. */
   readonly place: Place;
   /** The thread that stopped. */
@@ -35,11 +52,15 @@ export class Stop {
   /** The lanes of its warp that are there with it, a bit each. */
   readonly active: number;
   readonly #cause: Cause;
+  readonly #log: AssignmentLog;
 
   /** @internal */
-  constructor(cause: Cause) {
+  constructor(cause: Cause, log: AssignmentLog) {
     const { warp } = cause;
     this.#cause = cause;
+    this.#log = log;
+    this.conditionError = cause.conditionError;
+    this.launchNumber = warp.grid.launch.serial;
     this.reason = cause.reason;
     this.breakpoint = cause.breakpoint;
     this.report = cause.report;
@@ -52,7 +73,7 @@ export class Stop {
   #threadOf(warp: Warp, lane: number): Thread {
     const { reason, active, op } = this.#cause;
     const isFaulting = reason === "fault" && warp === this.#cause.warp && (active >> lane) & 1;
-    return new Thread(warp, lane, isFaulting ? op : undefined);
+    return new Thread(warp, lane, this.#log, isFaulting ? op : undefined);
   }
 
   /** The threads of a warp of the stopped block, by lane. The default is the warp that stopped. */
@@ -65,13 +86,29 @@ export class Stop {
   }
 
   /** Another thread of the stopped block. */
-  threadAt([x, y = 0, z = 0]: readonly number[]): Thread {
-    const size = this.launch.block;
-    if (![x, y, z].every((index, axis) => Number.isInteger(index) && index >= 0 && index < size[axis])) {
-      throw new UsageError(`there is no thread (${x}, ${y}, ${z}) in a block of ${size.join(" x ")}`);
-    }
-    const index = x + size[0] * (y + size[1] * z);
+  threadAt(coordinates: readonly number[]): Thread {
+    const index = indexOf("thread", coordinates, this.launch.block);
     return this.lanes(Math.floor(index / WARP_SIZE))[index % WARP_SIZE];
+  }
+
+  blockState(coordinates: readonly number[]): BlockState {
+    return blockStateOf(this.#cause.warp.grid, indexOf("block", coordinates, this.launch.grid));
+  }
+
+  /**
+   * The value of a C expression in each lane of a thread's warp, read in one of that thread's source frames. A lane has
+   * none if it has exited, or is where the expression's names mean something else.
+   */
+  evaluateLanes(expression: string, thread: Thread = this.thread, frameIndex = 0): (SourceValue | undefined)[] {
+    const parsed = parseExpression(expression);
+    const frames = thread.sourceFrames();
+    const frame = frames[frameIndex];
+    if (!frame) throw new UsageError(frames.length ? `there is no frame ${frameIndex}` : "the thread has exited");
+    frame.evaluateParsed(parsed);
+    return this.lanes(thread.warp).map((lane) => {
+      const own = lane.sourceFrames().reverse()[frames.length - 1 - frameIndex];
+      return own?.agreesWith(frame, parsed.names) ? own.evaluateParsed(parsed) : undefined;
+    });
   }
 
   /** The code of a function of the kernel's module. The default is the one that stopped. */

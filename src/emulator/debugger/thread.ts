@@ -1,23 +1,19 @@
 import { addressOf } from "../../ptx/addresses.ts";
-import type { Register, Variable } from "../../ptx/ast.ts";
-import { bitsOf, isFloat, isSigned, type ScalarType, type StateSpace } from "../../ptx/types.ts";
+import type { Variable } from "../../ptx/ast.ts";
+import type { StateSpace } from "../../ptx/types.ts";
 import { UsageError } from "../../runtime/errors.ts";
-import { formatOf } from "../instructions/float-lanes.ts";
-import { HIGH, wordsOf } from "../instructions/layout.ts";
 import { regionAt } from "../machine/addressing.ts";
 import { placeOf, threadIdOf } from "../machine/faults.ts";
 import { hex } from "../machine/lanes.ts";
 import type { Frame, Op, Path, Routine, Warp } from "../machine/state.ts";
-import { decodeFloat, fromWords } from "../numbers/formats.ts";
 import type { Place, ThreadId } from "../reports.ts";
-
-export interface RegisterValue {
-  readonly name: string;
-  readonly type: ScalarType;
-  readonly bits: bigint;
-  /** The bits as `type`. Plain bits read as unsigned, and integers of 64 bits or more are bigints. */
-  readonly value: number | bigint | boolean;
-}
+import type { AssignmentLog } from "./assignments.ts";
+import type { Activation } from "./environment.ts";
+import { type RegisterValue, readRegister } from "./registers.ts";
+import { scopesAt } from "./scope.ts";
+import { SourceFrame } from "./source-frame.ts";
+import type { SourceValue } from "./source-value.ts";
+import { symbolsOf } from "./symbols.ts";
 
 export interface VariableInfo {
   readonly name: string;
@@ -36,24 +32,6 @@ export interface StackFrame {
   readonly variables: readonly VariableInfo[];
 }
 
-function interpret(bits: bigint, type: ScalarType): RegisterValue["value"] {
-  if (type === "pred") return bits === 1n;
-  const [low, high] = [bits, bits >> 32n].map((part) => Number(BigInt.asIntN(32, part)));
-  if (type === "f64") return fromWords(low, high);
-  if (isFloat(type) && !type.endsWith("x2")) return decodeFloat(formatOf(type === "tf32" ? "f32" : type), low);
-  const whole = isSigned(type) ? BigInt.asIntN(bitsOf(type), bits) : bits;
-  return bitsOf(type) > 32 ? whole : Number(whole);
-}
-
-function readRegister(bank: Int32Array, column: number, lane: number, { name, type }: Register): RegisterValue {
-  let bits = 0n;
-  for (let word = wordsOf(type) - 1; word >= 0; word--) {
-    bits = (bits << 32n) | BigInt((type === "pred" ? bank[column] >> lane : bank[column + word * HIGH + lane]) >>> 0);
-  }
-  bits = BigInt.asUintN(bitsOf(type), bits);
-  return { name, type, bits, value: interpret(bits, type) };
-}
-
 export const pathOf = (warp: Warp, lane: number): Path | undefined => warp.paths.find(({ mask }) => (mask >> lane) & 1);
 
 /** A thread of a stopped launch. What it says holds until the launch resumes. */
@@ -63,16 +41,18 @@ export class Thread {
   readonly warp: number;
   readonly lane: number;
   readonly #warp: Warp;
-  /** The instruction that ended the launch, if this thread was executing it. */
-  readonly #faulting: Op | undefined;
+  readonly #log: AssignmentLog;
+  /** The instruction that it is in the middle of, such as the one that ended the launch. */
+  readonly #executing: Op | undefined;
 
   /** @internal */
-  constructor(warp: Warp, lane: number, faulting?: Op) {
+  constructor(warp: Warp, lane: number, log: AssignmentLog, executing?: Op) {
     this.id = threadIdOf(warp, lane);
     this.warp = warp.index;
     this.lane = lane;
     this.#warp = warp;
-    this.#faulting = faulting;
+    this.#log = log;
+    this.#executing = executing;
   }
 
   get #path(): Path | undefined {
@@ -92,22 +72,46 @@ export class Thread {
   }
 
   #opOf({ wait, frame, pc }: Path): Op {
-    return wait?.op ?? this.#faulting ?? frame.routine.ops[pc];
+    return wait?.op ?? this.#executing ?? frame.routine.ops[pc];
   }
 
-  /** Its calls, innermost first. Empty once it has exited. */
-  backtrace(): StackFrame[] {
-    const path = this.#path;
-    const frames: StackFrame[] = [];
+  #activations(): (Activation & { readonly op: Op })[] {
+    const [warp, path] = [this.#warp, this.#path];
+    const activations = [];
     const outerBanks = new Map<Routine, Int32Array>();
     let op = path && this.#opOf(path);
     for (let frame: Frame | undefined = path?.frame; frame && op; frame = frame.caller?.frame) {
       const { routine, saved, caller } = frame;
-      frames.push(this.#frameOf(routine, op, outerBanks.get(routine) ?? this.#warp.bankOf(routine).words));
+      const bank = outerBanks.get(routine) ?? warp.bankOf(routine).words;
+      activations.push({ warp, lane: this.lane, frame, op, bank, log: this.#log });
       if (saved) outerBanks.set(routine, saved);
       op = caller?.frame.routine.ops[caller.pc - 1];
     }
-    return frames;
+    return activations;
+  }
+
+  /** Its calls in the PTX, innermost first. Empty once it has exited. */
+  backtrace(): StackFrame[] {
+    return this.#activations().map(({ frame, op, bank }) => this.#frameOf(frame.routine, op, bank));
+  }
+
+  /** Its calls in the source, inlined ones included, innermost first. Empty once it has exited. */
+  sourceFrames(): SourceFrame[] {
+    const [path, { executable }] = [this.#path, this.#warp.grid];
+    // Its next instruction may not have been offered to the observers yet.
+    if (path && !path.wait && !this.#executing) this.#log.reached(this.#warp, path.frame, path.pc, 1 << this.lane);
+    return this.#activations().flatMap((activation) => {
+      const { op } = activation;
+      const scopes = scopesAt(symbolsOf(executable.linked.module, op.owner), op.pc);
+      return scopes.map((scope) => new SourceFrame(scope, placeOf(executable, op), activation));
+    });
+  }
+
+  /** The value of a C expression in its innermost source frame. */
+  evaluate(expression: string): SourceValue {
+    const [frame] = this.sourceFrames();
+    if (!frame) throw new UsageError("the thread has exited, so it has no variables");
+    return frame.evaluate(expression);
   }
 
   #frameOf({ definition, columns, frameColumn, frameOffsets }: Routine, op: Op, bank: Int32Array): StackFrame {

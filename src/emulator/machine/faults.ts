@@ -89,7 +89,7 @@ interface Extent {
 }
 
 /** The variable that holds `offset` or lies nearest to it, or else the region. */
-function extentAt(warp: Warp, region: Region, offset: number): Extent {
+export function extentAt(warp: Warp, region: Region, offset: number): Extent {
   const offsets = warp.grid.executable.placementIn(region)?.offsets;
   const distance = ({ start, size }: Extent): number => Math.max(start - offset, offset + 1 - start - size, 0);
   let nearest: Extent | undefined;

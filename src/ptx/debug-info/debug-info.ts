@@ -43,7 +43,13 @@ export interface DebugInfo {
 
 const isVariable = ({ tag }: Entry): boolean => tag === Tag.variable || tag === Tag.formalParameter;
 const isScope = ({ tag }: Entry): boolean => tag === Tag.lexicalBlock || tag === Tag.inlinedSubroutine;
-const NAMED_TYPES: readonly number[] = [Tag.typedef, Tag.structureType, Tag.classType, Tag.unionType, Tag.enumerationType];
+const NAMED_TYPES: readonly number[] = [
+  Tag.typedef,
+  Tag.structureType,
+  Tag.classType,
+  Tag.unionType,
+  Tag.enumerationType,
+];
 
 /** nvcc gives what is in a namespace its mangled name. */
 const nameOf = ({ name }: Entry): string => demangle(name)?.name.replace(/^_INTERNAL_\w+::/, "") ?? name;

@@ -67,7 +67,8 @@ function readAbbreviations(cursor: Cursor): Map<bigint, Abbreviation> {
   for (let code = cursor.variable(); code !== 0n; code = cursor.variable()) {
     const [tag, hasChildren, forms] = [next(), cursor.byte() !== 0, new Map<number, number>()];
     for (let [attribute, form] = [next(), next()]; attribute !== 0; [attribute, form] = [next(), next()]) {
-      if (forms.has(attribute) || forms.size === MAX_ATTRIBUTES) throw new Malformed("an entry has too many attributes");
+      if (forms.has(attribute) || forms.size === MAX_ATTRIBUTES)
+        throw new Malformed("an entry has too many attributes");
       forms.set(attribute, form);
     }
     abbreviations.set(code, { tag, hasChildren, forms });
@@ -122,7 +123,8 @@ export function readEntries(sections: Sections): Entry[] {
     const version = Number(cursor.unsigned(2));
     if (version < 2 || version > 4) throw new Malformed(`it is DWARF ${version}, and only versions 2 to 4 are read`);
     const table = Number(readOffset(cursor, sections));
-    const abbreviations = tables.get(table) ?? readAbbreviations(new Cursor(sections.byName.get(".debug_abbrev"), table));
+    const abbreviations =
+      tables.get(table) ?? readAbbreviations(new Cursor(sections.byName.get(".debug_abbrev"), table));
     tables.set(table, abbreviations);
     if (cursor.byte() !== 8) throw new Malformed("its addresses are not 64 bits wide");
     const readers = formReaders(cursor, sections, unitStart, version);

@@ -31,7 +31,8 @@ function readDatum(lexer: Lexer, { bytes, symbols }: Section, width: number): vo
   let isNegative = lexer.accept("-");
   do {
     if (/^(?:\d+|0x[\da-f]+)$/i.test(lexer.token)) sum += BigInt(lexer.token) * (isNegative ? -1n : 1n);
-    else if (!lexer.isKind("name") && !lexer.isKind("directive")) throw new Malformed("a section holds what is no number");
+    else if (!lexer.isKind("name") && !lexer.isKind("directive"))
+      throw new Malformed("a section holds what is no number");
     else if (!isNegative) symbols.set(bytes.length, lexer.token);
     lexer.advance();
     isNegative = lexer.is("-");

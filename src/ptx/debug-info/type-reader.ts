@@ -136,7 +136,12 @@ export class TypeReader {
         if (entry.get(Attribute.declaration)) return { ...VOID, name };
         const members: Member[] = [];
         this.#structs.set(entry, members);
-        return { kind: "struct", name: name || (tag === Tag.unionType ? "union" : "struct"), size: sizeOf(entry), members };
+        return {
+          kind: "struct",
+          name: name || (tag === Tag.unionType ? "union" : "struct"),
+          size: sizeOf(entry),
+          members,
+        };
       }
       default:
         return { kind: "opaque", name: name || "void", size: sizeOf(entry) };

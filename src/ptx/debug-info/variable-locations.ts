@@ -16,7 +16,8 @@ export type Home =
   | { readonly kind: "unknown" };
 
 /** One home for all of a variable's life, or one after another. */
-export type VariableLocation = Home | { readonly kind: "list"; readonly homes: readonly (LabelRange & { home: Home })[] };
+export type VariableLocation =
+  Home | { readonly kind: "list"; readonly homes: readonly (LabelRange & { home: Home })[] };
 
 const UNKNOWN: Home = { kind: "unknown" };
 
