@@ -1,10 +1,18 @@
-import type { MemoryLocation, RegisterValue, StepUnit } from "../emulator/index.ts";
-import { formatPlace, formatThread } from "../emulator/reports.ts";
-import { decodeElements, formatElement, widthOf } from "../launch/elements.ts";
+import type { MemoryLocation, SourceValue, StepUnit } from "../emulator/index.ts";
+import { formatThread } from "../emulator/reports.ts";
+import { widthOf } from "../launch/elements.ts";
 import { UsageError } from "../runtime/errors.ts";
-import { describeBreakpoint, hex, lineOf, printTable, showRegister } from "./debug-display.ts";
+import { describeBreakpoint, describeFrame, hex, lineOf, printTable, showRegister } from "./debug-display.ts";
 import type { DebugSession } from "./debug-session.ts";
-import { parseCoordinates, parseElements, parseLocation, parsePcOrLabel, takeFilter } from "./debug-syntax.ts";
+import {
+  parseCoordinates,
+  parseElements,
+  parseLocation,
+  parsePcOrLabel,
+  parseValue,
+  takeFilter,
+} from "./debug-syntax.ts";
+import { print, printLocals, printValues, printWarp } from "./debug-values.ts";
 
 interface Command {
   readonly short?: string;
@@ -13,41 +21,44 @@ interface Command {
   run(session: DebugSession, words: string[]): Promise<void> | void;
 }
 
-function findRegister(registers: readonly RegisterValue[], name: string): RegisterValue {
-  const register = registers.find((each) => each.name === name || each.name === `%${name}`);
-  if (!register) throw new UsageError(`this function uses no register ${name}`);
-  return register;
-}
-
 const stepping = (unit: StepUnit, short: string | undefined, about: string): Command => ({
   short,
   about,
   run: (session) => session.follow(session.debugger.step(unit, session.thread)),
 });
 
+function watchedBy(session: DebugSession, words: readonly string[]): NonNullable<SourceValue["memory"]> {
+  const value = parseValue(session, words);
+  if (value && !value.memory)
+    throw new UsageError(`${value.name} is not in memory; to follow it, set a breakpoint with a condition`);
+  if (value?.memory) return value.memory;
+  const { space, address, type, count } = parseElements(session, words, Infinity);
+  return { space, address, size: count * widthOf(type) };
+}
+
+const FILTER = "[thread X,Y,Z] [block X,Y,Z] [if CONDITION]";
+
 const watching = (on: MemoryLocation["on"]): Command => ({
-  usage: "MEMORY [thread X,Y,Z] [block X,Y,Z]",
+  usage: `EXPRESSION|MEMORY ${FILTER}`,
   about: `stop after a ${on} of it`,
   run(session, words) {
     const filter = takeFilter(words);
-    const { space, address, type, count } = parseElements(session, words, Infinity);
+    const { space, address, size } = watchedBy(session, words);
     if (space === "const" || space === "param") throw new UsageError(`kernels do not write ${space} memory`);
-    console.log(
-      describeBreakpoint(session.debugger.watch({ space, address, size: count * widthOf(type), on }, filter)),
-    );
+    console.log(describeBreakpoint(session.debugger.watch({ space, address, size, on }, filter)));
   },
 });
 
-const ELEMENTS_IN_ROW = 8;
 const NEARBY_LINES = 5;
 
 const commands: Readonly<Record<string, Command>> = {
   break: {
     short: "b",
-    usage: "LOCATION [thread X,Y,Z] [block X,Y,Z]",
+    usage: `LOCATION ${FILTER}`,
     about: "stop before it",
     run(session, words) {
       const filter = takeFilter(words);
+      if (words.length > 1) throw new UsageError(`expected thread, block or if after the location, not "${words[1]}"`);
       console.log(describeBreakpoint(session.debugger.breakAt(parseLocation(session, words[0]), filter)));
     },
   },
@@ -92,39 +103,46 @@ const commands: Readonly<Record<string, Command>> = {
       if (thread.place) session.showPlace(thread.place);
     },
   },
+  goto: {
+    short: "g",
+    usage: "[block X,Y,Z] [thread X,Y,Z]",
+    about: "run until that thread is at this line",
+    run(session, words) {
+      const { id } = session.thread;
+      const rest = ["goto", ...words];
+      const { block = id.block, thread = id.thread, condition } = takeFilter(rest);
+      if (words.length === 0 || rest.length > 1 || condition)
+        throw new UsageError("give block X,Y,Z, thread X,Y,Z or both");
+      return session.goTo(block, thread);
+    },
+  },
   warp: {
     short: "w",
-    usage: "[REGISTER...]",
-    about: "show where each lane of its warp is, and those registers",
-    run({ stop, thread, frame }, names) {
-      const shown = names.map((name) => findRegister(frame.registers, name).name);
-      const rows = stop.lanes(thread.warp).map((each) => {
-        const registers = each.place?.function === frame.place.function ? each.registers() : [];
-        const values = registers.length > 0 ? shown.map((name) => showRegister(findRegister(registers, name))) : [];
-        return [each.lane, each.id.thread.join(), each.state, each.place?.pc ?? "", ...values];
-      });
-      printTable([["lane", "thread", "state", "pc", ...shown], ...rows]);
-    },
+    usage: "[EXPRESSION, ...]",
+    about: "show where each lane of its warp is, and those values",
+    run: printWarp,
   },
   backtrace: {
     short: "bt",
     about: "list the thread's calls",
     run: ({ thread }) =>
-      printTable(
-        thread
-          .backtrace()
-          .map(({ place }, index) => [`#${index}`, place.function, `pc ${place.pc}`, formatPlace(place)]),
-      ),
+      printTable(thread.sourceFrames().map((frame, index) => [`#${index}`, ...describeFrame(frame)])),
   },
   frame: {
     short: "f",
     usage: "NUMBER",
     about: "choose one of them",
     run(session, [index = "0"]) {
-      if (!session.thread.backtrace()[Number(index)]) throw new UsageError(`there is no frame ${index}`);
+      if (!/^\d+$/.test(index) || !session.thread.sourceFrames()[Number(index)])
+        throw new UsageError(`there is no frame ${index}`);
       session.frameIndex = Number(index);
-      session.showPlace(session.frame.place);
+      session.showPlace(session.place);
     },
+  },
+  locals: { about: "show the frame's parameters and variables", run: printLocals },
+  globals: {
+    about: "show threadIdx and its kin, and the module's variables",
+    run: ({ sourceFrame }) => printValues([...sourceFrame.builtIns(), ...sourceFrame.globals()]),
   },
   registers: {
     short: "r",
@@ -146,26 +164,12 @@ const commands: Readonly<Record<string, Command>> = {
       printTable(all.map(({ name, space, address, size }) => [name, `${space}:${hex(address)}`, `${size} bytes`]));
     },
   },
-  print: {
-    short: "p",
-    usage: "%REGISTER|MEMORY",
-    about: "show it",
-    run(session, words) {
-      if (words[0]?.[0] === "%")
-        return console.log(`${words[0]} = ${showRegister(findRegister(session.frame.registers, words[0]))}`);
-      const { space, address, type, count, nameOf } = parseElements(session, words, 4 * ELEMENTS_IN_ROW);
-      const values = [...decodeElements(type, session.thread.read(space, address, count * widthOf(type)))];
-      for (let first = 0; first < count; first += ELEMENTS_IN_ROW) {
-        const row = values.slice(first, first + ELEMENTS_IN_ROW).map((value) => formatElement(type, value));
-        console.log(`${nameOf(first)} = ${row.join(" ")}`);
-      }
-    },
-  },
+  print: { short: "p", usage: "EXPRESSION|MEMORY", about: "show it", run: print },
   list: {
     short: "l",
     about: "show the source around the thread",
     run(session) {
-      const { place } = session.frame;
+      const { place } = session;
       const lines = session.sourceLines(place);
       if (!lines || !place.source)
         throw new UsageError("no source is known here; compile with -lineinfo, or use disassemble");
@@ -223,6 +227,7 @@ const commands: Readonly<Record<string, Command>> = {
       ]);
       printTable([...rows, ["quit, q", "", "leave"]]);
       console.log("\nLOCATION is LINE, FILE:LINE, ptx:LINE, *PC, LABEL, FUNCTION or FUNCTION:*PC.");
+      console.log("EXPRESSION and CONDITION are C, with %REGISTER, and *POINTER@COUNT for several elements.");
       console.log("MEMORY is NAME, NAME[INDEX] or SPACE:ADDRESS, then an optional type (f32) and count.");
     },
   },

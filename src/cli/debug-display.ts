@@ -1,5 +1,6 @@
 /** How the debugger's commands show what they find. */
-import type { Breakpoint, Place, RegisterValue } from "../emulator/index.ts";
+import type { Breakpoint, Place, RegisterValue, SourceFrame } from "../emulator/index.ts";
+import { formatPlace } from "../emulator/reports.ts";
 import { decodeElements, formatElement } from "../launch/elements.ts";
 
 export function printTable(rows: readonly (readonly (string | number)[])[]): void {
@@ -28,12 +29,22 @@ export function showRegister({ type, bits, value }: RegisterValue): string {
 export const lineOf = ({ source, ptxLine }: Place): string =>
   source ? `${source.file}:${source.line}` : `ptx:${ptxLine}`;
 
-export function describeBreakpoint({ id, at, filter: { block, thread } }: Breakpoint): string {
+export function describeBreakpoint({ id, at, line, filter: { block, thread, condition } }: Breakpoint): string {
   let where = "";
   if ("space" in at) where = `${at.on} of ${at.size} bytes at ${at.space}:${hex(at.address)}`;
   else if ("ptxLine" in at) where = `PTX line ${at.ptxLine}`;
-  else if ("line" in at) where = `line ${at.line}${at.file ? ` of ${at.file}` : ""}`;
+  else if ("line" in at) where = `line ${line ?? at.line}${at.file ? ` of ${at.file}` : ""}`;
   else if ("pc" in at) where = `pc ${at.pc} of ${at.function}`;
   const threads = `${block ? `, block ${block}` : ""}${thread ? `, thread ${thread}` : ""}`;
-  return `${"space" in at ? "watchpoint" : "breakpoint"} ${id}: ${where}${threads}`;
+  let note = "";
+  if ("line" in at && line !== at.line)
+    note = line === undefined ? " (no code is on it or after it)" : ` (line ${at.line} has no code)`;
+  return `${"space" in at ? "watchpoint" : "breakpoint"} ${id}: ${where}${threads}${condition ? `, if ${condition}` : ""}${note}`;
+}
+
+export function describeFrame(frame: SourceFrame): string[] {
+  const { place, source, hasDebugInfo, isInlined } = frame;
+  const parameters = frame.parameters().map(({ name, text }) => `${name} = ${text}`);
+  const call = hasDebugInfo ? `${frame.function}(${parameters.join(", ")})` : place.function;
+  return [call, isInlined ? "inlined" : `pc ${place.pc}`, formatPlace({ ...place, source })];
 }

@@ -5,12 +5,13 @@ import {
   formatReport,
   type Place,
   type Profiler,
+  type SourceFrame,
   type StackFrame,
   type Stop,
   type Thread,
 } from "../emulator/index.ts";
 import { formatPlace, formatThread } from "../emulator/reports.ts";
-import type { Queue } from "../index.ts";
+import type { Context } from "../index.ts";
 import type { LaunchFile } from "../launch/format.ts";
 import type { PreparedLaunchFile } from "../launch/run.ts";
 import { textOf } from "../ptx/text.ts";
@@ -22,21 +23,25 @@ export interface DebugTarget {
   readonly file: LaunchFile;
   readonly folder: string;
   readonly prepared: PreparedLaunchFile;
-  readonly queue: Queue;
+  readonly context: Context;
 }
 
 /** A launch file under the debugger, and the thread and frame that commands refer to. */
 export class DebugSession {
-  readonly target: DebugTarget;
+  target: DebugTarget;
   readonly debugger: Debugger;
   isRunning = false;
   hasFailed = false;
+  /** Among the thread's source frames. */
   frameIndex = 0;
+  readonly #prepare: () => Promise<DebugTarget>;
   #thread: Thread | undefined;
   #ended: Promise<void> = Promise.resolve();
   #hasEnded = false;
 
-  constructor(target: DebugTarget) {
+  /** `prepare` makes the target afresh, with the same debugger. */
+  constructor(target: DebugTarget, prepare: () => Promise<DebugTarget>) {
+    this.#prepare = prepare;
     this.target = target;
     this.debugger = target.debugger;
   }
@@ -56,23 +61,68 @@ export class DebugSession {
     this.frameIndex = 0;
   }
 
+  get sourceFrame(): SourceFrame {
+    const frame = this.thread.sourceFrames()[this.frameIndex];
+    if (!frame) throw new UsageError("the thread has exited; choose another with thread X,Y,Z");
+    return frame;
+  }
+
+  /** The instruction of the chosen frame, with that frame's own source line. */
+  get place(): Place {
+    const { place, source } = this.sourceFrame;
+    return { ...place, source };
+  }
+
+  /** The call in the PTX that the chosen frame lies in. */
   get frame(): StackFrame {
-    const frame = this.thread.backtrace()[this.frameIndex];
+    const { thread, frameIndex } = this;
+    const inner = thread.sourceFrames().slice(0, frameIndex);
+    const frame = thread.backtrace()[inner.filter(({ isInlined }) => !isInlined).length];
     if (!frame) throw new UsageError("the thread has exited; choose another with thread X,Y,Z");
     return frame;
   }
 
   /** Runs to the first instruction of the first launch. */
   async start(): Promise<void> {
-    const { prepared, queue } = this.target;
+    await this.#launch(this.debugger.stopped());
+    this.debugger.stopOnEntry = false;
+  }
+
+  #launch(firstStop: Promise<Stop | undefined>): Promise<void> {
+    const { prepared, context } = this.target;
     prepared.enqueue();
-    this.#ended = queue.finish().finally(() => {
+    this.#hasEnded = false;
+    this.#ended = context.queue.finish().finally(() => {
       this.#hasEnded = true;
     });
     // Quitting disposes of the context, which fails what is left.
     this.#ended.catch(() => {});
-    await this.follow(this.debugger.stopped());
-    this.debugger.stopOnEntry = false;
+    return this.follow(firstStop);
+  }
+
+  /** Takes a thread to the line that the chosen one is at. If it may be past that line, the launches start again. */
+  async goTo(block: readonly number[], thread: readonly number[]): Promise<void> {
+    const { stop } = this;
+    const place = this.thread.place ?? stop.place;
+    const { source, pc } = place;
+    const at = source && pc > 0 ? { file: source.file, line: source.line } : { function: place.function, pc };
+    const target = { block, thread, launch: stop.launchNumber };
+    const [state, other] = [stop.blockState(block), stop.threadAt(thread)];
+    const isThisBlock = stop.thread.id.block.every((index, axis) => index === (block[axis] ?? 0));
+    if (isThisBlock && other.place === place) {
+      this.thread = other;
+      console.log(formatThread(other.id));
+      return this.showPlace(place);
+    }
+    const hasNotBegun = isThisBlock ? other.place?.pc === 0 && other.backtrace().length === 1 : state === "pending";
+    if (hasNotBegun && stop.reason !== "fault") return this.follow(this.debugger.runTo(target, at));
+    console.log("that thread has gone ahead, so the launches start again");
+    this.debugger.abandon();
+    this.target.context.dispose();
+    await this.debugger.stopped();
+    await this.#ended.catch(() => {});
+    this.target = await this.#prepare();
+    await this.#launch(this.debugger.runTo(target, at));
   }
 
   /** Waits for the next stop, through as many launches as it takes, and shows it. */
@@ -97,9 +147,10 @@ export class DebugSession {
     while (this.debugger.stop) await this.follow(this.debugger.continue());
   }
 
-  #show({ reason, breakpoint, report, launch, thread, place }: Stop): void {
+  #show({ reason, breakpoint, conditionError, report, launch, thread, place }: Stop): void {
     this.hasFailed ||= report !== undefined;
     console.log(`${reason}${breakpoint ? ` ${breakpoint.id}` : ""}: ${launch.kernel}, ${formatThread(thread.id)}`);
+    if (conditionError) console.log(`its condition cannot be tested: ${conditionError}`);
     if (report) console.log(formatReport(report));
     this.showPlace(place);
   }

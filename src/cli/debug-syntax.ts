@@ -1,5 +1,5 @@
 /** Reads the arguments of the debugger's commands. */
-import type { CodeLocation, ThreadFilter, VariableInfo } from "../emulator/index.ts";
+import type { BreakpointFilter, CodeLocation, SourceValue, VariableInfo } from "../emulator/index.ts";
 import { sourceNameOf } from "../emulator/machine/faults.ts";
 import { scalarTypes, widthOf } from "../launch/elements.ts";
 import { type ElementType, own } from "../launch/format.ts";
@@ -12,13 +12,15 @@ export function parseCoordinates(text = ""): number[] {
   return text.split(",").map(Number);
 }
 
-/** Takes `thread X,Y,Z` and `block X,Y,Z` out of the words. */
-export function takeFilter(words: string[]): ThreadFilter {
+/** Takes `thread X,Y,Z`, `block X,Y,Z` and `if CONDITION` out of the words. */
+export function takeFilter(words: string[]): BreakpointFilter {
+  const start = words.findIndex((word, at) => at > 0 && /^if\b/.test(word));
+  const condition = start < 0 ? undefined : words.splice(start).join(" ").slice("if".length).trim();
   const take = (name: string): number[] | undefined => {
     const at = words.indexOf(name, 1);
     return at < 0 ? undefined : parseCoordinates(words.splice(at, 2)[1]);
   };
-  return { thread: take("thread"), block: take("block") };
+  return { thread: take("thread"), block: take("block"), condition };
 }
 
 export const parsePcOrLabel = (text: string): number | string =>
@@ -49,20 +51,33 @@ export interface Elements {
   nameOf(index: number): string;
 }
 
-function findVariable(
-  { target, thread, frameIndex }: DebugSession,
-  name: string,
-): VariableInfo & { type?: ElementType } {
+function findVariable(session: DebugSession, name: string): (VariableInfo & { type?: ElementType }) | undefined {
+  const { target, thread } = session;
   const array = target.prepared.arrays.get(name);
   if (array) {
     const type = own(target.file.buffers, name)?.type;
     return { name, space: "global", address: array.address, size: array.byteLength, type };
   }
-  const variables = [...(thread.backtrace()[frameIndex]?.variables ?? []), ...thread.variables()];
-  const found =
-    variables.find((each) => each.name === name) ?? variables.find((each) => sourceNameOf(each.name) === name);
-  if (!found) throw new UsageError(`there is no buffer or variable ${name}; the command variables lists them`);
-  return found;
+  const variables = [...(thread.state === "exited" ? [] : session.frame.variables), ...thread.variables()];
+  return variables.find((each) => each.name === name) ?? variables.find((each) => sourceNameOf(each.name) === name);
+}
+
+/** The value of the words as a C expression, or undefined if they are for `parseElements`. */
+export function parseValue(session: DebugSession, words: readonly string[]): SourceValue | undefined {
+  const [first = "", ...rest] = words;
+  const isCountOrType = (word: string): boolean => /^\d+$/.test(word) || scalarTypes.some((type) => type === word);
+  const [, name] = /^([\w$.]+)(?:\[\d+\])?$/.exec(first) ?? [];
+  const isAddress = /^(?:global|shared|local|const|param):(?!:)/i.test(first);
+  if (first === "" || isAddress || (name && rest.length > 0 && rest.every(isCountOrType))) return undefined;
+  const memory = name && rest.length === 0 ? findVariable(session, name) : undefined;
+  try {
+    const value = session.sourceFrame.evaluate(words.join(" "));
+    // A pointer that is named after the buffer it points to stands for that buffer.
+    return memory && first === name && memory.space === "global" && value.value === memory.address ? undefined : value;
+  } catch (error) {
+    if (memory && error instanceof UsageError) return undefined;
+    throw error;
+  }
 }
 
 /** `NAME`, `NAME[INDEX]` or `SPACE:ADDRESS`, then in any order an element type and a count. */
@@ -82,8 +97,9 @@ export function parseElements(
     return { space, address, type, count: Number(count ?? 1), nameOf };
   }
   const [, name, index] = /^([^[\]]+)(?:\[(\d+)\])?$/.exec(place) ?? [];
-  if (!name) throw new UsageError("give NAME, NAME[INDEX] or SPACE:ADDRESS");
+  if (!name) throw new UsageError("give an expression, NAME, NAME[INDEX] or SPACE:ADDRESS");
   const variable = findVariable(session, name);
+  if (!variable) throw new UsageError(`there is no buffer or variable ${name}; the command variables lists them`);
   const type = given ?? variable.type ?? (variable.size % 4 === 0 ? "u32" : "u8");
   const first = Number(index ?? 0);
   const length = Math.floor(variable.size / widthOf(type));

@@ -1,10 +1,10 @@
 import { createInterface } from "node:readline";
 import { Debugger, Profiler } from "../emulator/index.ts";
+import { type Context, createContext } from "../index.ts";
 import { prepareLaunchFile } from "../launch/run.ts";
 import { UsageError } from "../runtime/errors.ts";
 import { carryOut } from "./debug-commands.ts";
-import { DebugSession } from "./debug-session.ts";
-import { withContext } from "./device.ts";
+import { DebugSession, type DebugTarget } from "./debug-session.ts";
 import { readCase } from "./files.ts";
 
 export interface DebugFlags {
@@ -42,16 +42,23 @@ async function converse(session: DebugSession): Promise<void> {
 /** Returns whether no launch has failed. */
 export async function debug(path: string, { ptx, sanitize }: DebugFlags): Promise<boolean> {
   const { file, folder, source, readFile } = await readCase(path, ptx);
-  const tools = { debugger: new Debugger({ stopOnEntry: true }), profiler: new Profiler() };
-  const emulator = { checkers: sanitize, debugger: tools.debugger, tracers: [tools.profiler] };
-  return withContext(
-    { device: "emulator" },
-    { emulator, onPrint: (text) => process.stdout.write(text) },
-    async (context) => {
-      const prepared = await prepareLaunchFile(context, file, { module: await context.loadModule(source), readFile });
-      const session = new DebugSession({ ...tools, file, folder, prepared, queue: context.queue });
-      await converse(session);
-      return !session.hasFailed;
-    },
-  );
+  const tool = new Debugger({ stopOnEntry: true });
+  let context: Context | undefined;
+  const prepare = async (): Promise<DebugTarget> => {
+    const profiler = new Profiler();
+    context = await createContext({
+      device: "emulator",
+      emulator: { checkers: sanitize, debugger: tool, tracers: [profiler] },
+      onPrint: (text) => process.stdout.write(text),
+    });
+    const prepared = await prepareLaunchFile(context, file, { module: await context.loadModule(source), readFile });
+    return { debugger: tool, profiler, file, folder, prepared, context };
+  };
+  try {
+    const session = new DebugSession(await prepare(), prepare);
+    await converse(session);
+    return !session.hasFailed;
+  } finally {
+    context?.dispose();
+  }
 }

@@ -1,3 +1,4 @@
+import { demangle } from "../../ptx/demangle.ts";
 import { reachFrom } from "../../ptx/reach.ts";
 import { UsageError } from "../../runtime/errors.ts";
 import { placeOf } from "../machine/faults.ts";
@@ -111,13 +112,17 @@ export class Stop {
     });
   }
 
-  /** The code of a function of the kernel's module. The default is the one that stopped. */
+  /** The code of a function that the kernel reaches, by its name in the PTX or the source. The default is the one that stopped. */
   code(name: string = this.place.function): FunctionCode {
     const { executable } = this.#cause.warp.grid;
-    const reachable = [...reachFrom(executable.linked.module, executable.linked.entry).functions].find(
-      (each) => each.name === name,
+    const defined = [...reachFrom(executable.linked.module, executable.linked.entry).functions].filter(
+      ({ body }) => body,
     );
-    if (!reachable?.body) throw new UsageError(`${this.launch.kernel} reaches no function ${name} that has a body`);
-    return new FunctionCode(executable, executable.routineOf(reachable));
+    const exact = defined.filter((each) => each.name === name);
+    const matches =
+      exact.length > 0 ? exact : defined.filter((each) => `::${demangle(each.name)?.name ?? ""}`.endsWith(`::${name}`));
+    if (matches.length === 0) throw new UsageError(`${this.launch.kernel} reaches no function ${name} that has a body`);
+    if (matches.length > 1) throw new UsageError(`${name} may mean ${matches.map((each) => each.name).join(" or ")}`);
+    return new FunctionCode(executable, executable.routineOf(matches[0]));
   }
 }
