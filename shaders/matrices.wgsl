@@ -5,6 +5,11 @@ fn matrix_f16(word: u32) -> vec2f {
   return vec2f(f16_to_f32(word & 0xffffu), f16_to_f32(word >> 16u));
 }
 
+// OpenGL ES gives this built-in's result medium precision, and with it any arithmetic in the same expression.
+fn matrix_f16_unpack(word: u32) -> vec2f {
+  return unpack2x16float(word);
+}
+
 fn matrix_bf16(word: u32) -> vec2f {
   return bitcast<vec2f>(vec2u(word << 16u, word & 0xffff0000u));
 }

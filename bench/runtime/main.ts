@@ -27,7 +27,9 @@ async function main(): Promise<boolean> {
   const program = new Command("npm run bench:runtime --")
     .description("Times the runtime beside raw WebGPU on the same device. The soak always runs in Node.")
     .addArgument(
-      new Argument("[parts...]").choices(["launches", "transfers", "sweep", "soak"]).default(["launches", "transfers"]),
+      new Argument("[parts...]")
+        .choices(["launches", "transfers", "sweep", "watchdog", "soak"])
+        .default(["launches", "transfers"]),
     )
     .addOption(new Option("--host <name>").choices(["chromium", "node"]).default("chromium"))
     .addOption(new Option("--adapter <name>").choices(adapters).default("gpu"))
@@ -46,7 +48,7 @@ async function main(): Promise<boolean> {
       host === "node" || part === "soak" ? startWorker(adapter) : await startBrowser("chromium", adapter, page);
     const lines = await remote.send({ part, baseline, shrink }).finally(() => remote.close());
     for (const { name, figure, met } of lines)
-      console.log(`${name.padEnd(24)}${figure}${met === false ? "  MISSED" : ""}`);
+      console.log(`${name.padEnd(26)}${figure}${met === false ? "  MISSED" : ""}`);
     allMet &&= lines.every(({ met }) => met !== false);
   }
   return allMet;

@@ -24,7 +24,7 @@ export interface Line {
 }
 
 export interface Request {
-  readonly part: "launches" | "sweep" | "transfers" | "soak";
+  readonly part: "launches" | "sweep" | "transfers" | "watchdog" | "soak";
   readonly baseline: boolean;
   /** Divides all counts and sizes, to try the benchmark on a software adapter. */
   readonly shrink: number;

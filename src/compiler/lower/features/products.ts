@@ -43,7 +43,7 @@ function factorTypes(instruction: Instruction): string[] {
 function dotProduct(context: Lowering, instruction: Instruction, types: string[]): (x: string, y: string) => string {
   if (types[0] === "b1") return (x, y) => `i32(countOneBits(${x} ${has(instruction, "xor") ? "^" : "&"} ${y}))`;
   const [left, right] = types.map((type) =>
-    type === "f16" && trusts(context, "halfConversions") ? "unpack2x16float" : `matrix_${type}`,
+    type === "f16" && trusts(context, "halfConversions") ? "matrix_f16_unpack" : `matrix_${type}`,
   );
   const dot = (x: string, y: string): string => `dot(${left}(${x}), ${right}(${y}))`;
   return elementBits[types[0]] === 4 ? (x, y) => `${dot(x, y)} + ${dot(`${x} >> 4u`, `${y} >> 4u`)}` : dot;
