@@ -97,6 +97,8 @@ export interface Launch extends OperationBase {
   readonly control?: LaunchControl;
   /** What `Backend.prepare` returned. */
   plan?: LaunchPlan;
+  /** What the backend knows of its time, kept from `admit` to `submit` and from one replay to the next. */
+  timing?: object;
 }
 
 export interface Write extends OperationBase {

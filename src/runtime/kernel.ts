@@ -137,6 +137,7 @@ export class Kernel<Arguments extends readonly KernelArgument[] = readonly Kerne
       pointerOffsets,
       control,
       plan: undefined,
+      timing: undefined,
     };
     if (!core.scheduler.lost) launch.plan = core.backend.prepare?.(launch);
     return launch;

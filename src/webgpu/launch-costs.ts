@@ -1,7 +1,7 @@
 import type { Launch } from "../runtime/backend.ts";
 
 /** A measurement speaks for launches up to this many times its size. */
-const MAX_GROWTH = 2;
+export const MAX_GROWTH = 2;
 /** Larger words count alike: they are seeds, hashes and the bits of floats far more often than counts. */
 const MAX_SIZE = 2 ** 26;
 /** From here a measurement does not speak for much smaller launches, which it would have sliced for nothing. */
@@ -22,10 +22,12 @@ export interface Sample {
   uses: number;
 }
 
+const sizeOfWord = (word: number): number => (word > MAX_SIZE || word < -MAX_SIZE ? MAX_SIZE : Math.abs(word));
+
 export function readSizes({ block, parameters, pointerOffsets }: Launch, blocks: number, into: Sizes): void {
   into[0] = blocks;
   into[1] = block[0] * block[1] * block[2];
-  for (let at = 0; at < parameters.length; at++) into[2 + at] = Math.min(Math.abs(parameters[at] | 0), MAX_SIZE);
+  for (let at = 0; at < parameters.length; at++) into[2 + at] = sizeOfWord(parameters[at] | 0);
   // A pointer's high word is only the name of its allocation.
   for (let at = 0; at < pointerOffsets.length; at++) into[3 + (pointerOffsets[at] >> 2)] = 0;
 }
@@ -37,7 +39,10 @@ function growth(from: Readonly<Sizes>, to: Readonly<Sizes>): number {
   return factor;
 }
 
-const covers = (larger: Readonly<Sizes>, smaller: Readonly<Sizes>): boolean => growth(larger, smaller) <= MAX_GROWTH;
+function covers(larger: Readonly<Sizes>, smaller: Readonly<Sizes>): boolean {
+  for (let at = 0; at < smaller.length; at++) if (smaller[at] > MAX_GROWTH * larger[at]) return false;
+  return true;
+}
 
 export const predictMs = (sample: Sample, sizes: Readonly<Sizes>): number => sample.ms * growth(sample.sizes, sizes);
 
@@ -48,7 +53,8 @@ export class LaunchCosts {
 
   /** The tightest bound on a launch's time, if any is known. */
   find(sizes: Readonly<Sizes>): Sample | undefined {
-    for (const sample of this.#samples) {
+    for (let at = 0; at < this.#samples.length; at++) {
+      const sample = this.#samples[at];
       if (covers(sample.sizes, sizes) && (sample.ms < COSTLY_MS || covers(sizes, sample.sizes))) return sample;
     }
     return undefined;

@@ -7,7 +7,7 @@ import type { Shader } from "../compiler/plan.ts";
 import type { Job, KernelCode, Launch, Operation } from "../runtime/backend.ts";
 import { infoOf, isSoftware } from "./abilities.ts";
 import { volumeOf } from "./dispatches.ts";
-import { LaunchCosts, predictMs, readSizes, type Sample, type Sizes } from "./launch-costs.ts";
+import { LaunchCosts, MAX_GROWTH, predictMs, readSizes, type Sample, type Sizes } from "./launch-costs.ts";
 import type { Pools } from "./pools.ts";
 import type { Services } from "./services.ts";
 import { SUBMISSION_MS, type Submission } from "./submission.ts";
@@ -17,6 +17,8 @@ const BLIND_SLICES = 64;
 /** So many launches of a kernel run on a guess. Further ones wait for their times. */
 const MAX_GUESSES = 4;
 const FRESH_MS = 250;
+/** A launch this short keeps the sample that it was matched with, as a tighter one would change nothing. */
+const SHORT_MS = SUBMISSION_MS / 1000;
 /** The host's clock counts other work too, so it is not believed beyond this. */
 const MAX_HOST_MS = 256 * SUBMISSION_MS;
 
@@ -49,12 +51,22 @@ export class WatchdogGuard {
 
   /** What an operation must wait for, so that a burst of launches of unknown cost is not sliced blindly throughout. */
   admit(operation: Operation): Promise<void> | undefined {
-    if (operation.kind === "launch") return this.#admit([operation]);
-    return operation.kind === "sequence" ? this.#admit(operation.steps) : undefined;
+    if (operation.kind === "launch") return this.#isGuess(operation) ? this.#admitGuesses([operation]) : undefined;
+    if (operation.kind !== "sequence") return undefined;
+    return this.#admitGuesses(
+      operation.steps.filter((step) => step.kind === "launch" && this.#isGuess(step)) as Launch[],
+    );
   }
 
   /** Has `encode` encode `blocks` blocks of a launch, which are predicted to take `ms`. */
   pace(submission: Submission, launch: Launch, job: Job, blocks: number, encode: (ms: number) => void): void {
+    const matched = launch.timing as Sample | undefined;
+    if (matched && matched.ms < SHORT_MS && submission.openedAt < matched.staleAt) {
+      matched.uses++;
+      encode(MAX_GROWTH * matched.ms);
+      return;
+    }
+    launch.timing = undefined;
     const history = this.#historyOf(launch, blocks);
     const sample = history.costs.find(history.sizes);
     if (submission.isForeign) {
@@ -71,19 +83,20 @@ export class WatchdogGuard {
     }
   }
 
-  #admit(steps: readonly Operation[]): Promise<void> | undefined {
-    let guesses: History[] | undefined;
-    for (const step of steps) {
-      if (step.kind !== "launch" || step.plan?.iterative) continue;
-      const history = this.#historyOf(step, volumeOf(step.grid));
-      const sample = history.costs.find(history.sizes);
-      // Without timestamps, a long time may have been spent waiting behind other kernels.
-      if (sample && (this.pools.clock || sample.ms < SUBMISSION_MS)) continue;
-      if (history.admitted >= MAX_GUESSES) return this.#nextMeasurement(history);
-      guesses ??= [];
-      guesses.push(history);
-    }
-    if (guesses) for (const history of guesses) history.admitted++;
+  #isGuess(launch: Launch): boolean {
+    if (launch.timing || launch.plan?.iterative) return false;
+    const { costs, sizes } = this.#historyOf(launch, volumeOf(launch.grid));
+    const sample = costs.find(sizes);
+    if (sample && sample.ms < SHORT_MS) launch.timing = sample;
+    // Without timestamps, a long time may have been spent waiting behind other kernels.
+    return !sample || (!this.pools.clock && sample.ms >= SUBMISSION_MS);
+  }
+
+  #admitGuesses(launches: readonly Launch[]): Promise<void> | undefined {
+    const histories = launches.map(({ code }) => this.#histories.get(code) as History);
+    const full = histories.find(({ admitted }) => admitted >= MAX_GUESSES);
+    if (full) return this.#nextMeasurement(full);
+    for (const history of histories) history.admitted++;
     return undefined;
   }
 
