@@ -18,8 +18,30 @@ import { GlobalMemory, Region } from "./machine/memory.ts";
 import { checkEmulatorOptions, type EmulatorOptions } from "./options.ts";
 import { canShareMemory, defaultWorkers, WorkerPool } from "./workers/pool.ts";
 
-interface HostAllocation extends Allocation {
-  readonly region: Region;
+/** Kernels can reach it only once its address has been given out, so that a pointer which strays into it faults. */
+class HostAllocation implements Allocation {
+  readonly id: number;
+  readonly bytes: number;
+  readonly label: string;
+  #exposed = false;
+
+  constructor(
+    private readonly memory: GlobalMemory,
+    readonly region: Region,
+  ) {
+    this.id = region.id;
+    this.bytes = region.size;
+    this.label = region.label;
+  }
+
+  get exposed(): boolean {
+    return this.#exposed;
+  }
+
+  set exposed(exposed: boolean) {
+    if (exposed && !this.#exposed) this.memory.add(this.region);
+    this.#exposed = exposed;
+  }
 }
 
 const regionOf = (allocation: Allocation): Region => (allocation as HostAllocation).region;
@@ -52,12 +74,12 @@ class EmulatorBackend implements Backend {
     const region = new Region("global", id, label, bytes, storage);
     if (initial) region.bytes.set(initial);
     else this.#instruments.checkers?.allocated(region);
-    this.#memory.add(region);
-    return { id, bytes, label, exposed: true, region };
+    return new HostAllocation(this.#memory, region);
   }
 
   prepare(launch: Launch): undefined {
     this.#launcher.check(launch);
+    for (const allocation of launch.allocations) allocation.exposed = true;
   }
 
   submit(jobs: readonly Job[]): Promise<void> {

@@ -47,9 +47,10 @@ export class AddressSpace {
     return allocation;
   }
 
-  /** The allocation that an address points into, or a little before. */
+  /** The allocation that an address points into, or a little before. Bits that were never given out are no address. */
   find(low: number, high: number): Allocation | undefined {
-    return this.#live.get(low >= 2 ** 31 ? high + 1 : high)?.allocation;
+    const allocation = this.#live.get(low >= 2 ** 31 ? high + 1 : high)?.allocation;
+    return allocation?.exposed ? allocation : undefined;
   }
 
   retain(allocation: Allocation): void {

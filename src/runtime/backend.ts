@@ -18,7 +18,7 @@ export interface Allocation {
   readonly bytes: number;
   /** What messages call it. */
   readonly label: string;
-  /** A pointer in memory may lead to it. A backend that does not track escaping pointers starts with `true`. */
+  /** A pointer in memory may lead to it. A backend that does not track stored pointers sets it for every argument. */
   exposed: boolean;
   /** Present until the device has said whether the memory exists. Never rejects. */
   pending?: Promise<void>;

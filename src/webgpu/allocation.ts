@@ -29,10 +29,15 @@ export class GpuAllocation implements Allocation {
   readonly label: string;
   binding: Required<GPUBufferBinding>;
   place: (() => void) | undefined;
+  /** A kernel may hold its address, so the pointer table lists it. A pointer that strays into any other faults. */
+  isListed = false;
   #exposed = false;
 
   constructor(
-    private readonly memory: { countExposed(store: Store, change: number): void },
+    private readonly memory: {
+      countExposed(store: Store, change: number): void;
+      list(allocation: GpuAllocation): void;
+    },
     public store: Store,
     offset: number,
     { id, bytes, label }: AllocationRequest,
@@ -62,6 +67,7 @@ export class GpuAllocation implements Allocation {
   set exposed(exposed: boolean) {
     if (exposed !== this.#exposed) this.memory.countExposed(this.store, exposed ? 1 : -1);
     this.#exposed = exposed;
+    if (exposed && !this.isListed) this.memory.list(this);
   }
 
   moveTo(store: Store, offset: number): void {

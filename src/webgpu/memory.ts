@@ -96,6 +96,13 @@ export class GpuMemory {
     if (!spares.includes(store)) this.#drop(store);
   }
 
+  /** Enters an allocation in the pointer table, now or when it gets its place. */
+  list(allocation: GpuAllocation): void {
+    const { id, store, offset, bytes } = allocation;
+    allocation.isListed = true;
+    if (store.kind !== "deferred") this.table.set(id, store.number, offset, bytes);
+  }
+
   countExposed(store: Store, change: number): void {
     if (store.kind === "deferred") return;
     store.exposedAllocations += change;
@@ -120,10 +127,10 @@ export class GpuMemory {
   }
 
   #occupy(allocation: GpuAllocation, initial: Uint8Array | undefined): void {
-    const { id, store, offset, bytes } = allocation;
+    const { store } = allocation;
     if (this.#vacant.delete(store)) this.#clear(allocation, initial?.length ?? 0);
     else this.pin(store);
-    this.table.set(id, store.number, offset, bytes);
+    if (allocation.isListed) this.list(allocation);
     if (initial?.length) this.#initialise(allocation, initial);
   }
 

@@ -94,6 +94,7 @@ export class PtxKernel implements GpuKernel {
       const uniform = allocation === this.code.constants.allocation && (store.buffer.usage & Usage.uniform) !== 0;
       return { offset, allocation: numberIn(allocations, allocation), buffer: numberIn(stores, store), uniform };
     });
+    for (const allocation of allocations) if (!allocation.isListed) this.services.memory.list(allocation);
     const { block, dynamicSharedBytes, cooperative } = launch;
     return new PtxPlan(
       this,
