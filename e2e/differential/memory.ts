@@ -3,6 +3,7 @@
  * array. It reads those of others only between barriers.
  */
 import { integer, keep, keepPredicate, predicate } from "./expressions.ts";
+import { disguise } from "./pointers.ts";
 import { Level, type Scope, type Width, type Writer } from "./writer.ts";
 
 export const SLICE_BYTES = 16;
@@ -136,6 +137,15 @@ function movePointer(w: Writer, scope: Scope): void {
   );
 }
 
+function accessInDisguise(w: Writer, scope: Scope): void {
+  const slice: Slice = w.features.generic
+    ? { space: "", base: disguise(w, scope, genericPointer(w), genericPointer(w)) }
+    : { space: "global", base: disguise(w, scope, w.random.oneOf("%first %second"), w.random.oneOf("%first %second")) };
+  const shape = shapeOf(w);
+  const transfer = scope.reading || w.random.chance(0.5) ? load : store;
+  transfer(w, suffix(slice), shape, address(w, slice, bytesOf(shape), SLICE_BYTES));
+}
+
 function count(w: Writer): void {
   const cell = w.random.below(counterOperations.length);
   const operation = counterOperations[cell];
@@ -208,6 +218,7 @@ export function access(w: Writer, scope: Scope): void {
     [!reading && features.narrow && 1, writeByte],
     [!reading && features.narrow && 1, () => addNarrow(w)],
     [features.generic && 4, () => movePointer(w, scope)],
+    [features.pointerArithmetic && 10, () => accessInDisguise(w, scope)],
     [!reading && features.atomics && 3, () => count(w)],
     [!reading && features.atomics && 2, () => exchangeOwn(w)],
     [reading ? 8 : false, () => readPeer(w, reading ?? "warp")],

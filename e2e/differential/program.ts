@@ -19,6 +19,7 @@ export const featureOdds = {
   narrow: 0.4,
   generic: 0.35,
   storedPointers: 0.15,
+  pointerArithmetic: 0.25,
   atomics: 0.25,
   barriers: 0.6,
   warps: 0.5,
