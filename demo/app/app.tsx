@@ -10,6 +10,7 @@ const pages = [
   { id: "gallery", title: "Gallery", load: async () => (await import("../gallery/gallery.tsx")).Gallery },
   { id: "workbench", title: "Workbench", load: async () => (await import("../workbench/workbench.tsx")).Workbench },
   { id: "policies", title: "Policies", load: async () => (await import("../policies/policies.tsx")).Policies },
+  { id: "self-test", title: "Self-test", load: async () => (await import("../self-test/self-test.tsx")).SelfTest },
 ];
 
 const currentPage = (): (typeof pages)[number] => pages.find(({ id }) => id === route.value.page) ?? pages[0];

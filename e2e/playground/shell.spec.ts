@@ -37,7 +37,8 @@ test("every page fits a phone, and the keyboard reaches the workbench's views", 
   await hideWebGpu(page);
   await page.setViewportSize({ width: 360, height: 740 });
   await page.goto(siteUrl);
-  for (const [name, content] of Object.entries({ Gallery: ".readout", Policies: ".devices", Workbench: ".image" })) {
+  const pages = { Gallery: ".readout", Policies: ".devices", "Self-test": ".cases", Workbench: ".image" };
+  for (const [name, content] of Object.entries(pages)) {
     await page.getByRole("link", { name }).press("Enter");
     await expect(page.locator(content)).toBeVisible();
     expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(360);

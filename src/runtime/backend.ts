@@ -208,6 +208,7 @@ export interface ImageShape {
 /** What only a WebGPU device can do. */
 export interface Graphics {
   readonly device: GPUDevice;
+  readonly traits: object;
   bindingOf(allocation: Allocation): Required<GPUBufferBinding>;
   /** Rejects with a `CompileError`. */
   loadWgsl(wgsl: string, file: string): Promise<object>;

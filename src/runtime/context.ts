@@ -100,6 +100,11 @@ export class Context extends Resource {
     return this.core.backend.graphics?.device;
   }
 
+  /** For bug reports: what the compiler assumes of the device, after probing it. Its fields may change in any release. */
+  get traits(): Readonly<Record<string, unknown>> {
+    return { ...structuredClone(this.core.backend.graphics?.traits) };
+  }
+
   /** What its live arrays, images and modules hold, and the disposed ones that commands not yet submitted keep alive. */
   get memoryUsage(): MemoryUsage {
     const { liveAllocations, liveBytes } = this.core.addresses;

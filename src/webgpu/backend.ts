@@ -104,6 +104,7 @@ class WebGpuBackend implements Backend {
     this.#stopWatching = watchForLoss(device, services.host);
     this.graphics = {
       device,
+      traits: services.target,
       bindingOf: (allocation) => {
         allocation.place?.();
         return (allocation as GpuAllocation).binding;
