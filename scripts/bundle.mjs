@@ -21,6 +21,22 @@ const asViteDoes = {
 };
 
 /**
+ * Node cannot load a worker's script as TypeScript. Where nothing is built, a whole program's worker therefore gets its
+ * script from a data URL.
+ */
+export const inlineProgramWorker = {
+  name: "inline-program-worker",
+  enforce: /** @type {const} */ ("pre"),
+  /** @param {string} code @param {string} id */
+  async transform(code, id) {
+    if (id !== `${root}src/program/spawn.ts`) return undefined;
+    const script = `${await bundle(`${root}src/program/worker.ts`, "browser")}\n//# sourceURL=worker.js`;
+    const url = `data:text/javascript;base64,${Buffer.from(script).toString("base64")}`;
+    return `${code.replaceAll('"./worker.ts", import.meta.url', "script")}\nconst script = "${url}";`;
+  },
+};
+
+/**
  * One self-contained module from a TypeScript entry. Only Dawn and the test tools stay outside it. An import that ends
  * in `?page` gives the text of that module's own bundle for a browser.
  *
@@ -30,7 +46,8 @@ const asViteDoes = {
  */
 export async function bundle(input, platform) {
   const external = ["webgpu", "playwright-core", "vite"];
-  const build = await rolldown({ input, platform, external, plugins: [asViteDoes], transform: { target: "es2022" } });
+  const plugins = [asViteDoes, inlineProgramWorker];
+  const build = await rolldown({ input, platform, external, plugins, transform: { target: "es2022" } });
   const { output } = await build.generate({ format: "es", codeSplitting: false });
   await build.close();
   return output[0].code;

@@ -10,6 +10,7 @@ export const entryPoints = {
   emulator: "src/emulator/index.ts",
   launch: "src/launch/index.ts",
   node: "src/node/index.ts",
+  program: "src/program/index.ts",
   stf: "src/stf/index.ts",
   vite: "src/vite/index.ts",
 };

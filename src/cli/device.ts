@@ -9,22 +9,25 @@ export interface DeviceFlags {
   readonly sanitize?: boolean;
 }
 
-/** Runs `work` on a context that the flags describe. */
-export async function withContext<T>(
-  { device, baseline, exact, generalForms, sanitize }: DeviceFlags,
-  options: ContextOptions,
-  work: (context: Context) => Promise<T>,
-): Promise<T> {
+export function contextOptionsOf({ device, baseline, exact, generalForms, sanitize }: DeviceFlags): ContextOptions {
   if (sanitize && device === "webgpu") throw new UsageError("--sanitize runs on the emulator: drop --device webgpu");
-  const context = await createContext({
+  return {
     device: sanitize ? "emulator" : device,
     baseline,
     exact,
     generalForms,
     emulator: { checkers: sanitize },
     onFallback: (reason) => console.error(`note: running on the emulator: ${reason}`),
-    ...options,
-  });
+  };
+}
+
+/** Runs `work` on a context that the flags describe. */
+export async function withContext<T>(
+  flags: DeviceFlags,
+  options: ContextOptions,
+  work: (context: Context) => Promise<T>,
+): Promise<T> {
+  const context = await createContext({ ...contextOptionsOf(flags), ...options });
   try {
     return await work(context);
   } finally {

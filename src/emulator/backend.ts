@@ -58,7 +58,7 @@ class EmulatorBackend implements Backend {
   constructor(host: BackendHost, options: EmulatorOptions, instruments: Instruments) {
     const isObserved = Boolean(instruments.checkers ?? instruments.trace ?? options.debugger);
     const threads = isObserved || !canShareMemory() ? 1 : (options.workers ?? defaultWorkers());
-    this.#memory = new GlobalMemory(host.settings.heapBytes);
+    this.#memory = new GlobalMemory(host.settings);
     this.#instruments = instruments;
     this.#pool = threads > 1 ? new WorkerPool(threads - 1) : undefined;
     this.#launcher = new Launcher(host, options, this.#memory, instruments, this.#pool);

@@ -41,6 +41,10 @@ export class Context extends Resource {
   readonly lost: Promise<Error>;
   /** @internal */
   readonly core: Core;
+  /** @internal A whole program raises its limits while it runs. */
+  readonly settings: { -readonly [Name in keyof BackendSettings]: BackendSettings[Name] };
+  /** @internal A whole program takes over `printf` while it runs. */
+  onPrint: (text: string) => void;
   #lose: (error: Error) => void = () => {};
   #arrays = 0;
 
@@ -54,7 +58,7 @@ export class Context extends Resource {
     const opened: Promise<Context> = Promise.resolve(
       factory({
         settings,
-        print: listeners.onPrint,
+        print: (text) => context.onPrint(text),
         allocate: (bytes, label) => context.core.addresses.allocate({ bytes, label }),
         // A device that was lost from the start says so before its context exists.
         lose: (error) => void opened.then((each) => each.#lose(error)),
@@ -67,8 +71,8 @@ export class Context extends Resource {
   private constructor(
     device: Device,
     backend: Backend,
-    { profiling }: BackendSettings,
-    { onUnhandledError }: Listeners,
+    settings: BackendSettings,
+    { onPrint, onUnhandledError }: Listeners,
   ) {
     super(
       new References("the context", () => {
@@ -76,7 +80,10 @@ export class Context extends Resource {
         backend.dispose();
       }),
     );
+    const { profiling } = settings;
     this.device = device;
+    this.settings = settings;
+    this.onPrint = onPrint;
     this.core = new Core(backend, this.references, onUnhandledError, (core) => new Queue(core, { profiling }, true));
     this.lost = new Promise((resolve) => {
       this.#lose = (error) => {

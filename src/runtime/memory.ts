@@ -72,6 +72,13 @@ export class DeviceMemory<T extends TypedArray = TypedArray> extends Resource {
     return this.core.queue.fill(this, value, options);
   }
 
+  /** @internal Rejects if the device then says that it had no room. */
+  async whenAllocated(): Promise<void> {
+    const { allocation } = this.range;
+    await allocation.pending;
+    if (allocation.error) throw allocation.error;
+  }
+
   /** @internal */
   boxWithin(shape: RegionShape): DeviceMemory<T> {
     const { offset = 0, width, height = 1, depth = 1, rowPitch = width, slicePitch = rowPitch * height } = shape;

@@ -51,12 +51,12 @@ export class GlobalMemory {
   readonly regions = new Map<number, Region>();
   /** The labels of the latest allocations to have been freed. */
   readonly freed = new Map<number, string>();
-  readonly #heapBytes: number;
+  readonly #limits: { readonly heapBytes: number };
   #heapUsed = 0;
   #heapBlocks = 0;
 
-  constructor(heapBytes: number) {
-    this.#heapBytes = heapBytes;
+  constructor(limits: { readonly heapBytes: number }) {
+    this.#limits = limits;
   }
 
   get hasHeapBlocks(): boolean {
@@ -77,7 +77,7 @@ export class GlobalMemory {
 
   /** Undefined when the heap is full. */
   malloc(size: number, label: string): Region | undefined {
-    if (this.#heapUsed + heapCost(size) > this.#heapBytes) return undefined;
+    if (this.#heapUsed + heapCost(size) > this.#limits.heapBytes) return undefined;
     this.#heapUsed += heapCost(size);
     const serial = this.#heapBlocks++;
     const low = FIRST_LOW_ID + (serial % (FIRST_ALLOCATION_ID - FIRST_LOW_ID));

@@ -13,7 +13,7 @@ let executable: Executable;
 function work({ linked, launch, regions, freed, queue: buffer, slot }: Assignment): Outcome {
   const queue = new WorkQueue(buffer, slot);
   const printed: Printed[] = [];
-  const memory = new GlobalMemory(0);
+  const memory = new GlobalMemory({ heapBytes: 0 });
   for (const { id, label, size, storage } of regions) memory.add(new Region("global", id, label, size, storage));
   for (const [id, label] of freed) memory.freed.set(id, label);
   try {

@@ -1,0 +1,47 @@
+import { basename, extname } from "node:path";
+import { runProgram } from "../program/index.ts";
+import { UsageError } from "../runtime/errors.ts";
+import { contextOptionsOf, type DeviceFlags } from "./device.ts";
+import { readInput } from "./files.ts";
+
+export interface ProgramFlags extends DeviceFlags {
+  readonly dir?: readonly string[];
+}
+
+/** What a shell shows for a process that wrote to a closed pipe. */
+const BROKEN_PIPE = 141;
+
+async function load(files: readonly string[]): Promise<Uint8Array> {
+  if (files.length > 1) throw new UsageError("a built program runs alone; put its arguments after --");
+  return readInput(files[0]);
+}
+
+/** Runs a whole program, from its sources or as built, and returns its exit status. */
+export async function runWholeProgram(
+  files: readonly string[],
+  args: readonly string[],
+  flags: ProgramFlags,
+): Promise<number> {
+  const context = contextOptionsOf(flags);
+  const program = await load(files);
+  const readerLeft = new AbortController();
+  process.stdout.once("error", () => readerLeft.abort());
+  try {
+    const { status, fault } = await runProgram(program, {
+      context,
+      name: `./${basename(files[0], extname(files[0]))}`,
+      args,
+      env: process.env as Record<string, string>,
+      // Only a program that reads its input opens it.
+      stdin: { [Symbol.asyncIterator]: () => process.stdin[Symbol.asyncIterator]() },
+      folders: flags.dir,
+      onStdout: (bytes) => process.stdout.write(bytes),
+      onStderr: (bytes) => process.stderr.write(bytes),
+      signal: readerLeft.signal,
+    });
+    return status || (flags.sanitize && fault ? 1 : 0);
+  } catch (error) {
+    if (readerLeft.signal.aborted) return BROKEN_PIPE;
+    throw error;
+  }
+}

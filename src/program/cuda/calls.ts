@@ -1,0 +1,111 @@
+/** Gathers the runtime API's calls as a program's imports, and keeps CUDA's rules for errors. */
+import type { Dim3 } from "../../ptx/types.ts";
+import type { Blocking } from "../channel.ts";
+import { pointer, sizeOf, sizeT } from "../structs.ts";
+import { deviceCalls } from "./device-calls.ts";
+import { codeOf, Failure, fail, wordsFor } from "./errors.ts";
+import { graphCalls } from "./graph-calls.ts";
+import { dim3, launchCalls } from "./launch-calls.ts";
+import { memoryCalls } from "./memory-calls.ts";
+import type { Calls, Cuda } from "./state.ts";
+import { streamCalls } from "./stream-calls.ts";
+import { textureCalls } from "./texture-calls.ts";
+import { transferCalls } from "./transfer-calls.ts";
+
+type Imports = Record<
+  string,
+  (...args: never[]) => Blocking<number | bigint | undefined> | number | bigint | undefined
+>;
+
+/** These still work after a kernel's fault. */
+const WITHOUT_CONTEXT = /^cuda(DeviceReset|ThreadExit|[GS]etDevice|DeviceGetAttribute|CreateChannelDesc|\w+GetVersion)/;
+
+/** What clang's code calls to register kernels and variables, and for `<<<grid, block>>>`. */
+function compilerCalls(cuda: Cuda): Imports {
+  const { memory } = cuda;
+  const configurations: { grid: Dim3; block: Dim3; shared: number; stream: bigint }[] = [];
+  const registered = (file: bigint, name: bigint): { file: number; name: string } => ({
+    file: Number(file),
+    name: memory.constantText(name),
+  });
+  return {
+    // In place of a binary, each file has its index among the program's modules. That serves as its handle.
+    *__cudaRegisterFatBinary(wrapper: bigint) {
+      return BigInt(Number.parseInt(memory.constantText(yield* memory.read(pointer, wrapper + 8n)), 10));
+    },
+    __cudaRegisterFatBinaryEnd: () => undefined,
+    __cudaUnregisterFatBinary: () => undefined,
+    __cudaRegisterFunction(file: bigint, stub: bigint, name: bigint) {
+      cuda.registeredKernels.set(stub, registered(file, name));
+      return 0;
+    },
+    *__cudaRegisterVar(file: bigint, address: bigint, name: bigint) {
+      yield* cuda.registerVariable(address, registered(file, name));
+      return undefined;
+    },
+    *__cudaPushCallConfiguration(gridAddress: bigint, blockAddress: bigint, shared: bigint, stream: bigint) {
+      const [grid, block] = [yield* memory.read(dim3, gridAddress), yield* memory.read(dim3, blockAddress)];
+      configurations.push({ grid, block, shared: sizeOf(shared), stream });
+      return 0;
+    },
+    *__cudaPopCallConfiguration(grid: bigint, block: bigint, shared: bigint, stream: bigint) {
+      const configuration = configurations.pop();
+      if (!configuration) return codeOf("MissingConfiguration");
+      yield* memory.write(dim3, grid, configuration.grid);
+      yield* memory.write(dim3, block, configuration.block);
+      yield* memory.write(sizeT, shared, configuration.shared);
+      yield* memory.write(pointer, stream, configuration.stream);
+      return 0;
+    },
+  };
+}
+
+function errorCalls(cuda: Cuda): Imports {
+  const { memory } = cuda;
+  const texts = new Map<string, number>();
+  const lastError = (): number => codeOf(cuda.link.sticky ?? cuda.lastError);
+
+  function constant(text: string): bigint {
+    const at = texts.get(text) ?? memory.allocate(text.length + 1);
+    if (at) memory.bytes.set(new TextEncoder().encode(`${text}\0`), at);
+    texts.set(text, at);
+    return BigInt(at);
+  }
+
+  return {
+    cudaPeekAtLastError: lastError,
+    cudaGetLastError() {
+      const code = lastError();
+      cuda.lastError = "Success";
+      return code;
+    },
+    cudaGetErrorName: (code: number) => constant(wordsFor(code).name),
+    cudaGetErrorString: (code: number) => constant(wordsFor(code).text),
+  };
+}
+
+function withErrorCode(cuda: Cuda, name: string, call: Calls[string]): Imports[string] {
+  const needsContext = !WITHOUT_CONTEXT.test(name);
+  return function* (...args) {
+    try {
+      if (needsContext && cuda.link.sticky) fail(cuda.link.sticky);
+      const steps = call(...args);
+      if (steps) yield* steps;
+      return 0;
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      if (error.name !== "NotReady") cuda.lastError = error.name;
+      return codeOf(error.name);
+    }
+  };
+}
+
+export function runtimeImports(cuda: Cuda): Imports {
+  const groups = [deviceCalls, memoryCalls, transferCalls, textureCalls, streamCalls, launchCalls, graphCalls];
+  const calls = groups.flatMap((group) => Object.entries(group(cuda)));
+  return {
+    ...compilerCalls(cuda),
+    ...errorCalls(cuda),
+    ...Object.fromEntries(calls.map(([name, call]) => [name, withErrorCode(cuda, name, call)])),
+  };
+}

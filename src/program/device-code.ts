@@ -1,0 +1,55 @@
+/** Links the device code of a program's source files, and finds each file's kernels and variables in the result. */
+import type { PtxFunction, Variable } from "../ptx/ast.ts";
+import { parsePtx } from "../ptx/parse.ts";
+import type { DeviceCode } from "./format.ts";
+
+const IDENTIFIER = /"[^"\n]*"|[\w$%.]+/g;
+const MANAGED = /\.attribute\s*\(\s*\.managed\s*\)[^;=[]*?([\w$]+)\s*[;=[]/g;
+
+const isDefined = (named: Variable | PtxFunction): boolean =>
+  named.kind === "function" ? named.body !== undefined : named.linkage !== "extern";
+
+/**
+ * For each file, the names that it must not share. Several files may define a static name; and any name that no file
+ * takes from another, as they may when nvcc compiles each by itself.
+ */
+function clashingNames(files: readonly DeviceCode[]): Set<string>[] {
+  if (files.length < 2) return files.map(() => new Set());
+  const contents = files.map(({ ptx, file }) => {
+    const { variables, functions } = parsePtx(ptx, file);
+    return [...variables, ...functions.values()];
+  });
+  const imported = new Set(contents.flat().flatMap((named) => (isDefined(named) ? [] : [named.name])));
+  const seen = new Set<string>();
+  const repeated = new Set<string>();
+  for (const { name } of contents.flat()) (seen.has(name) ? repeated : seen).add(name);
+  // An inline function may use static variables, so even its copies stay apart.
+  const isOwn = (named: Variable | PtxFunction): boolean =>
+    named.linkage === "internal" ||
+    (!imported.has(named.name) && (named.kind === "function" || named.linkage !== "weak"));
+  return contents.map(
+    (all) => new Set(all.filter((named) => repeated.has(named.name) && isOwn(named)).map(({ name }) => name)),
+  );
+}
+
+export class LinkedCode {
+  /** To load as one module. */
+  readonly sources: readonly DeviceCode[];
+  readonly #renamed: readonly Set<string>[];
+
+  constructor(files: readonly DeviceCode[]) {
+    this.#renamed = clashingNames(files);
+    this.sources = files.map(({ file, ptx }, index) => ({
+      file,
+      ptx: this.#renamed[index].size > 0 ? ptx.replace(IDENTIFIER, (name) => this.nameOf(index, name)) : ptx,
+    }));
+  }
+
+  /** What a file's kernel or variable is called in the module. */
+  nameOf(file: number, name: string): string {
+    return this.#renamed[file]?.has(name) ? `${name}$${file}` : name;
+  }
+}
+
+export const managedVariablesOf = ({ ptx }: DeviceCode): Set<string> =>
+  new Set([...ptx.matchAll(MANAGED)].map((match) => match[1]));

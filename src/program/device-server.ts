@@ -1,0 +1,294 @@
+/** Carries out a program's requests on a context. The worker has already checked them by CUDA's rules. */
+import { demangle } from "../ptx/demangle.ts";
+import type { KernelArgument, TypedScalar } from "../runtime/arguments.ts";
+import type { Context } from "../runtime/context.ts";
+import { KernelFault, OutOfMemoryError } from "../runtime/errors.ts";
+import type { DeviceEvent } from "../runtime/event.ts";
+import type { DeviceImage, ImageOptions, Sampling } from "../runtime/image.ts";
+import type { Kernel, LaunchShape } from "../runtime/kernel.ts";
+import { DeviceArray, type DeviceMemory } from "../runtime/memory.ts";
+import type { Module } from "../runtime/module.ts";
+import type { Queue } from "../runtime/queue.ts";
+import type { LinkedCode } from "./device-code.ts";
+import { OrderedWork } from "./ordered-work.ts";
+import type { Block, DeviceBox, KernelFacts, Limit, Progress, Shape } from "./protocol.ts";
+
+/** A launch by a program, as it is enqueued. */
+export interface ProgramLaunch {
+  readonly kernel: Kernel;
+  readonly shape: LaunchShape;
+  /** The bits of each argument: an unsigned typed scalar, or a struct's bytes. */
+  readonly args: readonly KernelArgument[];
+  readonly event: DeviceEvent;
+}
+
+export interface ServerOptions {
+  readonly context: Context;
+  readonly queue: Queue;
+  readonly code: LinkedCode;
+  /** The context was opened for this run, so the program may change its limits. */
+  readonly ownsContext: boolean;
+  readonly keepMemory: boolean;
+  /** Stops launches that are under way. */
+  readonly signal?: AbortSignal;
+  onLaunch?(launch: ProgramLaunch): void;
+  onFault(fault: KernelFault): void;
+  /** Tells the user what an error code alone would not. */
+  note(text: string): void;
+}
+
+/** WebGPU reports exhaustion late, and `cudaMalloc` must know. It is worth waiting for from this size. */
+const CHECKED_ALLOCATION_BYTES = 2 ** 24;
+const MAX_KEPT_BYTES = 2 ** 28;
+/** What a context has unless it is given `stackBytes`. */
+const DEFAULT_STACK_BYTES = { webgpu: 4096, emulator: 2 ** 16 };
+
+function unpack({ parameters }: Kernel, bytes: Uint8Array): KernelArgument[] {
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  let end = 0;
+  return parameters.map(({ size, isStruct }): TypedScalar | Uint8Array => {
+    const at = end;
+    end += size;
+    if (isStruct) return bytes.subarray(at, end);
+    if (size === 8) return { u64: view.getBigUint64(at, true) };
+    if (size === 4) return { u32: view.getUint32(at, true) };
+    return size === 2 ? { u16: view.getUint16(at, true) } : { u8: bytes[at] };
+  });
+}
+
+export class DeviceServer {
+  readonly #options: ServerOptions;
+  readonly #work: OrderedWork;
+  #module: Promise<Module> | undefined;
+  readonly #kernels: Kernel[] = [];
+  readonly #memory = new Map<number, DeviceMemory>();
+  /** By key, what `cudaMalloc` and its kin gave; with `keepMemory`, some that the program has freed too. */
+  readonly #allocations = new Map<number, DeviceArray<Uint8Array>>();
+  #keptBytes = 0;
+  #nextKey = 1;
+  readonly #events = new Map<number, DeviceEvent>();
+  #reads: { readonly data: Uint8Array; readonly end: DeviceEvent }[] = [];
+  #checkpoint: DeviceEvent | undefined;
+  #printed = "";
+  #fault: KernelFault | undefined;
+
+  constructor(options: ServerOptions) {
+    this.#options = options;
+    this.#work = new OrderedWork(options.context, options.queue);
+  }
+
+  describeDevice(): { name: string; computeUnits: number; maxAllocationBytes: number } {
+    const { device, limits } = this.#options.context;
+    return { name: device.name, computeUnits: limits.computeUnits, maxAllocationBytes: limits.maxAllocationBytes };
+  }
+
+  /** Returns whether the limit is now at least `bytes`. */
+  raiseLimit(limit: Limit, bytes: number): boolean {
+    const { context, ownsContext, note } = this.#options;
+    if (bytes <= (context.settings[limit] ?? DEFAULT_STACK_BYTES[context.device.kind])) return true;
+    if (ownsContext) context.settings[limit] = bytes;
+    else note(`the program asks for more than its context has; create that with { ${limit}: ${bytes} }`);
+    return ownsContext;
+  }
+
+  async findKernel(file: number, name: string): Promise<KernelFacts | undefined> {
+    const kernel = (await this.#load()).kernels[this.#options.code.nameOf(file, name)];
+    if (!kernel) return undefined;
+    const cppTypes = demangle(name)?.parameters;
+    const parameters = kernel.parameters.map(({ size, isStruct }, index, all) => ({
+      size,
+      isStruct,
+      isNumber: cppTypes?.length === all.length && /\b(long|double)$/.test(cppTypes[index]),
+    }));
+    const { staticSharedBytes, maxBlockThreads } = kernel;
+    return { key: this.#kernels.push(kernel) - 1, parameters, staticSharedBytes, maxBlockThreads };
+  }
+
+  async findVariable(file: number, name: string): Promise<Block> {
+    return this.#block((await this.#load()).symbol(this.#options.code.nameOf(file, name)));
+  }
+
+  /** Gives nothing if there is no room. */
+  async allocate(bytes: number, call: string): Promise<Block | undefined> {
+    const label = `allocation ${this.#nextKey} (${call})`;
+    const array = await this.#ifRoom(() => this.#options.context.allocate(Uint8Array, bytes, { label }));
+    if (array) this.#allocations.set(this.#nextKey, array);
+    return array && this.#block(array);
+  }
+
+  async createImage(options: ImageOptions): Promise<Block | undefined> {
+    const image = await this.#ifRoom(() => this.#options.context.createImage(options));
+    return image && this.#block(image);
+  }
+
+  textureOf(image: number, sampling: Sampling): bigint {
+    return (this.#memory.get(image) as DeviceImage).texture(sampling).handle;
+  }
+
+  free(key: number): void {
+    const memory = this.#memory.get(key);
+    this.#memory.delete(key);
+    const bytes = this.#keptBytes + (memory?.byteLength ?? 0);
+    if (this.#options.keepMemory && this.#allocations.has(key) && bytes <= MAX_KEPT_BYTES) {
+      this.#keptBytes = bytes;
+      return;
+    }
+    this.#allocations.delete(key);
+    memory?.dispose();
+  }
+
+  launch(stream: number, key: number, shape: Shape, packed: Uint8Array): void {
+    if (this.#fault) return;
+    const { signal, onLaunch } = this.#options;
+    const kernel = this.#kernels[key];
+    const args = unpack(kernel, packed);
+    const event = this.#work.enqueue(stream, (target, after) =>
+      target.launch(kernel, { ...shape, ...after, signal }, args),
+    );
+    onLaunch?.({ kernel, shape, args, event });
+  }
+
+  write(stream: number, to: DeviceBox, data: Uint8Array): void {
+    this.#work.enqueue(stream, (target, after) => target.write(this.#view(to), data, after));
+  }
+
+  /** The data comes with a later `Progress`. */
+  read(stream: number, from: DeviceBox): void {
+    const source = this.#view(from);
+    const data = new Uint8Array(source.byteLength);
+    const end = this.#work.enqueue(stream, (target, after) => {
+      // A read gives no event. The marker ends with it, and has its failure.
+      target.read(source, { ...after, into: data }).catch(() => {});
+      return target.marker();
+    });
+    this.#reads.push({ data, end });
+  }
+
+  copy(stream: number, to: DeviceBox, from: DeviceBox): void {
+    this.#work.enqueue(stream, (target, after) => target.copy(this.#view(to), this.#view(from), after));
+  }
+
+  fill(stream: number, to: DeviceBox, pattern: Uint8Array): void {
+    this.#work.enqueue(stream, (target, after) => target.fill(this.#view(to), pattern, after));
+  }
+
+  closeStream(stream: number): void {
+    this.#work.closeStream(stream);
+  }
+
+  record(event: number): void {
+    this.#events.set(event, this.#work.mark());
+  }
+
+  forget(event: number): void {
+    this.#events.delete(event);
+  }
+
+  /** Whether the event, or else all the work so far, has ended. */
+  hasEnded(event?: number): boolean {
+    const status = this.#eventOf(event)?.status;
+    return status === undefined || status === "complete" || status === "failed";
+  }
+
+  /** In milliseconds, between two events that have ended. */
+  elapsed(start: number, end: number): number {
+    const [from, to] = [start, end].map((event) => (this.#events.get(event) as DeviceEvent).times);
+    if (start === end) return 0;
+    // Without device timestamps a marker has the times of its whole batch, so the outer two are taken.
+    return from.queued <= to.queued ? Math.max(0, to.ended - from.started) : Math.min(0, to.started - from.ended);
+  }
+
+  /** Waits for the event, or else for all the work so far. */
+  async wait(event?: number): Promise<Progress> {
+    await this.#settle(this.#eventOf(event));
+    const pending = this.#reads.findIndex(({ end }) => end.status !== "complete");
+    const reads = this.#reads.splice(0, pending < 0 ? Infinity : pending).map(({ data }) => data);
+    const printed = this.#printed;
+    this.#printed = "";
+    return { reads, printed, fault: this.#fault?.fault.kind };
+  }
+
+  /** Waits for the work before the previous call, so that a program stays near the device without starving it. */
+  async keepUp(): Promise<void> {
+    const earlier = this.#checkpoint;
+    this.#checkpoint = this.#work.last;
+    await this.#settle(earlier);
+  }
+
+  /** `cudaDeviceReset`, once all work has ended: the memory is gone, and variables start afresh. */
+  async reset(): Promise<void> {
+    for (const key of [...this.#memory.keys()]) this.free(key);
+    this.#work.restart();
+    this.#events.clear();
+    this.#reads = [];
+    this.#checkpoint = undefined;
+    this.#fault = undefined;
+    const module = this.#module;
+    this.#module = undefined;
+    (await module)?.dispose();
+  }
+
+  print(text: string): void {
+    this.#printed += text;
+  }
+
+  /** Gives back all that the program holds, but for the allocations that `keepMemory` asks for. */
+  close(keepsMemory: boolean): DeviceArray<Uint8Array>[] {
+    const kept = keepsMemory ? [...this.#allocations.values()] : [];
+    for (const [key, memory] of [...this.#memory, ...this.#allocations]) {
+      if (!keepsMemory || !this.#allocations.has(key)) memory.dispose();
+    }
+    // A run that ended early leaves failures that are no news.
+    this.#work.last?.catch(() => {});
+    this.#work.dispose();
+    this.#module?.then((module) => module.dispose()).catch(() => {});
+    return kept;
+  }
+
+  #load(): Promise<Module> {
+    this.#module ??= this.#options.context.loadModule(this.#options.code.sources);
+    return this.#module;
+  }
+
+  #eventOf(event: number | undefined): DeviceEvent | undefined {
+    return event === undefined ? this.#work.last : this.#events.get(event);
+  }
+
+  /** A kernel's fault is the program's to handle. Any other failure ends the run. */
+  async #settle(event: DeviceEvent | undefined): Promise<void> {
+    try {
+      await event;
+    } catch (error) {
+      if (!(error instanceof KernelFault)) throw error;
+      if (!this.#fault) this.#options.onFault(error);
+      this.#fault ??= error;
+    }
+  }
+
+  async #ifRoom<T extends DeviceMemory>(allocate: () => T): Promise<T | undefined> {
+    let memory: T | undefined;
+    try {
+      memory = allocate();
+      if (memory.byteLength >= CHECKED_ALLOCATION_BYTES) await memory.whenAllocated();
+      return memory;
+    } catch (error) {
+      if (!(error instanceof OutOfMemoryError)) throw error;
+      memory?.dispose();
+      this.#options.note(error.message);
+      return undefined;
+    }
+  }
+
+  #block(memory: DeviceArray | DeviceImage): Block {
+    const key = this.#nextKey++;
+    this.#memory.set(key, memory);
+    return { key, address: memory instanceof DeviceArray ? memory.address : memory.handle, bytes: memory.byteLength };
+  }
+
+  #view({ key, offset, width, height, depth, rowPitch, slicePitch }: DeviceBox): DeviceMemory {
+    const memory = this.#memory.get(key) as DeviceMemory;
+    const size = memory.type.BYTES_PER_ELEMENT;
+    const pitches = { rowPitch: rowPitch / size, slicePitch: slicePitch / size };
+    return memory.boxWithin({ offset: offset / size, width: width / size, height, depth, ...pitches });
+  }
+}

@@ -1,0 +1,3 @@
+export type { ProgramLaunch } from "./device-server.ts";
+export type { RunOptions, RunResult } from "./options.ts";
+export { runProgram } from "./run.ts";

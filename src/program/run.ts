@@ -1,0 +1,118 @@
+import { createContext } from "../create-context.ts";
+import { InternalError } from "../ptx/diagnostics.ts";
+import { checkOptions } from "../runtime/checks.ts";
+import { Context } from "../runtime/context.ts";
+import { type KernelFault, UsageError } from "../runtime/errors.ts";
+import { LinkedCode } from "./device-code.ts";
+import { DeviceServer } from "./device-server.ts";
+import { deviceCodeOf } from "./format.ts";
+import { checkRunOptions, fileSourceOf, inputOf, type RunOptions, type RunResult, toBytes } from "./options.ts";
+import type { Batch, Ending, HostServices, Progress, Start } from "./protocol.ts";
+import { spawn } from "./spawn.ts";
+
+/** One of the program's two outputs: passed on as it comes, or else collected. */
+class Output {
+  #text = "";
+  readonly #decoder = new TextDecoder();
+
+  constructor(private readonly listener: ((bytes: Uint8Array) => void) | undefined) {}
+
+  write(bytes: Uint8Array): void {
+    if (this.listener) this.listener(bytes);
+    else this.#text += this.#decoder.decode(bytes, { stream: true });
+  }
+
+  get text(): string {
+    return this.#text + this.#decoder.decode();
+  }
+}
+
+type Streams = Pick<HostServices, "input" | "output">;
+
+/** Starts the worker and carries out its requests, until the program has ended or the run fails. */
+function serve(start: Start, device: DeviceServer, streams: Streams, signal?: AbortSignal): Promise<Ending> {
+  let stop = (): void => {};
+  const ended = new Promise<Ending>((resolve, reject) => {
+    signal?.throwIfAborted();
+    let isOver = false;
+    const host: HostServices = {
+      ...streams,
+      exit: async (ending) => resolve(ending),
+      fail: (message, isUsage) => reject(isUsage ? new UsageError(message) : new InternalError(message)),
+    };
+    const carryOut = async ({ requests, wantsReply }: Batch): Promise<void> => {
+      if (isOver) return;
+      let result: unknown;
+      for (const [name, ...args] of requests) {
+        const owner = name in host ? host : device;
+        result = Reflect.apply(Reflect.get(owner, name), owner, args);
+      }
+      if (!wantsReply) return;
+      const reply = await result;
+      const reads = (reply as Partial<Progress> | undefined)?.reads ?? [];
+      thread.reply(
+        reply,
+        reads.map(({ buffer }) => buffer as ArrayBuffer),
+      );
+    };
+    const onBatch = (batch: Batch): void => void carryOut(batch).catch(reject);
+    const thread = spawn(start, { onBatch, onError: reject });
+    const abort = (): void => reject(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    stop = () => {
+      isOver = true;
+      thread.terminate();
+      signal?.removeEventListener("abort", abort);
+    };
+  });
+  return ended.finally(() => stop());
+}
+
+/**
+ * Runs a built program: its host code in a worker, and its kernels on a context. It resolves when the program exits or
+ * crashes, and rejects if Warploom cannot go on with it, as when a kernel cannot be translated or the device is lost.
+ */
+export async function runProgram(program: Uint8Array | ArrayBuffer, options: RunOptions = {}): Promise<RunResult> {
+  const { context: given, name = "program", args = [], env = {}, signal } = checkOptions(options, "{ args: [] }");
+  const ownsContext = !(given instanceof Context);
+  checkRunOptions(options, !ownsContext);
+  const bytes = toBytes("the program", program);
+  const code = new LinkedCode(deviceCodeOf(bytes));
+  const start: Start = { program: bytes, args: [name, ...args], env, source: fileSourceOf(options) };
+  const input = inputOf(options);
+  const [stdout, stderr] = [new Output(options.onStdout), new Output(options.onStderr)];
+  const output: Streams["output"] = (descriptor, data) => (descriptor === 1 ? stdout : stderr).write(data);
+  const note = (text: string): void => stderr.write(new TextEncoder().encode(`warploom: ${text}\n`));
+  let fault: KernelFault | undefined;
+
+  // The program's next wait hears of every failure.
+  const context = ownsContext ? await createContext({ onUnhandledError: () => {}, ...given }) : given;
+  const device = new DeviceServer({
+    context,
+    queue: options.queue ?? context.queue,
+    code,
+    ownsContext,
+    keepMemory: options.keepMemory ?? false,
+    // Disposing the context stops its launches. A signal on each would make WebGPU run them in slices.
+    signal: !ownsContext && context.device.kind === "emulator" ? signal : undefined,
+    onLaunch: options.onLaunch,
+    onFault(found) {
+      fault ??= found;
+      note(found.message);
+    },
+    note,
+  });
+  const { onPrint } = context;
+  context.onPrint = (text) => device.print(text);
+  let ending: Ending | undefined;
+  let allocations: RunResult["allocations"];
+  try {
+    ending = await serve(start, device, { input, output }, signal);
+  } finally {
+    allocations = device.close(ending !== undefined && options.keepMemory === true);
+    context.onPrint = onPrint;
+    if (ownsContext) context.dispose();
+  }
+  if (ending.crash) note(ending.crash);
+  return { ...ending, stdout: stdout.text, stderr: stderr.text, fault, allocations };
+}
