@@ -56,8 +56,8 @@ export const programs = fc.record({
   steps: fc.array(step, { minLength: 1, maxLength: 60, size: "max" }),
 });
 
-type Program = typeof programs extends fc.Arbitrary<infer T> ? T : never;
-type Step = Program["steps"][number];
+type RandomCommands = typeof programs extends fc.Arbitrary<infer T> ? T : never;
+type Step = RandomCommands["steps"][number];
 
 interface Issued {
   readonly step: Step;
@@ -119,7 +119,7 @@ function impliedBy(step: Step, earlier: readonly Issued[]): Issued[] {
 export async function runProgram(
   context: Context,
   kernels: Record<string, Kernel>,
-  program: Program,
+  program: RandomCommands,
 ): Promise<{ actual: Outcome; expected: Outcome }> {
   const queues = [
     {},

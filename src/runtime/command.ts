@@ -118,7 +118,7 @@ export class Command implements Job, DeviceEvent {
     }
     if (!this.failure) return;
     this.failure.reportedAt = Math.min(this.failure.reportedAt, nextNumber);
-    this.scheduler.unheard.heard(this.failure.error);
+    this.scheduler.unhandled.markHandled(this.failure.error);
     throw this.failure.error;
   }
 

@@ -4,7 +4,7 @@ import { UsageError } from "./errors.ts";
 import type { Queue } from "./queue.ts";
 import type { References } from "./resource.ts";
 import { Scheduler } from "./scheduler.ts";
-import { UnheardFailures } from "./unheard.ts";
+import { UnhandledFailures } from "./unhandled-failures.ts";
 
 /** While waiting commands keep this much disposed memory alive, new arrays wait their turn for it. */
 const DEFER_FROM_BYTES = 4 * 2 ** 20;
@@ -24,7 +24,7 @@ export class Core {
     onUnhandledError: (error: unknown) => void,
     createQueue: (core: Core) => Queue,
   ) {
-    this.scheduler = new Scheduler(backend, new UnheardFailures(onUnhandledError), ({ id }) =>
+    this.scheduler = new Scheduler(backend, new UnhandledFailures(onUnhandledError), ({ id }) =>
       this.addresses.recycle(id),
     );
     this.addresses = new AddressSpace(backend, (allocation) => this.scheduler.release(allocation));

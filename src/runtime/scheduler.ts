@@ -3,7 +3,7 @@ import { Batches } from "./batches.ts";
 import { Command, NOTHING, Stage } from "./command.ts";
 import { DeferredMemory } from "./deferred-memory.ts";
 import { Lifetimes } from "./lifetimes.ts";
-import type { UnheardFailures } from "./unheard.ts";
+import type { UnhandledFailures } from "./unhandled-failures.ts";
 
 /** Writes and frees of this size are submitted at once: the first saves a copy, the second lets the memory be reused. */
 const URGENT_BYTES = 1 << 18;
@@ -63,7 +63,7 @@ export class Scheduler {
 
   constructor(
     backend: Pick<Backend, "admit" | "submit">,
-    readonly unheard: UnheardFailures,
+    readonly unhandled: UnhandledFailures,
     private readonly onFreed: (allocation: Allocation) => void,
   ) {
     this.#backend = backend;
@@ -262,7 +262,7 @@ export class Scheduler {
     }
     if (command.operation.kind === "free") this.onFreed(command.operation.allocation);
     command.settle();
-    if (command.failure?.reportedAt === Infinity && !this.#isDisposed) this.unheard.add(command.failure.error);
+    if (command.failure?.reportedAt === Infinity && !this.#isDisposed) this.unhandled.add(command.failure.error);
     if (command.waiters) this.#wakeWaiters(command);
   }
 

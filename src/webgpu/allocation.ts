@@ -3,7 +3,7 @@ import type { Allocation, AllocationRequest } from "../runtime/backend.ts";
 import type { FreeRanges } from "./free-ranges.ts";
 
 /** A `GPUBuffer` that holds allocations. */
-export interface Store {
+export interface BackingStore {
   /** What the pointer table calls it. */
   readonly number: number;
   readonly buffer: GPUBuffer;
@@ -35,10 +35,10 @@ export class GpuAllocation implements Allocation {
 
   constructor(
     private readonly memory: {
-      countExposed(store: Store, change: number): void;
+      countExposed(store: BackingStore, change: number): void;
       list(allocation: GpuAllocation): void;
     },
-    public store: Store,
+    public store: BackingStore,
     offset: number,
     { id, bytes, label }: AllocationRequest,
   ) {
@@ -70,7 +70,7 @@ export class GpuAllocation implements Allocation {
     if (exposed && !this.isListed) this.memory.list(this);
   }
 
-  moveTo(store: Store, offset: number): void {
+  moveTo(store: BackingStore, offset: number): void {
     const { exposed } = this;
     this.exposed = false;
     this.serial = nextSerial++;

@@ -19,21 +19,21 @@ import type {
 import { DeviceError, OutOfMemoryError, UsageError } from "../runtime/errors.ts";
 import { deviceLimits, infoOf, limitsOf, targetOf } from "./abilities.ts";
 import type { GpuAllocation } from "./allocation.ts";
-import type { Confirmation } from "./buffer-pool.ts";
+import type { CreationResult } from "./buffer-pool.ts";
 import { capturing } from "./error-scopes.ts";
 import { isNode } from "./gpu.ts";
 import { GpuMemory } from "./memory.ts";
 import { Pictures } from "./pictures.ts";
 import { PipelineCache } from "./pipelines.ts";
 import { Pools } from "./pools.ts";
-import { PtxKernel } from "./ptx-kernel.ts";
-import type { GpuKernel, GpuPlan, Services } from "./services.ts";
+import { PtxPlanner } from "./ptx-planner.ts";
+import type { GpuPlan, LaunchPlanner, Services } from "./services.ts";
 import { Background } from "./specialization.ts";
 import { StatusReader } from "./status-reader.ts";
 import { Submission } from "./submission.ts";
 import { Transfers } from "./transfers.ts";
 import { WatchdogGuard } from "./watchdog-guard.ts";
-import type { WgslModule } from "./wgsl-kernel.ts";
+import type { WgslModule } from "./wgsl-planner.ts";
 
 function createServices(host: BackendHost, device: GPUDevice, target: Target): Services {
   const limits = deviceLimits(limitsOf(device, host.settings.baseline), infoOf(device));
@@ -88,7 +88,7 @@ class WebGpuBackend implements Backend {
   readonly graphics: Graphics;
   readonly #services: Services;
   readonly #pictures: Pictures;
-  readonly #kernels = new WeakMap<KernelCode, GpuKernel>();
+  readonly #planners = new WeakMap<KernelCode, LaunchPlanner>();
   #extras: Extras | undefined;
   readonly #stopWatching: () => void;
 
@@ -109,7 +109,7 @@ class WebGpuBackend implements Backend {
         allocation.place?.();
         return (allocation as GpuAllocation).binding;
       },
-      loadWgsl: async (wgsl, file) => (await import("./wgsl-kernel.ts")).loadWgsl(services, wgsl, file),
+      loadWgsl: async (wgsl, file) => (await import("./wgsl-planner.ts")).loadWgsl(services, wgsl, file),
       prepareFor: async (module) => {
         if (needsExtras(module)) this.#extras ??= (await import("../compiler/extras.ts")).extras;
       },
@@ -127,15 +127,15 @@ class WebGpuBackend implements Backend {
 
   prepare(launch: Launch): LaunchPlan {
     const { code } = launch;
-    let kernel = this.#kernels.get(code);
-    if (!kernel) {
-      kernel =
+    let planner = this.#planners.get(code);
+    if (!planner) {
+      planner =
         code.kind === "ptx"
-          ? new PtxKernel(this.#services, code, this.#extras)
-          : (code.module as WgslModule).createKernel(code);
-      this.#kernels.set(code, kernel);
+          ? new PtxPlanner(this.#services, code, this.#extras)
+          : (code.module as WgslModule).createPlanner(code);
+      this.#planners.set(code, planner);
     }
-    const plan = kernel.plan(launch);
+    const plan = planner.plan(launch);
     return launch.allocations.some(({ place }) => place) ? this.#provisional(plan, launch) : plan;
   }
 
@@ -183,7 +183,7 @@ class WebGpuBackend implements Backend {
     submission: Submission,
     jobs: readonly Job[],
     refusal: Promise<GPUError | undefined>,
-    unconfirmed: readonly Confirmation[],
+    unconfirmed: readonly CreationResult[],
   ): Promise<void> {
     const earlier = submission.pools.idle;
     const failAll = (cause: { message: string }): void => {

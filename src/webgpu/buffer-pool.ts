@@ -13,7 +13,7 @@ function sizeClass(bytes: number): number {
 }
 
 /** Resolves once the device has said whether a new buffer exists: to nothing, if it does. */
-export type Confirmation = Promise<OutOfMemoryError | undefined>;
+export type CreationResult = Promise<OutOfMemoryError | undefined>;
 
 /** Lends buffers of one usage. What they hold is whatever their last user left. */
 export class BufferPool {
@@ -26,7 +26,7 @@ export class BufferPool {
     private readonly device: GPUDevice,
     private readonly label: string,
     private readonly usage: number,
-    private readonly unconfirmed: Set<Confirmation>,
+    private readonly unconfirmed: Set<CreationResult>,
   ) {}
 
   take(bytes: number): GPUBuffer {
@@ -59,7 +59,7 @@ export class BufferPool {
   #create(size: number): GPUBuffer {
     const { device, label, usage } = this;
     const [buffer, failure] = capturing(device, ["out-of-memory"], () => device.createBuffer({ label, size, usage }));
-    const confirmation: Confirmation = failure.then((error) => {
+    const confirmation: CreationResult = failure.then((error) => {
       this.unconfirmed.delete(confirmation);
       if (!error) return undefined;
       // The submission that uses it fails; it must not fail the next one too.

@@ -8,9 +8,9 @@ import gateWgsl from "../../shaders/gate.wgsl?raw";
 import type { Job } from "../runtime/backend.ts";
 import { withoutComments } from "../runtime/wgsl-comments.ts";
 import { Usage } from "./flags.ts";
-import { createOwnKernel, type OwnKernel } from "./own-kernels.ts";
+import { createInternalPipeline, type InternalPipeline } from "./internal-pipeline.ts";
 import type { Pools } from "./pools.ts";
-import type { Spot, Submission } from "./submission.ts";
+import type { BufferOffset, Submission } from "./submission.ts";
 
 /** Makes an entry point read its gate from `group`, which has `Pools.uniformLayout`. Lines keep their numbers. */
 export function withGate(wgsl: string, entryPoint: string, group: number): string {
@@ -23,59 +23,59 @@ export function withGate(wgsl: string, entryPoint: string, group: number): strin
 }
 
 /** A launch that can fault. Statuses are read in the order of `number`. */
-export interface Suspect {
+export interface PendingStatus {
   readonly number: number;
   isRead: boolean;
 }
 
-/** A word that is not zero if there was a fault upstream. Once `suspect` is read, its buffer may be lent again. */
-interface Doubt extends Spot {
-  readonly suspect: Suspect;
+/** A word that is not zero if there was a fault upstream. Once `pending` is read, its buffer may be lent again. */
+interface FaultWord extends BufferOffset {
+  readonly pending: PendingStatus;
   /** It can be bound as a uniform: no kernel writes its buffer. */
   readonly isGate: boolean;
 }
 
-const NO_DOUBTS: readonly Doubt[] = [];
+const NO_FAULT_WORDS: readonly FaultWord[] = [];
 
 export class Gates {
   /** The context has a kernel that can fault. Until it does, its shaders have no gates. */
   isArmed = false;
   /** Of the jobs in flight, in their order. */
-  readonly #inFlight = new Map<Job, readonly Doubt[]>();
+  readonly #inFlight = new Map<Job, readonly FaultWord[]>();
   /** Of the job that is being encoded. */
-  #doubts = NO_DOUBTS;
-  #suspects = 0;
-  #zero: Spot | undefined;
-  #kernel: OwnKernel | undefined;
+  #faultWords = NO_FAULT_WORDS;
+  #statuses = 0;
+  #zero: BufferOffset | undefined;
+  #merger: InternalPipeline | undefined;
   #last: { readonly buffers: readonly GPUBuffer[]; readonly group: GPUBindGroup } | undefined;
 
   constructor(private readonly pools: Pools) {}
 
   /** Whether what is encoded now must go through a gate, which WebGPU's own copies cannot. */
-  get isInDoubt(): boolean {
-    return this.#doubts.length > 0;
+  get mayBeSkipped(): boolean {
+    return this.#faultWords.length > 0;
   }
 
   beginJob(job: Job): void {
     if (this.#inFlight.size === 0) return;
     // A job that is to run although a cause has failed was enqueued after that failure was reported.
     const inherited = job.causes.flatMap((cause) =>
-      cause.hasFailed() ? NO_DOUBTS : (this.#inFlight.get(cause) ?? NO_DOUBTS),
+      cause.hasFailed() ? NO_FAULT_WORDS : (this.#inFlight.get(cause) ?? NO_FAULT_WORDS),
     );
-    this.#doubts = [...new Set(inherited)].filter(({ suspect }) => !suspect.isRead);
+    this.#faultWords = [...new Set(inherited)].filter(({ pending }) => !pending.isRead);
   }
 
   /** What follows depends on the launch that has just been encoded with this status. */
-  suspect(status: Spot): Suspect {
-    const suspect = { number: this.#suspects++, isRead: false };
-    this.#doubts = [...this.#doubts, { ...status, suspect, isGate: false }];
-    return suspect;
+  dependOn(status: BufferOffset): PendingStatus {
+    const pending = { number: this.#statuses++, isRead: false };
+    this.#faultWords = [...this.#faultWords, { ...status, pending, isGate: false }];
+    return pending;
   }
 
   endJob(submission: Submission, job: Job): void {
-    if (!this.isInDoubt) return;
-    this.#inFlight.set(job, this.#doubts);
-    this.#doubts = NO_DOUBTS;
+    if (!this.mayBeSkipped) return;
+    this.#inFlight.set(job, this.#faultWords);
+    this.#faultWords = NO_FAULT_WORDS;
     submission.afterRun(() => void this.#inFlight.delete(job));
   }
 
@@ -85,29 +85,29 @@ export class Gates {
   }
 
   /** The gate of the next dispatch. It may take a dispatch to make. */
-  current(submission: Submission): Spot {
+  current(submission: Submission): BufferOffset {
     this.#zero ??= {
       buffer: this.pools.device.createBuffer({ size: 16, usage: Usage.storage | Usage.uniform }),
       offset: 0,
     };
-    const doubts = this.#doubts;
-    if (doubts.length === 0) return this.#zero;
-    if (doubts.length === 1 && doubts[0].isGate) return doubts[0];
-    const words: readonly Spot[] = doubts.length === 1 ? [doubts[0], this.#zero] : doubts;
+    const faultWords = this.#faultWords;
+    if (faultWords.length === 0) return this.#zero;
+    if (faultWords.length === 1 && faultWords[0].isGate) return faultWords[0];
+    const words: readonly BufferOffset[] = faultWords.length === 1 ? [faultWords[0], this.#zero] : faultWords;
     const gate = words.reduce((first, second) => this.#merge(submission, first, second));
-    const { suspect } = doubts.reduce((a, b) => (a.suspect.number > b.suspect.number ? a : b));
-    this.#doubts = [{ ...gate, suspect, isGate: true }];
-    return this.#doubts[0];
+    const { pending } = faultWords.reduce((a, b) => (a.pending.number > b.pending.number ? a : b));
+    this.#faultWords = [{ ...gate, pending, isGate: true }];
+    return this.#faultWords[0];
   }
 
   dispose(): void {
     this.#zero?.buffer.destroy();
   }
 
-  #merge(submission: Submission, first: Spot, second: Spot): Spot {
+  #merge(submission: Submission, first: BufferOffset, second: BufferOffset): BufferOffset {
     const word = { type: "storage", hasDynamicOffset: true } as const;
-    this.#kernel ??= createOwnKernel(this.pools, "gate", gateWgsl, [word, word, word], 0);
-    const { pipeline, layout } = this.#kernel;
+    this.#merger ??= createInternalPipeline(this.pools, "gate", gateWgsl, [word, word, word], 0);
+    const { pipeline, layout } = this.#merger;
     const gate = submission.gateSlot();
     const buffers = [first.buffer, second.buffer, gate.buffer];
     if (!this.#last?.buffers.every((buffer, index) => buffer === buffers[index])) {

@@ -2,7 +2,7 @@
 import { alignUp } from "../ptx/types.ts";
 import type { AllocationRequest } from "../runtime/backend.ts";
 import { OutOfMemoryError, UsageError } from "../runtime/errors.ts";
-import { boundBytes, GpuAllocation, type Store } from "./allocation.ts";
+import { type BackingStore, boundBytes, GpuAllocation } from "./allocation.ts";
 import { capturing } from "./error-scopes.ts";
 import { BINDING_ALIGNMENT, STORAGE_USAGE, Usage } from "./flags.ts";
 import { FreeRanges } from "./free-ranges.ts";
@@ -20,16 +20,16 @@ const MAX_SLACK = 1.25;
 export class GpuMemory {
   readonly table: PointerTable;
   /** The stores that stored pointers can lead to. */
-  readonly reachable = new Set<Store>();
+  readonly reachable = new Set<BackingStore>();
   /** Changes when `reachable` does. */
   epoch = 0;
   /** An application's buffer has been used at some time. */
   hasAdopted = false;
-  readonly #stores = new Map<GPUBuffer, Store>();
-  readonly #slabs = new Set<Store>();
+  readonly #stores = new Map<GPUBuffer, BackingStore>();
+  readonly #slabs = new Set<BackingStore>();
   /** Buffers whose one array has been freed, until the device has finished with that array. */
-  readonly #vacant = new Map<Store, GpuAllocation>();
-  readonly #deferred: Store = {
+  readonly #vacant = new Map<BackingStore, GpuAllocation>();
+  readonly #deferred: BackingStore = {
     number: 0,
     buffer: { label: "deferred" } as GPUBuffer,
     kind: "deferred",
@@ -84,11 +84,11 @@ export class GpuMemory {
   }
 
   /** Keeps a store's buffer until `unpin`, whatever is freed in it. */
-  pin(store: Store): void {
+  pin(store: BackingStore): void {
     store.pins++;
   }
 
-  unpin(store: Store): void {
+  unpin(store: BackingStore): void {
     if (--store.pins > 0) return;
     // One empty slab is kept, so that allocating and freeing in a loop creates no buffers.
     const spares = [...this.#slabs].filter((slab) => slab.pins === 0).sort((a, b) => b.buffer.size - a.buffer.size);
@@ -103,7 +103,7 @@ export class GpuMemory {
     if (store.kind !== "deferred") this.table.set(id, store.number, offset, bytes);
   }
 
-  countExposed(store: Store, change: number): void {
+  countExposed(store: BackingStore, change: number): void {
     if (store.kind === "deferred") return;
     store.exposedAllocations += change;
     this.#updateReach(store);
@@ -134,12 +134,12 @@ export class GpuMemory {
     if (initial?.length) this.#initialise(allocation, initial);
   }
 
-  #evict(store: Store): void {
+  #evict(store: BackingStore): void {
     this.#vacant.delete(store);
     this.unpin(store);
   }
 
-  #updateReach(store: Store): void {
+  #updateReach(store: BackingStore): void {
     const isReachable = store.exposedAllocations > 0 && !store.error;
     if (isReachable === this.reachable.has(store)) return;
     if (isReachable) this.reachable.add(store);
@@ -147,18 +147,18 @@ export class GpuMemory {
     this.epoch++;
   }
 
-  #drop(store: Store): void {
+  #drop(store: BackingStore): void {
     this.#slabs.delete(store);
     this.#stores.delete(store.buffer);
     if (store.kind !== "adopted") store.buffer.destroy();
   }
 
-  #place(request: AllocationRequest): [Store, number] {
+  #place(request: AllocationRequest): [BackingStore, number] {
     const { bytes, label, usage } = request;
     const constant = request.constant && boundBytes(bytes) <= this.device.limits.maxUniformBufferBindingSize;
     const size = alignUp(boundBytes(bytes), BINDING_ALIGNMENT);
     if (usage === undefined && !constant) {
-      const fits = ({ buffer, error }: Store): boolean =>
+      const fits = ({ buffer, error }: BackingStore): boolean =>
         !error && buffer.size >= boundBytes(bytes) && buffer.size <= MAX_SLACK * size;
       for (const store of this.#vacant.keys()) if (fits(store)) return [store, 0];
     }
@@ -185,7 +185,7 @@ export class GpuMemory {
     return this.#stores.size - this.#slabs.size - this.#vacant.size;
   }
 
-  #create(size: number, label: string, usage = 0, free?: FreeRanges): Store {
+  #create(size: number, label: string, usage = 0, free?: FreeRanges): BackingStore {
     for (const store of this.#vacant.keys()) this.#evict(store);
     const [buffer, failure] = capturing(this.device, ["out-of-memory", "validation"], () =>
       this.device.createBuffer({ label: free ? "slab" : label, size, usage: usage | STORAGE_USAGE }),
@@ -200,7 +200,7 @@ export class GpuMemory {
     });
   }
 
-  #adopt(buffer: GPUBuffer, label: string): Store {
+  #adopt(buffer: GPUBuffer, label: string): BackingStore {
     const known = this.#stores.get(buffer);
     if (known?.kind === "adopted") return known;
     const refuse = (reason: string): UsageError => new UsageError(`${label} cannot be adopted: ${reason}`);
@@ -219,12 +219,12 @@ export class GpuMemory {
 
   #register(
     buffer: GPUBuffer,
-    kind: Store["kind"],
+    kind: BackingStore["kind"],
     free: FreeRanges | undefined,
     failure: Promise<GPUError | undefined>,
     explain: (error: GPUError) => Error,
-  ): Store {
-    const store: Store = { number: this.#nextNumber++, buffer, kind, free, pins: 0, exposedAllocations: 0 };
+  ): BackingStore {
+    const store: BackingStore = { number: this.#nextNumber++, buffer, kind, free, pins: 0, exposedAllocations: 0 };
     store.pending = failure.then((error) => {
       store.pending = undefined;
       if (!error) return;

@@ -1,5 +1,5 @@
 import { LOCK_BYTES } from "../compiler/plan.ts";
-import { BufferPool, type Confirmation } from "./buffer-pool.ts";
+import { BufferPool, type CreationResult } from "./buffer-pool.ts";
 import { DeviceClock } from "./clock.ts";
 import { COMPUTE_STAGE, STORAGE_USAGE, Usage } from "./flags.ts";
 import { Gates } from "./gates.ts";
@@ -20,7 +20,7 @@ export class Pools {
   readonly storage: BufferPool;
   readonly queries: BufferPool;
   /** Of the buffers that may yet turn out not to exist. */
-  readonly unconfirmed = new Set<Confirmation>();
+  readonly unconfirmed = new Set<CreationResult>();
   readonly gates = new Gates(this);
   /** Absent where the device has no timestamps. */
   readonly clock: DeviceClock | undefined;

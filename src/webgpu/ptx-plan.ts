@@ -3,15 +3,15 @@ import { type Status, UNFINISHED_WORD } from "../compiler/status.ts";
 import { alignUp, type Dim3 } from "../ptx/types.ts";
 import type { Job, Launch, Translation } from "../runtime/backend.ts";
 import { KernelFault, LaunchError } from "../runtime/errors.ts";
-import type { GpuAllocation, Store } from "./allocation.ts";
+import type { BackingStore, GpuAllocation } from "./allocation.ts";
+import type { CompiledShader } from "./compiled-shader.ts";
 import { blockRange, type Dispatch, volumeOf, wholeGrid } from "./dispatches.ts";
 import { MAX_WORKGROUPS } from "./flags.ts";
-import type { Program } from "./program.ts";
-import type { Pattern, PtxKernel } from "./ptx-kernel.ts";
+import type { Pattern, PtxPlanner } from "./ptx-planner.ts";
 import type { GpuPlan, Services } from "./services.ts";
 import { SlicePacer } from "./slice-pacer.ts";
 import type { Specializer } from "./specialization.ts";
-import { type Spot, SUBMISSION_MS, type Submission } from "./submission.ts";
+import { type BufferOffset, SUBMISSION_MS, type Submission } from "./submission.ts";
 
 /** A grid whose blocks need more scratch than this for each compute unit runs in several dispatches. */
 const SCRATCH_BYTES_PER_UNIT = 2 ** 21;
@@ -20,21 +20,24 @@ const BARRIER_BYTES = 16;
 const FIRST_ROUNDS = 4;
 const MAX_ROUNDS = 256;
 const ORIGIN: Dim3 = [0, 0, 0];
-const NO_SLABS: readonly Store[] = [];
+const NO_SLABS: readonly BackingStore[] = [];
 
-/** The programs for the buffers that were reachable at one time. */
-interface Reach {
+/** The shaders for the buffers that were reachable at one time. */
+interface BoundBuffers {
   readonly variant: Specializer;
-  readonly slabs: readonly Store[];
+  readonly slabs: readonly BackingStore[];
   readonly epoch: number;
-  /** The group that each program last used, and the buffers in it that can change. */
-  readonly groups: Map<Program, { group: GPUBindGroup; table?: GPUBuffer; status?: GPUBuffer; scratch?: GPUBuffer }>;
+  /** The group that each shader last used, and the buffers in it that can change. */
+  readonly groups: Map<
+    CompiledShader,
+    { group: GPUBindGroup; table?: GPUBuffer; status?: GPUBuffer; scratch?: GPUBuffer }
+  >;
 }
 
-/** The blocks of a resumable shader between dispatches. Their layout is the program's, so that is kept too. */
-interface Parked {
-  readonly program: Program;
-  readonly reach: Reach;
+/** The blocks of a resumable shader between dispatches. Their layout is the shader's, so that is kept too. */
+interface SavedState {
+  readonly compiled: CompiledShader;
+  readonly bound: BoundBuffers;
   /** `stateBytes` for the blocks, then the grid barrier. */
   readonly state: GPUBuffer;
   readonly stateBytes: number;
@@ -46,7 +49,7 @@ interface Run {
   /** For the next submission, and in all so far. */
   rounds: number;
   roundsRun: number;
-  parked?: Parked;
+  saved?: SavedState;
 }
 
 export class PtxPlan implements GpuPlan {
@@ -55,25 +58,25 @@ export class PtxPlan implements GpuPlan {
   readonly #services: Services;
   readonly #parameterWords: number;
   /** The latest, and the latest that can run. */
-  #wanted: Reach;
-  #reach: Reach;
+  #wanted: BoundBuffers;
+  #bound: BoundBuffers;
   #runs: WeakMap<Job, Run> | undefined;
   #pacer: SlicePacer | undefined;
   /** A bound on one dispatch of a grid that synchronises, from the last ones. */
   #roundMs = SUBMISSION_MS;
 
   constructor(
-    private readonly kernel: PtxKernel,
+    private readonly planner: PtxPlanner,
     private pattern: Pattern,
     private readonly allocations: readonly GpuAllocation[],
-    private readonly stores: readonly Store[],
+    private readonly stores: readonly BackingStore[],
     { parameters, control }: Launch,
   ) {
-    this.#services = kernel.services;
+    this.#services = planner.services;
     this.#parameterWords = parameters.length;
-    this.#wanted = this.#findReach();
-    this.#reach = this.#wanted;
-    const { shader, usesSlabs, logs } = this.#reach.variant.general;
+    this.#wanted = this.#findBuffers();
+    this.#bound = this.#wanted;
+    const { shader, usesSlabs, logs } = this.#bound.variant.general;
     this.iterative = shader.resumable || control !== undefined;
     this.volatile = usesSlabs || logs || shader.premises.unexposedAllocations.length > 0;
   }
@@ -90,7 +93,7 @@ export class PtxPlan implements GpuPlan {
   obstacle(): Promise<unknown> | undefined {
     const { memory, status } = this.#services;
     const isStale = this.#wanted.slabs !== NO_SLABS && this.#wanted.epoch !== memory.epoch;
-    if (isStale || this.#mayLoadDistances(this.shader)) this.#wanted = this.#findReach();
+    if (isStale || this.#mayLoadDistances(this.shader)) this.#wanted = this.#findBuffers();
     const { variant, slabs } = this.#wanted;
     for (const { pending, error } of slabs === NO_SLABS ? this.stores : slabs) {
       if (error) throw error;
@@ -98,33 +101,33 @@ export class PtxPlan implements GpuPlan {
     }
     const obstacle = variant.general.pipeline.obstacle() ?? (variant.general.logs ? status.obstacle() : undefined);
     if (obstacle) return obstacle;
-    this.#reach = this.#wanted;
+    this.#bound = this.#wanted;
     return undefined;
   }
 
   encode(submission: Submission, launch: Launch, job: Job): void {
-    if (this.#reach.variant.general.shader.resumable) this.#encodeRounds(submission, launch, job);
+    if (this.#bound.variant.general.shader.resumable) this.#encodeRounds(submission, launch, job);
     else if (launch.control) this.#encodeSlice(submission, launch, job);
     else this.#encodeBlocks(submission, launch, job, 0, volumeOf(launch.grid));
   }
 
   abandon(job: Job): void {
-    const parked = this.#runs?.get(job)?.parked;
+    const saved = this.#runs?.get(job)?.saved;
     this.#runs?.delete(job);
-    if (!parked) return;
-    this.#services.pools.storage.give(parked.state);
-    for (const store of parked.reach.slabs) this.#services.memory.unpin(store);
+    if (!saved) return;
+    this.#services.pools.storage.give(saved.state);
+    for (const store of saved.bound.slabs) this.#services.memory.unpin(store);
   }
 
-  #findReach(): Reach {
+  #findBuffers(): BoundBuffers {
     const { memory } = this.#services;
     const stores = [...new Set([...this.stores, ...memory.reachable])];
-    const variant = this.kernel.variant(this.pattern, stores.length, this.#parameterWords);
+    const variant = this.planner.variant(this.pattern, stores.length, this.#parameterWords);
     const { shader } = variant.general;
     for (const index of shader.escapingAllocations) this.allocations[index].exposed = true;
     if (this.#mayLoadDistances(shader)) {
       this.pattern = { ...this.pattern, untraced: "loaded-offsets" };
-      return this.#findReach();
+      return this.#findBuffers();
     }
     return { variant, slabs: variant.general.usesSlabs ? stores : NO_SLABS, epoch: memory.epoch, groups: new Map() };
   }
@@ -140,13 +143,13 @@ export class PtxPlan implements GpuPlan {
   }
 
   #encodePaced(submission: Submission, launch: Launch, job: Job, first: number, end: number, blockMs: number): void {
-    const reach = this.#reach;
+    const bound = this.#bound;
     const { grid, parameters } = launch;
-    const program = reach.variant.choose(parameters, grid);
-    const perBlock = program.shader.scratchBytesPerBlock;
+    const compiled = bound.variant.choose(parameters, grid);
+    const perBlock = compiled.shader.scratchBytesPerBlock;
     const limit = Math.min(
       perBlock === 0 ? Infinity : this.#blocksAtOnce(perBlock),
-      Math.max(program.smallestSlice, Math.ceil(SUBMISSION_MS / blockMs)),
+      Math.max(compiled.smallestSlice, Math.ceil(SUBMISSION_MS / blockMs)),
     );
     const scratch =
       perBlock === 0 ? undefined : submission.scratch(this.#scratchBytes(perBlock, Math.min(limit, end - first)));
@@ -154,12 +157,12 @@ export class PtxPlan implements GpuPlan {
     if (end - first < volumeOf(grid) || end > limit) dispatches = blockRange(grid, first, end, limit);
     else
       dispatches = grid[0] > MAX_WORKGROUPS ? wholeGrid(grid) : [{ firstBlock: ORIGIN, size: grid, isFolded: false }];
-    if (!program.hasStatus) {
-      this.#dispatch(submission, launch, program, reach, dispatches, blockMs, scratch, undefined);
+    if (!compiled.hasStatus) {
+      this.#dispatch(submission, launch, compiled, bound, dispatches, blockMs, scratch, undefined);
       return;
     }
-    this.#services.status.watch(submission, program, this.kernel.code, job, (status) =>
-      this.#dispatch(submission, launch, program, reach, dispatches, blockMs, scratch, status),
+    this.#services.status.watch(submission, compiled, this.planner.code, job, (status) =>
+      this.#dispatch(submission, launch, compiled, bound, dispatches, blockMs, scratch, status),
     );
   }
 
@@ -184,28 +187,35 @@ export class PtxPlan implements GpuPlan {
   #encodeRounds(submission: Submission, launch: Launch, job: Job): void {
     const { grid } = launch;
     const run = this.#runOf(job);
-    run.parked ??= this.#park(submission, launch);
-    const { program, reach, state, stateBytes } = run.parked;
+    run.saved ??= this.#createState(submission, launch);
+    const { compiled, bound, state, stateBytes } = run.saved;
     const { rounds } = run;
     const total = volumeOf(grid);
     const dispatches = blockRange(grid, 0, total, Infinity);
     const blockMs = this.#roundMs / total;
     // All launches share the barrier's address, so each keeps the barrier's content between its submissions.
     const barrier = this.#services.shared("gridBarrier").binding;
-    const encode = (status: Spot): void => {
+    const encode = (status: BufferOffset): void => {
       submission.encoder.copyBufferToBuffer(state, stateBytes, barrier.buffer, barrier.offset, BARRIER_BYTES);
       for (let round = 0; round < rounds; round++) {
         submission.encoder.clearBuffer(status.buffer, status.offset + 4 * UNFINISHED_WORD, 4);
-        this.#dispatch(submission, launch, program, reach, dispatches, blockMs, state, status);
+        this.#dispatch(submission, launch, compiled, bound, dispatches, blockMs, state, status);
       }
       submission.encoder.copyBufferToBuffer(barrier.buffer, barrier.offset, state, stateBytes, BARRIER_BYTES);
     };
-    this.#services.status.watch(submission, program, this.kernel.code, job, encode, ({ unfinishedBlocks }: Status) => {
-      job.unfinished = unfinishedBlocks > 0;
-      run.roundsRun += rounds;
-      if (job.unfinished) this.#checkBudget(run.roundsRun);
-      launch.control?.onProgress?.(total - unfinishedBlocks, total);
-    });
+    this.#services.status.watch(
+      submission,
+      compiled,
+      this.planner.code,
+      job,
+      encode,
+      ({ unfinishedBlocks }: Status) => {
+        job.unfinished = unfinishedBlocks > 0;
+        run.roundsRun += rounds;
+        if (job.unfinished) this.#checkBudget(run.roundsRun);
+        launch.control?.onProgress?.(total - unfinishedBlocks, total);
+      },
+    );
     run.rounds = Math.min(MAX_ROUNDS, launch.control ? rounds : 4 * rounds);
     this.#afterStep(submission, job, () => {
       // The rounds after the grid's end did nothing, and all but one may have been such.
@@ -218,7 +228,7 @@ export class PtxPlan implements GpuPlan {
   #checkBudget(rounds: number): void {
     const { loopBudget = Infinity } = this.#services.host.settings;
     if (rounds <= loopBudget) return;
-    const { module, entry } = this.kernel.code;
+    const { module, entry } = this.planner.code;
     throw new KernelFault({
       kind: "loop-budget",
       message: `the grid waited for its blocks more than ${loopBudget} times; raise loopBudget`,
@@ -230,15 +240,15 @@ export class PtxPlan implements GpuPlan {
     });
   }
 
-  #park(submission: Submission, { parameters, grid }: Launch): Parked {
+  #createState(submission: Submission, { parameters, grid }: Launch): SavedState {
     const { pools, memory } = this.#services;
-    const reach = this.#reach;
-    const program = reach.variant.choose(parameters, grid);
-    const stateBytes = this.#scratchBytes(program.shader.scratchBytesPerBlock, volumeOf(grid));
+    const bound = this.#bound;
+    const compiled = bound.variant.choose(parameters, grid);
+    const stateBytes = this.#scratchBytes(compiled.shader.scratchBytesPerBlock, volumeOf(grid));
     const state = pools.storage.take(stateBytes + BARRIER_BYTES);
     submission.encoder.clearBuffer(state, 0, stateBytes + BARRIER_BYTES);
-    for (const store of reach.slabs) memory.pin(store);
-    return { program, reach, state, stateBytes };
+    for (const store of bound.slabs) memory.pin(store);
+    return { compiled, bound, state, stateBytes };
   }
 
   #runOf(job: Job): Run {
@@ -270,7 +280,7 @@ export class PtxPlan implements GpuPlan {
     const limit = this.#services.limits.maxAllocationBytes;
     if (bytes + BARRIER_BYTES <= limit) return bytes;
     throw new LaunchError(
-      `${this.kernel.code.entry.name} needs ${perBlock} bytes of state for each of ${blocks} blocks at once, but ` +
+      `${this.planner.code.entry.name} needs ${perBlock} bytes of state for each of ${blocks} blocks at once, but ` +
         `maxStorageBufferBindingSize is ${limit}; launch fewer or smaller blocks`,
     );
   }
@@ -278,33 +288,33 @@ export class PtxPlan implements GpuPlan {
   #dispatch(
     submission: Submission,
     { parameters, grid }: Launch,
-    program: Program,
-    reach: Reach,
+    compiled: CompiledShader,
+    bound: BoundBuffers,
     dispatches: readonly Dispatch[],
     blockMs: number,
     scratch: GPUBuffer | undefined,
-    status: Spot | undefined,
+    status: BufferOffset | undefined,
   ): void {
-    const group = this.#group(program, reach, scratch, status?.buffer);
-    program.beginLaunch(parameters, grid, program.usesSlabs ? reach.slabs : NO_SLABS);
+    const group = this.#group(compiled, bound, scratch, status?.buffer);
+    compiled.beginLaunch(parameters, grid, compiled.usesSlabs ? bound.slabs : NO_SLABS);
     let firstSlot = 0;
     for (const dispatch of dispatches) {
       submission.spend(blockMs * volumeOf(dispatch.size));
-      const pass = submission.passFor(program.pipeline.built, group, status?.offset);
-      program.dispatch(submission, pass, dispatch, firstSlot);
-      if (program.shader.resumable) firstSlot += volumeOf(dispatch.size);
+      const pass = submission.passFor(compiled.pipeline.built, group, status?.offset);
+      compiled.dispatch(submission, pass, dispatch, firstSlot);
+      if (compiled.shader.resumable) firstSlot += volumeOf(dispatch.size);
     }
   }
 
   #group(
-    program: Program,
-    { slabs, groups }: Reach,
+    compiled: CompiledShader,
+    { slabs, groups }: BoundBuffers,
     scratch: GPUBuffer | undefined,
     status: GPUBuffer | undefined,
   ): GPUBindGroup {
     const { device, memory, limits, status: reader } = this.#services;
-    const table = program.usesSlabs ? memory.table.upToDate() : undefined;
-    const last = groups.get(program);
+    const table = compiled.usesSlabs ? memory.table.upToDate() : undefined;
+    const last = groups.get(compiled);
     if (last && last.table === table && last.status === status && last.scratch === scratch) return last.group;
     const resourceOf = (binding: Binding): GPUBufferBinding => {
       if (binding.kind === "allocation") return this.allocations[binding.allocation].binding;
@@ -314,12 +324,12 @@ export class PtxPlan implements GpuPlan {
       return {
         buffer,
         size:
-          binding.kind === "status" ? reader.bindingBytes(program) : Math.min(buffer.size, limits.maxAllocationBytes),
+          binding.kind === "status" ? reader.bindingBytes(compiled) : Math.min(buffer.size, limits.maxAllocationBytes),
       };
     };
-    const entries = program.shader.bindings.map((each, binding) => ({ binding, resource: resourceOf(each) }));
-    const group = device.createBindGroup({ layout: program.pipeline.layouts[0], entries });
-    groups.set(program, { group, table, status, scratch });
+    const entries = compiled.shader.bindings.map((each, binding) => ({ binding, resource: resourceOf(each) }));
+    const group = device.createBindGroup({ layout: compiled.pipeline.layouts[0], entries });
+    groups.set(compiled, { group, table, status, scratch });
     return group;
   }
 }

@@ -35,6 +35,6 @@ export interface GpuPlan extends LaunchPlan {
   abandon?(job: Job): void;
 }
 
-export interface GpuKernel {
+export interface LaunchPlanner {
   plan(launch: Launch): GpuPlan;
 }

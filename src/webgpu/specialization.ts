@@ -1,12 +1,12 @@
 import type { Variant } from "../compiler/plan.ts";
 import type { Dim3 } from "../ptx/types.ts";
-import type { Program } from "./program.ts";
+import type { CompiledShader } from "./compiled-shader.ts";
 
 /** A value that lasts this many launches is compiled in. Each further variant needs that many times longer. */
 export const HOT_LAUNCHES = 8;
 const MAX_SPECIALIZATIONS = 4;
 
-export type Knowledge = Pick<Variant, "knownWords" | "knownGrid">;
+export type KnownValues = Pick<Variant, "knownWords" | "knownGrid">;
 
 /** Work that no launch waits for. */
 export class Background {
@@ -36,7 +36,7 @@ interface Specialization {
   readonly words: readonly number[];
   readonly grid: Dim3 | undefined;
   /** Absent until it has been built. */
-  program?: Program;
+  compiled?: CompiledShader;
 }
 
 const sameGrid = (a: Dim3, b: Dim3): boolean => a[0] === b[0] && a[1] === b[1] && a[2] === b[2];
@@ -58,18 +58,18 @@ export class Specializer {
 
   /** `watched` lists the indices of the scalar words that the shader reads. */
   constructor(
-    readonly general: Program,
+    readonly general: CompiledShader,
     private readonly watched: readonly number[],
     private readonly background: Background | undefined,
-    private readonly compile: (knowledge: Knowledge) => Program,
+    private readonly compile: (known: KnownValues) => CompiledShader,
   ) {
     this.#changedAt = new Array(watched.length + 1).fill(0);
   }
 
-  /** The best program that is ready for this launch. */
-  choose(parameters: Uint32Array, grid: Dim3): Program {
+  /** The best shader that is ready for this launch. */
+  choose(parameters: Uint32Array, grid: Dim3): CompiledShader {
     for (const each of this.#specializations) {
-      if (matches(each, parameters, grid)) return each.program?.pipeline.isReady() ? each.program : this.general;
+      if (matches(each, parameters, grid)) return each.compiled?.pipeline.isReady() ? each.compiled : this.general;
     }
     if (this.background && this.#specializations.length < MAX_SPECIALIZATIONS)
       this.#observe(parameters, grid, this.background);
@@ -99,14 +99,14 @@ export class Specializer {
     this.#specializations.push(specialization);
     this.#nextReview = this.#launches + patience * HOT_LAUNCHES;
     background.run(async () => {
-      const program = this.compile({
+      const compiled = this.compile({
         knownWords: new Map(steady.map((word) => [4 * word, parameters[word]])),
         knownGrid,
       });
-      await program.pipeline.obstacle();
-      // Launches were planned for the general program, so this one must need nothing more.
+      await compiled.pipeline.obstacle();
+      // Launches were planned for the general shader, so this one must need nothing more.
       const { general } = this;
-      if (program.usesSlabs <= general.usesSlabs && program.logs <= general.logs) specialization.program = program;
+      if (compiled.usesSlabs <= general.usesSlabs && compiled.logs <= general.logs) specialization.compiled = compiled;
     });
   }
 }

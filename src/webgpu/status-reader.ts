@@ -3,10 +3,10 @@ import { decodeStatus, STATUS_HEADER_BYTES, type Status, statusBytesUsed } from 
 import { alignUp } from "../ptx/types.ts";
 import type { BackendHost, Job, PtxCode } from "../runtime/backend.ts";
 import { KernelFault } from "../runtime/errors.ts";
-import type { Suspect } from "./gates.ts";
+import type { CompiledShader } from "./compiled-shader.ts";
+import type { PendingStatus } from "./gates.ts";
 import type { Pools } from "./pools.ts";
-import type { Program } from "./program.ts";
-import { type Spot, Submission } from "./submission.ts";
+import { type BufferOffset, Submission } from "./submission.ts";
 
 /** This much of a log comes back with its launch. More takes a second trip. */
 const EAGER_BYTES = 2 ** 14;
@@ -22,7 +22,7 @@ export class StatusReader {
     private readonly host: BackendHost,
   ) {}
 
-  bindingBytes({ logs }: Program): number {
+  bindingBytes({ logs }: CompiledShader): number {
     return STATUS_HEADER_BYTES + (logs ? alignUp(this.host.settings.logBytes, 4) : 0);
   }
 
@@ -42,22 +42,22 @@ export class StatusReader {
   /** Has `dispatch` encode a launch with a fresh status. `onClean` hears of one that ended without a fault. */
   watch(
     submission: Submission,
-    program: Program,
+    compiled: CompiledShader,
     code: PtxCode,
     job: Job,
-    dispatch: (status: Spot) => void,
+    dispatch: (status: BufferOffset) => void,
     onClean?: (status: Status) => void,
   ): void {
     const { gates } = this.pools;
-    let suspect: Suspect | undefined;
-    const run = (spot: Spot): void => {
-      dispatch(spot);
-      suspect = gates.suspect(spot);
+    let pending: PendingStatus | undefined;
+    const run = (status: BufferOffset): void => {
+      dispatch(status);
+      pending = gates.dependOn(status);
     };
     const report = (words: Uint32Array | undefined): void => {
       try {
         if (!words || job.hasFailed()) return;
-        const status = decodeStatus(words, program.shader);
+        const status = decodeStatus(words, compiled.shader);
         if (status.output) this.host.print(status.output);
         if (status.fault) throw faultOf(code, status.fault);
         onClean?.(status);
@@ -65,11 +65,11 @@ export class StatusReader {
         job.fail(error);
         gates.spreadFault();
       } finally {
-        if (suspect) suspect.isRead = true;
+        if (pending) pending.isRead = true;
       }
     };
-    if (program.logs) {
-      this.#watchLog(submission, program, run, report);
+    if (compiled.logs) {
+      this.#watchLog(submission, compiled, run, report);
       return;
     }
     let header: Uint32Array | undefined;
@@ -83,11 +83,11 @@ export class StatusReader {
 
   #watchLog(
     submission: Submission,
-    program: Program,
-    dispatch: (status: Spot) => void,
+    compiled: CompiledShader,
+    dispatch: (status: BufferOffset) => void,
     report: (words: Uint32Array | undefined) => void,
   ): void {
-    const size = this.bindingBytes(program);
+    const size = this.bindingBytes(compiled);
     const buffer = this.pools.storage.take(size);
     let words: Uint32Array | undefined;
     const receive = (bytes: Uint8Array): void => {

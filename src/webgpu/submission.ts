@@ -13,7 +13,7 @@ export const SUBMISSION_MS = 100;
 const DOWNLOAD_BYTES = 2 ** 16;
 const ARENA_BYTES = 2 ** 16;
 
-export interface Spot {
+export interface BufferOffset {
   readonly buffer: GPUBuffer;
   readonly offset: number;
 }
@@ -47,7 +47,7 @@ export class Submission {
     | undefined;
   #gates: Arena | undefined;
   /** The last one that was bound. */
-  #gate: Spot | undefined;
+  #gate: BufferOffset | undefined;
   readonly #kept: GPUBuffer[] = [];
   #scratch: GPUBuffer | undefined;
   readonly #downloads: (Arena & { readonly receivers: [offset: number, bytes: number, receive: Receiver][] })[] = [];
@@ -179,7 +179,7 @@ export class Submission {
   }
 
   /** Zeroed storage whose final content goes to `receive`. Slots are cleared and read together, outside the pass. */
-  statusSlot(bytes: number, receive: (words: Uint32Array) => void): Spot {
+  statusSlot(bytes: number, receive: (words: Uint32Array) => void): BufferOffset {
     if (this.#status && this.#status.used + bytes > ARENA_BYTES) this.#readStatus();
     if (!this.#status) {
       this.#status = { buffer: this.#keep(ARENA_BYTES), used: 0, receivers: [] };
@@ -191,7 +191,7 @@ export class Submission {
     return { buffer, offset };
   }
 
-  gateSlot(): Spot {
+  gateSlot(): BufferOffset {
     if (!this.#gates || this.#gates.used === ARENA_BYTES) this.#gates = { buffer: this.#keep(ARENA_BYTES), used: 0 };
     this.#gates.used += BINDING_ALIGNMENT;
     return { buffer: this.#gates.buffer, offset: this.#gates.used - BINDING_ALIGNMENT };

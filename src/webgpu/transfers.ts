@@ -7,7 +7,7 @@ import type { GpuAllocation } from "./allocation.ts";
 import { sizeForItems } from "./dispatches.ts";
 import { BINDING_ALIGNMENT } from "./flags.ts";
 import { withGate } from "./gates.ts";
-import { createOwnKernel, type OwnKernel } from "./own-kernels.ts";
+import { createInternalPipeline, type InternalPipeline } from "./internal-pipeline.ts";
 import type { Pools } from "./pools.ts";
 import { UPLOAD_BYTES } from "./staging.ts";
 import type { Submission } from "./submission.ts";
@@ -48,7 +48,7 @@ export function bindingAround(box: Box): Required<GPUBufferBinding> {
 }
 
 export class Transfers {
-  #kernel: OwnKernel | undefined;
+  #pipeline: InternalPipeline | undefined;
 
   constructor(private readonly pools: Pools) {}
 
@@ -128,7 +128,7 @@ export class Transfers {
 
   /** Whether WebGPU's own commands can write the box. */
   #isPlain(target: Box): boolean {
-    return isWords(target) && !this.pools.gates.isInDoubt;
+    return isWords(target) && !this.pools.gates.mayBeSkipped;
   }
 
   #staged(submission: Submission, data: Uint8Array): Box {
@@ -137,14 +137,14 @@ export class Transfers {
   }
 
   #dispatch(submission: Submission, target: Box, source: Box, period: number): void {
-    this.#kernel ??= createOwnKernel(
+    this.#pipeline ??= createInternalPipeline(
       this.pools,
       "transfer",
       withGate(transferWgsl, "main", 2),
       [{ type: "read-only-storage" }, { type: "storage" }],
       2,
     );
-    const { pipeline, layout } = this.#kernel;
+    const { pipeline, layout } = this.#pipeline;
     const bindings = [bindingAround(source), bindingAround(target)];
     const group = this.pools.device.createBindGroup({
       layout,

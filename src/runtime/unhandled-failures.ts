@@ -1,7 +1,7 @@
 const PATIENCE_MS = 1000;
 
 /** Failures that nobody has awaited. A render loop that never waits would otherwise just stop, without a word. */
-export class UnheardFailures {
+export class UnhandledFailures {
   readonly #timers = new Map<unknown, ReturnType<typeof setTimeout>>();
 
   constructor(private readonly announce: (error: unknown) => void) {}
@@ -14,7 +14,7 @@ export class UnheardFailures {
       );
   }
 
-  heard(error: unknown): void {
+  markHandled(error: unknown): void {
     clearTimeout(this.#timers.get(error));
     this.#timers.delete(error);
   }

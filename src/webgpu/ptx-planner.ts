@@ -5,25 +5,25 @@ import type { Extras } from "../compiler/extras.ts";
 import type { PointerArgument, Variant } from "../compiler/plan.ts";
 import type { Launch, PtxCode } from "../runtime/backend.ts";
 import { LaunchError } from "../runtime/errors.ts";
-import type { GpuAllocation, Store } from "./allocation.ts";
+import type { BackingStore, GpuAllocation } from "./allocation.ts";
+import { CompiledShader } from "./compiled-shader.ts";
 import { Usage } from "./flags.ts";
 import { PlanCache } from "./plan-cache.ts";
 import { leavesItsArray } from "./premises.ts";
-import { Program } from "./program.ts";
 import { PtxPlan } from "./ptx-plan.ts";
 import { remember } from "./remember.ts";
-import type { GpuKernel, Services } from "./services.ts";
-import { type Knowledge, Specializer } from "./specialization.ts";
+import type { LaunchPlanner, Services } from "./services.ts";
+import { type KnownValues, Specializer } from "./specialization.ts";
 
 const KEPT_VARIANTS = 64;
 
 /** A variant before it is known how many buffers stored pointers can reach. */
-export type Pattern = Omit<Variant, "reachableBuffers" | keyof Knowledge>;
+export type Pattern = Omit<Variant, "reachableBuffers" | keyof KnownValues>;
 
 /** The item's number in order of appearance. */
 const numberIn = <T>(seen: T[], item: T): number => (seen.includes(item) ? seen.indexOf(item) : seen.push(item) - 1);
 
-export class PtxKernel implements GpuKernel {
+export class PtxPlanner implements LaunchPlanner {
   readonly #hidden: { readonly offset: number; readonly allocation: GpuAllocation }[] = [];
   readonly #plans = new PlanCache<PtxPlan>();
   readonly #variants = new Map<string, Specializer>();
@@ -51,13 +51,13 @@ export class PtxKernel implements GpuKernel {
     return this.#plans.get([...key, -1], () => this.#makePlan(launch, "everything"));
   }
 
-  /** The programs for a pattern. Only those that use slabs depend on `reachableBuffers`. */
+  /** The shaders for a pattern. Only those that use slabs depend on `reachableBuffers`. */
   variant(pattern: Pattern, reachableBuffers: number, parameterWords: number): Specializer {
     const key = JSON.stringify(pattern);
     const known = this.#variants.get(key) ?? this.#variants.get(key + reachableBuffers);
     if (known) return known;
-    const compile = (knowledge: Knowledge): Program =>
-      this.#compile({ ...pattern, reachableBuffers, ...knowledge }, parameterWords);
+    const compile = (values: KnownValues): CompiledShader =>
+      this.#compile({ ...pattern, reachableBuffers, ...values }, parameterWords);
     const general = compile({});
     // A pointer's offset is a scalar like any other. Its high word names the allocation, which changes freely.
     const isId = (offset: number): boolean => pattern.pointers.some((pointer) => pointer.offset + 4 === offset);
@@ -80,7 +80,7 @@ export class PtxKernel implements GpuKernel {
       allocation: launch.allocations[index] as GpuAllocation,
     }));
     const allocations: GpuAllocation[] = [];
-    const stores: Store[] = [];
+    const stores: BackingStore[] = [];
     const pointers = [...given, ...this.#hidden].map(({ offset, allocation }): PointerArgument => {
       if (
         allocation.store.kind === "adopted" &&
@@ -105,7 +105,7 @@ export class PtxKernel implements GpuKernel {
     );
   }
 
-  #compile(variant: Variant, parameterWords: number): Program {
+  #compile(variant: Variant, parameterWords: number): CompiledShader {
     const { services, code } = this;
     const { exact, generalForms, loopBudget, stackBytes } = services.host.settings;
     const shader = buildShader(code.module, code.entry, services.target, variant, {
@@ -116,6 +116,6 @@ export class PtxKernel implements GpuKernel {
       extras: this.extras,
     });
     const hiddenWords = new Map(this.#hidden.map(({ offset, allocation }) => [offset + 4, allocation.id]));
-    return new Program(services, code.entry.name, shader, parameterWords, hiddenWords);
+    return new CompiledShader(services, code.entry.name, shader, parameterWords, hiddenWords);
   }
 }

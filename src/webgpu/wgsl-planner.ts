@@ -10,7 +10,7 @@ import { capturing } from "./error-scopes.ts";
 import { BINDING_ALIGNMENT, COMPUTE_STAGE, MAX_WORKGROUPS } from "./flags.ts";
 import type { Pipeline } from "./pipelines.ts";
 import { PlanCache } from "./plan-cache.ts";
-import type { GpuKernel, GpuPlan, Services } from "./services.ts";
+import type { GpuPlan, LaunchPlanner, Services } from "./services.ts";
 import type { Submission } from "./submission.ts";
 import { type Box, row } from "./transfers.ts";
 
@@ -18,7 +18,7 @@ export interface WgslModule {
   readonly wgsl: string;
   /** It still compiles with its read-only arrays declared writable, as they must be beside a writer in one buffer. */
   readonly canWiden: boolean;
-  createKernel(code: WgslCode): GpuKernel;
+  createPlanner(code: WgslCode): LaunchPlanner;
 }
 
 /** Declares read-only storage variables writable: those that `includes` accepts. */
@@ -49,7 +49,7 @@ export async function loadWgsl(services: Services, wgsl: string, file: string): 
   return {
     wgsl,
     canWiden: widened !== wgsl && widenedErrors.length === 0,
-    createKernel: (code) => new WgslKernel(services, code),
+    createPlanner: (code) => new WgslPlanner(services, code),
   };
 }
 
@@ -194,7 +194,7 @@ class WgslPlan implements GpuPlan {
   }
 }
 
-class WgslKernel implements GpuKernel {
+class WgslPlanner implements LaunchPlanner {
   readonly #plans = new PlanCache<WgslPlan>();
 
   constructor(

@@ -1,7 +1,7 @@
 import type { Binding, Shader } from "../compiler/plan.ts";
 import { InternalError } from "../ptx/diagnostics.ts";
 import type { Dim3 } from "../ptx/types.ts";
-import type { Store } from "./allocation.ts";
+import type { BackingStore } from "./allocation.ts";
 import type { Dispatch } from "./dispatches.ts";
 import { COMPUTE_STAGE } from "./flags.ts";
 import type { Pipeline } from "./pipelines.ts";
@@ -19,7 +19,7 @@ function layoutEntry({ kind, writable, uniform }: Binding, binding: number): GPU
 }
 
 /** A compiled shader, with its pipeline and the way to hand it its words. */
-export class Program {
+export class CompiledShader {
   readonly pipeline: Pipeline;
   readonly usesSlabs: boolean;
   readonly hasStatus: boolean;
@@ -70,7 +70,7 @@ export class Program {
   }
 
   /** Sets what all the dispatches of a launch have in common. */
-  beginLaunch(parameters: Uint32Array, grid: Dim3, slabs: readonly Store[]): void {
+  beginLaunch(parameters: Uint32Array, grid: Dim3, slabs: readonly BackingStore[]): void {
     const pairs = this.#fromParameters;
     for (let at = 0; at < pairs.length; at += 2) this.#words[pairs[at]] = parameters[pairs[at + 1]];
     for (let axis = 0; axis < 3; axis++) this.#dispatchWords[Slot.gridSize + axis] = grid[axis];
