@@ -1,5 +1,5 @@
 /** How the debugger's commands show what they find. */
-import type { Breakpoint, Place, RegisterValue, SourceFrame } from "../emulator/index.ts";
+import type { Breakpoint, Place, RegisterValue, SourceFrame, SourceValue } from "../emulator/index.ts";
 import { formatPlace } from "../emulator/reports.ts";
 import { decodeElements, formatElement } from "../launch/elements.ts";
 
@@ -25,6 +25,8 @@ export function showRegister({ type, bits, value }: RegisterValue): string {
   const isLikelyFloat = Math.abs(Number(float)) > 1e-30;
   return `${integer} (${hex(bits)}${isLikelyFloat ? `, float ${float}` : ""})`;
 }
+
+export const showValue = ({ text, isLastKnown }: SourceValue): string => (isLastKnown ? `${text} (last known)` : text);
 
 export const lineOf = ({ source, ptxLine }: Place): string =>
   source ? `${source.file}:${source.line}` : `ptx:${ptxLine}`;

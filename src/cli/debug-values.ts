@@ -2,7 +2,7 @@
 import type { RegisterValue, SourceValue } from "../emulator/index.ts";
 import { decodeElements, formatElement, widthOf } from "../launch/elements.ts";
 import { UsageError } from "../runtime/errors.ts";
-import { printTable, showRegister } from "./debug-display.ts";
+import { printTable, showRegister, showValue } from "./debug-display.ts";
 import type { DebugSession } from "./debug-session.ts";
 import { parseElements, parseValue } from "./debug-syntax.ts";
 
@@ -23,13 +23,14 @@ function printElements(session: DebugSession, words: readonly string[]): void {
 export function print(session: DebugSession, words: readonly string[]): void {
   const text = words.join(" ");
   const register = text[0] === "%" ? registerNamed(session.frame.registers, text) : undefined;
-  const shown = register ? showRegister(register) : parseValue(session, words)?.text;
-  if (shown === undefined) printElements(session, words);
-  else console.log(`${text} = ${shown}`);
+  const value = register ? undefined : parseValue(session, words);
+  if (register) console.log(`${text} = ${showRegister(register)}`);
+  else if (value) console.log(`${text} = ${showValue(value)}`);
+  else printElements(session, words);
 }
 
 export function printValues(values: readonly SourceValue[]): void {
-  printTable(values.map(({ type, name, text }) => [type, name, `= ${text}`]));
+  printTable(values.map((value) => [value.type, value.name, `= ${showValue(value)}`]));
 }
 
 export function printLocals({ sourceFrame: frame }: DebugSession): void {
@@ -43,7 +44,8 @@ function laneColumn(session: DebugSession, text: string): string[] {
   const { stop, thread, frame, frameIndex, sourceFrame } = session;
   const isVariable = [...sourceFrame.parameters(), ...sourceFrame.locals()].some(({ name }) => name === text);
   const register = isVariable ? undefined : registerNamed(frame.registers, text);
-  if (!register) return [text, ...stop.evaluateLanes(text, thread, frameIndex).map((value) => value?.text ?? "")];
+  if (!register)
+    return [text, ...stop.evaluateLanes(text, thread, frameIndex).map((value) => (value ? showValue(value) : ""))];
   const cells = stop.lanes(thread.warp).map((lane) => {
     const own = lane.place?.function === frame.place.function && registerNamed(lane.registers(), register.name);
     return own ? showRegister(own) : "";

@@ -1,5 +1,6 @@
 /** What becomes of a value that is read, as far as the text of its function shows. */
-import type { Instruction, Operand, Register, Statement } from "../../ptx/ast.ts";
+import type { Instruction, Operand } from "../../ptx/ast.ts";
+import { registersIn, sourcesOf } from "../machine/register-use.ts";
 import type { Op } from "../machine/state.ts";
 
 /**
@@ -7,26 +8,6 @@ import type { Op } from "../machine/state.ts";
  * and what may be local memory, as a struct does with its padding and its unset members.
  */
 export type ValueUse = "ignored" | "copied" | "used";
-
-function registersIn(operands: readonly Operand[]): Register[] {
-  return operands.flatMap((operand) => {
-    if (operand.kind === "vector") return registersIn(operand.elements);
-    if (operand.kind === "image") return registersIn([operand.handle, ...operand.coordinates]);
-    if (operand.kind === "address") return operand.base?.kind === "register" ? [operand.base] : [];
-    return "register" in operand ? [operand.register] : [];
-  });
-}
-
-function sourcesOf(statement: Statement): Register[] {
-  if (statement.kind === "unsupported") return [];
-  if (statement.kind === "call")
-    return [...registersIn(statement.arguments), ...(statement.callee.kind === "register" ? [statement.callee] : [])];
-  const [first, ...rest] = statement.operands;
-  // Some instructions have no result, and read their first operand too.
-  const readsFirst =
-    first?.kind === "address" || first?.kind === "image" || /^(?:brx|bar|nanosleep)/.test(statement.opcode);
-  return registersIn(readsFirst ? statement.operands : rest);
-}
 
 const isSameAddress = (a: Operand, b: Operand): boolean =>
   a.kind === "address" && b.kind === "address" && a.base === b.base && a.offset === b.offset;

@@ -6,14 +6,18 @@
  * does hold is that the variable takes the register's value at the start of the stretch. So each thread's variables are
  * recorded as it passes those places.
  */
-import type { Operand, Register, Statement } from "../../ptx/ast.ts";
+import type { Register } from "../../ptx/ast.ts";
 import type { SourceScope, SourceVariable } from "../../ptx/debug-info/debug-info.ts";
 import type { Home } from "../../ptx/debug-info/variable-locations.ts";
 import { bitsOf } from "../../ptx/types.ts";
 import { HIGH, wordsOf } from "../instructions/layout.ts";
 import { WARP_SIZE } from "../machine/lanes.ts";
+import { resultsOf } from "../machine/register-use.ts";
 import type { Block, Frame, Routine, Warp } from "../machine/state.ts";
 import { type FunctionSymbols, symbolsOf } from "./symbols.ts";
+
+/** Bits come with the register that they were in, if any. */
+export type RecordedHome = Exclude<Home, { kind: "register" }> & { readonly register?: Register };
 
 /** A home that needs no recording, the register to record, or nothing for a variable that has come into scope anew. */
 type Source =
@@ -22,19 +26,6 @@ type Source =
 interface Assignment {
   readonly variable: SourceVariable;
   readonly source: Source;
-}
-
-function registersOf(operand: Operand | undefined): Register[] {
-  if (operand?.kind === "vector") return operand.elements.flatMap(registersOf);
-  if (operand?.kind === "pair") return [operand.first, operand.second].flatMap(registersOf);
-  return operand?.kind === "register" ? [operand.register] : [];
-}
-
-function resultsOf(statement: Statement): Register[] {
-  if (statement.kind === "call") return statement.results.flatMap(registersOf);
-  if (statement.kind === "unsupported") return [];
-  const { opcode, modifiers, operands } = statement;
-  return /^(?:brx|bar|nanosleep)/.test(opcode) && !modifiers.includes("red") ? [] : registersOf(operands[0]);
 }
 
 /** For each PC, the assignments that have happened once a thread is about to execute it. */
@@ -125,19 +116,14 @@ export class AssignmentLog {
   }
 
   /** Undefined if the thread has not assigned it. */
-  homeOf(
-    warp: Warp,
-    frame: Frame,
-    lane: number,
-    variable: SourceVariable,
-  ): Exclude<Home, { kind: "register" }> | undefined {
+  homeOf(warp: Warp, frame: Frame, lane: number, variable: SourceVariable): RecordedHome | undefined {
     const recorded = this.#warps.get(warp)?.get(frame)?.get(variable);
     const source = recorded?.sources[lane];
-    if (!recorded || source?.kind !== "register") return source?.kind === "register" ? undefined : source;
+    if (source?.kind !== "register") return source;
     let bits = 0n;
     for (let word = wordsOf(source.register.type) - 1; word >= 0; word--)
-      bits = (bits << 32n) | BigInt(recorded.words[word * HIGH + lane] >>> 0);
-    return { kind: "constant", bits };
+      bits = (bits << 32n) | BigInt((recorded?.words[word * HIGH + lane] ?? 0) >>> 0);
+    return { kind: "constant", bits, register: source.register };
   }
 }
 

@@ -31,11 +31,8 @@ export interface Hit {
 /** Whether the condition holds, or why that is not known. */
 function test(condition: ParsedExpression, thread: Thread): boolean | string {
   try {
-    const { value, type, unavailable } = thread.sourceFrames()[0].evaluateParsed(condition);
-    if (unavailable) return `"${condition.text}" has no value: ${unavailable}`;
-    return value === undefined
-      ? `"${condition.text}" is of type ${type}, so it is neither true nor false`
-      : Number(value) !== 0;
+    const result = thread.sourceFrames()[0].test(condition);
+    return typeof result === "string" ? `"${condition.text}" has no value: ${result}` : result;
   } catch (error) {
     if (error instanceof UsageError) return error.message;
     throw error;

@@ -9,12 +9,13 @@ import { regionAt } from "../machine/addressing.ts";
 import { extentAt, threadIdOf } from "../machine/faults.ts";
 import { WARP_SIZE } from "../machine/lanes.ts";
 import type { Frame, Warp } from "../machine/state.ts";
-import type { AssignmentLog } from "./assignments.ts";
+import type { AssignmentLog, RecordedHome } from "./assignments.ts";
 import { BOOL, INT, registerType, vectorType } from "./built-in-types.ts";
 import { type Datum, datumOf, findMember, type MemoryView, NO_MEMORY, pointee } from "./datum.ts";
 import type { Environment } from "./evaluate.ts";
 import { readRegister } from "./registers.ts";
 import type { Scope } from "./scope.ts";
+import { mayBeStale } from "./staleness.ts";
 
 /** One call of a function by one thread. */
 export interface Activation {
@@ -64,6 +65,11 @@ function viewOf({ warp, lane }: Activation): MemoryView {
   };
 }
 
+function homeOf(variable: SourceVariable, { warp, frame, lane, log }: Activation): RecordedHome | undefined {
+  const { location } = variable;
+  return location.kind === "register" || location.kind === "list" ? log.homeOf(warp, frame, lane, variable) : location;
+}
+
 /** Without a thread, every name has its type and no value, which is enough to check an expression. */
 export class ScopeEnvironment implements Environment {
   readonly memory: MemoryView;
@@ -109,15 +115,23 @@ export class ScopeEnvironment implements Environment {
     return { type, at: { bits: axes.reduceRight((bits, axis) => (bits << 32n) | BigInt(axis), 0n) } };
   }
 
-  read(variable: SourceVariable): Datum {
-    const { type, location } = variable;
-    if (!this.#activation) return { type, at: "not set yet" };
+  #isArgument({ isParameter }: SourceVariable): boolean {
     const { symbols, pc, isInlined } = this.#scope;
-    if (variable.isParameter && !isInlined && pc < symbols.prologueEnd)
-      return this.#argument(variable, this.#activation);
-    const { warp, frame, lane, log } = this.#activation;
-    const home =
-      location.kind === "register" || location.kind === "list" ? log.homeOf(warp, frame, lane, variable) : location;
+    return isParameter && !isInlined && pc < symbols.prologueEnd;
+  }
+
+  /** Whether an assignment that the compiler deleted may have come after the value that `read` gives. */
+  mayBeStale(variable: SourceVariable): boolean {
+    if (!this.#activation || this.#isArgument(variable)) return false;
+    const home = homeOf(variable, this.#activation);
+    return home !== undefined && mayBeStale(variable, home, this.#activation.frame.routine, this.#scope.pc);
+  }
+
+  read(variable: SourceVariable): Datum {
+    const { type } = variable;
+    if (!this.#activation) return { type, at: "not set yet" };
+    if (this.#isArgument(variable)) return this.#argument(variable, this.#activation);
+    const home = homeOf(variable, this.#activation);
     if (!home) return { type, at: "not set yet" };
     if (home.kind === "constant") return { type, at: { bits: home.bits } };
     const found = home.kind === "memory" ? this.#placeOf(home.symbol, this.#activation) : undefined;

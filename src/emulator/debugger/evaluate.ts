@@ -2,7 +2,17 @@ import { arrayOf, pointerTo, type SourceType } from "../../ptx/debug-info/source
 import { brief } from "../../ptx/diagnostics.ts";
 import { UsageError } from "../../runtime/errors.ts";
 import { builtInType, DOUBLE, FLOAT, integerType, SIZE } from "./built-in-types.ts";
-import { type Datum, datumOf, findMember, isScalar, type MemoryView, partOf, pointee, referent } from "./datum.ts";
+import {
+  type Datum,
+  datumOf,
+  findMember,
+  isScalar,
+  type MemoryView,
+  partOf,
+  pointee,
+  referent,
+  type Unavailable,
+} from "./datum.ts";
 import type { Expression, TypeName } from "./expression.ts";
 import { applyBinary, applyUnary, commonType, type Operand, operandOf } from "./operators.ts";
 
@@ -143,3 +153,10 @@ class Evaluator {
 
 export const evaluate = (expression: Expression, environment: Environment): Datum =>
   new Evaluator(environment).datum(expression);
+
+/** Whether a condition holds, or why it has no value. */
+export function test(condition: Expression, environment: Environment): boolean | Unavailable {
+  const { memory } = environment;
+  const { value } = operandOf(referent(evaluate(condition, environment), memory), memory);
+  return typeof value === "string" ? value : Number(value) !== 0;
+}

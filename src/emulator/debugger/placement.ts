@@ -6,11 +6,9 @@ import { ownSource } from "../machine/faults.ts";
 import type { Linked } from "../machine/launch.ts";
 import type { Executable } from "../machine/state.ts";
 import { type CodeLocation, isAt, isInFile } from "./breakpoints.ts";
-import { referent } from "./datum.ts";
 import { ScopeEnvironment } from "./environment.ts";
-import { evaluate } from "./evaluate.ts";
+import { test } from "./evaluate.ts";
 import type { ParsedExpression } from "./expression.ts";
-import { operandOf } from "./operators.ts";
 import { scopesAt } from "./scope.ts";
 import { symbolsOf } from "./symbols.ts";
 
@@ -40,7 +38,7 @@ export function checkCondition(executable: Executable, at: CodeLocation, { root 
       if (!isAt(at, op)) continue;
       const environment = new ScopeEnvironment(scopesAt(symbolsOf(module, definition), op.pc)[0]);
       try {
-        operandOf(referent(evaluate(root, environment), environment.memory), environment.memory);
+        test(root, environment);
         return;
       } catch (error) {
         if (!(error instanceof UsageError)) throw error;

@@ -1,8 +1,9 @@
 import type { SourceVariable } from "../../ptx/debug-info/debug-info.ts";
 import type { SourceLocation } from "../../ptx/diagnostics.ts";
 import type { Place } from "../reports.ts";
+import type { Unavailable } from "./datum.ts";
 import { type Activation, BUILT_INS, ScopeEnvironment } from "./environment.ts";
-import { evaluate } from "./evaluate.ts";
+import { evaluate, test } from "./evaluate.ts";
 import { type ParsedExpression, parseExpression } from "./expression.ts";
 import type { Scope } from "./scope.ts";
 import { SourceValue } from "./source-value.ts";
@@ -55,12 +56,15 @@ export class SourceFrame {
 
   /** Throws a `UsageError` for an expression that is not C, or that names what is not in scope. */
   evaluate(expression: string): SourceValue {
-    return this.evaluateParsed(parseExpression(expression));
+    const { text, root, names } = parseExpression(expression);
+    const environment = this.#environment;
+    const isLastKnown = this.#scope.variables.some((each) => names.includes(each.name) && environment.mayBeStale(each));
+    return new SourceValue(text, evaluate(root, environment), environment.memory, isLastKnown);
   }
 
   /** @internal */
-  evaluateParsed({ text, root }: ParsedExpression): SourceValue {
-    return new SourceValue(text, evaluate(root, this.#environment), this.#environment.memory);
+  test({ root }: ParsedExpression): boolean | Unavailable {
+    return test(root, this.#environment);
   }
 
   /** @internal Whether the names stand for the same declarations in both frames. */
@@ -76,6 +80,8 @@ export class SourceFrame {
 
   #read(variables: readonly SourceVariable[]): SourceValue[] {
     const environment = this.#environment;
-    return variables.map((each) => new SourceValue(each.name, environment.read(each), environment.memory));
+    return variables.map(
+      (each) => new SourceValue(each.name, environment.read(each), environment.memory, environment.mayBeStale(each)),
+    );
   }
 }

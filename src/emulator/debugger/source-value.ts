@@ -76,6 +76,8 @@ export class SourceValue {
   readonly value: number | bigint | boolean | undefined;
   /** Why it has no value to show, if it has none. */
   readonly unavailable: Unavailable | undefined;
+  /** The code reads this value no more, so nvcc may have deleted a later assignment without saying so. */
+  readonly isLastKnown: boolean;
   /** Where it lies, unless it is in a register or was computed. */
   readonly memory: { readonly space: StateSpace; readonly address: bigint; readonly size: number } | undefined;
   /** The members of a struct, the elements of an array, or the one thing that a pointer points to. */
@@ -84,7 +86,7 @@ export class SourceValue {
   readonly #view: MemoryView;
 
   /** @internal */
-  constructor(name: string, named: Datum, view: MemoryView) {
+  constructor(name: string, named: Datum, view: MemoryView, isLastKnown = false) {
     const datum = referent(named, view);
     const { type, at } = datum;
     const address = typeof at === "object" && "address" in at ? at.address : undefined;
@@ -94,6 +96,7 @@ export class SourceValue {
     this.name = name;
     this.type = named.type.name;
     this.unavailable = typeof scalar === "string" ? scalar : undefined;
+    this.isLastKnown = isLastKnown && !this.unavailable;
     this.text = this.unavailable ? `<${this.unavailable}>` : textOf(datum, view);
     if (scalar === undefined || typeof scalar === "string") this.value = undefined;
     else this.value = type.kind === "bool" ? scalar !== 0n : type.size < 8 ? Number(scalar) : scalar;
@@ -107,7 +110,7 @@ export class SourceValue {
     const length = Math.min(checkInteger("count", count, 0), this.childCount - checkInteger("start", start, 0));
     return Array.from(
       { length },
-      (_, index) => new SourceValue(...childOf(this.#datum, start + index, this.#view), this.#view),
+      (_, index) => new SourceValue(...childOf(this.#datum, start + index, this.#view), this.#view, this.isLastKnown),
     );
   }
 }

@@ -101,14 +101,14 @@ export class Stop {
    * none if it has exited, or is where the expression's names mean something else.
    */
   evaluateLanes(expression: string, thread: Thread = this.thread, frameIndex = 0): (SourceValue | undefined)[] {
-    const parsed = parseExpression(expression);
+    const { names } = parseExpression(expression);
     const frames = thread.sourceFrames();
     const frame = frames[frameIndex];
     if (!frame) throw new UsageError(frames.length ? `there is no frame ${frameIndex}` : "the thread has exited");
-    frame.evaluateParsed(parsed);
+    frame.evaluate(expression);
     return this.lanes(thread.warp).map((lane) => {
       const own = lane.sourceFrames().reverse()[frames.length - 1 - frameIndex];
-      return own?.agreesWith(frame, parsed.names) ? own.evaluateParsed(parsed) : undefined;
+      return own?.agreesWith(frame, names) ? own.evaluate(expression) : undefined;
     });
   }
 

@@ -1,6 +1,5 @@
 /** The variables, scopes and types of the source that a module was compiled from, out of the DWARF in its text. */
 import type { PtxModule } from "../ast.ts";
-import { demangle } from "../demangle.ts";
 import { CompileError, type SourceLocation } from "../diagnostics.ts";
 import { Attribute, Tag } from "./dwarf.ts";
 import { type Entry, readEntries } from "./entries.ts";
@@ -42,6 +41,8 @@ export interface DebugInfo {
 }
 
 const isVariable = ({ tag }: Entry): boolean => tag === Tag.variable || tag === Tag.formalParameter;
+/** Not a table of virtual functions, or another that the compiler made. */
+const isUsers = ({ name }: Entry): boolean => name !== "" && !name.startsWith("_Z");
 const isScope = ({ tag }: Entry): boolean => tag === Tag.lexicalBlock || tag === Tag.inlinedSubroutine;
 const NAMED_TYPES: readonly number[] = [
   Tag.typedef,
@@ -50,9 +51,6 @@ const NAMED_TYPES: readonly number[] = [
   Tag.unionType,
   Tag.enumerationType,
 ];
-
-/** nvcc gives what is in a namespace its mangled name. */
-const nameOf = ({ name }: Entry): string => demangle(name)?.name.replace(/^_INTERNAL_\w+::/, "") ?? name;
 
 class ModuleReader {
   readonly #sections: Sections;
@@ -68,7 +66,7 @@ class ModuleReader {
     const entries = readEntries(this.#sections);
     for (const entry of entries) {
       if (NAMED_TYPES.includes(entry.tag) && !entry.get(Attribute.declaration)) {
-        types.set(nameOf(entry), this.#types.read(entry));
+        types.set(entry.name, this.#types.read(entry));
       } else if (entry.tag === Tag.subprogram && entry.attributes.has(Attribute.lowPc)) {
         const scope = this.#scope(entry);
         if (scope.ranges.length > 0) functions.set(scope.ranges[0].from, scope);
@@ -82,13 +80,13 @@ class ModuleReader {
   #globals({ children }: Entry, prefix: string): SourceVariable[] {
     return children.flatMap((child) => {
       if (child.tag === Tag.namespace) return this.#globals(child, child.name ? `${prefix}${child.name}::` : prefix);
-      return isVariable(child) && child.name ? [this.#variable(child, prefix)] : [];
+      return isVariable(child) && isUsers(child) ? [this.#variable(child, prefix)] : [];
     });
   }
 
   #variable(entry: Entry, prefix = ""): SourceVariable {
     return {
-      name: prefix + nameOf(entry),
+      name: prefix + entry.name,
       type: this.#types.read(entry.type),
       isParameter: entry.tag === Tag.formalParameter,
       file: this.#sections.files.get(entry.number(Attribute.declFile) ?? 0),
@@ -120,7 +118,7 @@ class ModuleReader {
       column: entry.number(Attribute.callColumn) ?? 0,
     };
     return {
-      name: nameOf(entry),
+      name: entry.name,
       call: entry.tag === Tag.inlinedSubroutine ? call : undefined,
       ranges: this.#ranges(entry),
       variables: [...own, ...lost].map((child) => this.#variable(child)),

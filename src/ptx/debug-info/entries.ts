@@ -1,4 +1,5 @@
 /** Decodes `.debug_info`, of DWARF versions 2 to 4, into its tree of entries. */
+import { demangle } from "../demangle.ts";
 import { Attribute, Form } from "./dwarf.ts";
 import { Cursor, Malformed, type Sections } from "./sections.ts";
 
@@ -8,6 +9,8 @@ export type AttributeValue = bigint | string | Cursor | { readonly label: string
 const MAX_DEPTH = 256;
 /** An inlined function's variable leads to its abstract one, and a method from there to its declaration. */
 const MAX_ORIGINS = 4;
+
+const MAX_NAME = 1024;
 
 export class Entry {
   readonly tag: number;
@@ -42,9 +45,12 @@ export class Entry {
     return typeof value === "bigint" ? Number(value) : undefined;
   }
 
+  /** nvcc gives what is in a namespace or a class its mangled name, and invents one for a type that has none. */
   get name(): string {
     const value = this.get(Attribute.name);
-    return typeof value === "string" ? value : "";
+    if (typeof value !== "string" || /^_Z.*(?:Ut\d*_E?|Ul.*E\d*_E?)$/.test(value.slice(0, MAX_NAME))) return "";
+    const cpp = demangle(value);
+    return cpp ? cpp.name.replace(/^_INTERNAL_\w+::/, "") + cpp.templateArguments : value;
   }
 
   get type(): Entry | undefined {

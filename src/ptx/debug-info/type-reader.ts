@@ -53,7 +53,7 @@ function enumType(entry: Entry, underlying: SourceType): SourceType {
   const enumerators = new Map<string, bigint>();
   for (const child of entry.children) {
     const value = child.get(Attribute.constValue);
-    if (typeof value === "bigint") enumerators.set(child.name, value);
+    if (typeof value === "bigint") enumerators.set(child.name.slice(child.name.lastIndexOf(":") + 1), value);
   }
   const size = Math.min(sizeOf(entry) || underlying.size || 4, MAX_INTEGER_BYTES);
   const fitsSigned = [...enumerators.values()].every((value) => BigInt.asIntN(8 * size, value) === value);

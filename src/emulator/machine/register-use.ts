@@ -1,0 +1,44 @@
+/** Which registers a statement reads and writes. */
+import type { Instruction, Operand, Register, Statement } from "../../ptx/ast.ts";
+import type { Op } from "./state.ts";
+
+export function registersIn(operands: readonly Operand[]): Register[] {
+  return operands.flatMap((operand) => {
+    if (operand.kind === "vector") return registersIn(operand.elements);
+    if (operand.kind === "pair") return registersIn([operand.first, operand.second]);
+    if (operand.kind === "image") return registersIn([operand.handle, ...operand.coordinates]);
+    if (operand.kind === "address") return operand.base?.kind === "register" ? [operand.base] : [];
+    return "register" in operand ? [operand.register] : [];
+  });
+}
+
+function hasResult({ opcode, modifiers, operands: [first] }: Instruction): boolean {
+  if (first?.kind === "address" || first?.kind === "image") return false;
+  return !/^(?:brx|bar|nanosleep)/.test(opcode) || modifiers.includes("red");
+}
+
+/** Leaves out its guard. */
+export function sourcesOf(statement: Statement): Register[] {
+  if (statement.kind === "unsupported") return [];
+  if (statement.kind === "call")
+    return [...registersIn(statement.arguments), ...(statement.callee.kind === "register" ? [statement.callee] : [])];
+  return registersIn(statement.operands.slice(hasResult(statement) ? 1 : 0));
+}
+
+export function resultsOf(statement: Statement): Register[] {
+  if (statement.kind === "call") return registersIn(statement.results);
+  return statement.kind === "instruction" && hasResult(statement) ? registersIn(statement.operands.slice(0, 1)) : [];
+}
+
+/** Whether some path from the instruction at `pc` reads the register before writing it. */
+export function isLive(ops: readonly Op[], pc: number, register: Register): boolean {
+  const reached = new Set([pc]);
+  for (const at of reached) {
+    const { statement, basicBlock } = ops[at];
+    if (statement.guard?.register === register || sourcesOf(statement).includes(register)) return true;
+    if (!statement.guard && resultsOf(statement).includes(register)) continue;
+    if (at < basicBlock.last) reached.add(at + 1);
+    else for (const { first } of basicBlock.successors) reached.add(first);
+  }
+  return false;
+}
