@@ -135,7 +135,9 @@ export class Launcher {
     const { checkers, trace } = this.#instruments;
     // The debugger goes first, so that the others see an instruction only once it is really about to run.
     grid.observers.push(
-      ...[attachment, trace?.(grid), ...(checkers?.observe(grid, report) ?? [])].filter((each) => each !== undefined),
+      ...[attachment, trace?.(grid), ...(checkers?.observe(grid, report, attachment !== undefined) ?? [])].filter(
+        (each) => each !== undefined,
+      ),
     );
     const signals = [this.#disposal.signal, launch.control?.signal].filter((signal) => signal !== undefined);
     try {
@@ -143,6 +145,7 @@ export class Launcher {
       if (parallel?.finding) record(parallel.finding);
     } catch (error) {
       if (!(error instanceof ThreadFault)) throw error;
+      for (const observer of grid.observers) observer.flush?.();
       record(error.finding);
       attachment?.faulted(error, true);
       await attachment?.resumed(signals);

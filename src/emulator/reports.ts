@@ -78,7 +78,7 @@ export function formatReport(report: Report): string {
 
 /** How a launch on the emulator fails. `fault` is the first of `reports`. */
 export class EmulatorFault extends KernelFault {
-  /** The checkers' reports in the order found, then the fault that ended the launch, if one did. */
+  /** The checkers' reports, then the fault that ended the launch, if one did. */
   readonly reports: readonly Report[];
 
   /** @internal */

@@ -64,12 +64,12 @@ export class Checkers {
     this.#definedness.hostWrote(region, range);
   }
 
-  observe(grid: Grid, deliver: (found: ThreadFault) => void): Observer[] {
+  observe(grid: Grid, deliver: (found: ThreadFault) => void, isUrgent: boolean): Observer[] {
     const reporter = new Reporter(deliver);
     return [
       this.has("memory") && variableBounds(grid),
       (this.has("uninitialized") || this.has("unwritten")) && this.#definedness.observer(reporter),
-      this.has("races") && new RaceChecker(reporter),
+      this.has("races") && new RaceChecker(reporter, isUrgent),
       this.has("synchronization") && new SynchronisationChecker(reporter),
     ].filter((observer) => observer !== false);
   }

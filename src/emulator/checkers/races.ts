@@ -50,6 +50,8 @@ const parties = [
 const distanceOf = (warp: Warp, { block, thread }: Epoch): number =>
   block !== warp.block.index ? 2 : thread >> 5 !== warp.index ? 1 : 0;
 
+const keyOf = (lines: string, distance: number): string => `${lines} ${distance}`;
+
 const isAtomic = (flags: number): boolean => (flags & (READ | WRITE)) === (READ | WRITE);
 
 /**
@@ -69,7 +71,13 @@ export class RaceChecker implements Observer {
   /** Races of a plain read with an atomic, held back until it is known whether the read is a guess. */
   readonly #deferred = new Map<number, { readonly key: string; readonly found: ThreadFault }>();
 
-  constructor(reporter: Reporter) {
+  /** Races within a warp, by their lines. `__syncwarp()` is the wrong cure if those lines race more widely too. */
+  readonly #withinWarps = new Map<string, ThreadFault>();
+  readonly #isUrgent: boolean;
+
+  /** `isUrgent` says that a debugger is to stop at each race as it happens. */
+  constructor(reporter: Reporter, isUrgent: boolean) {
+    this.#isUrgent = isUrgent;
     this.#reporter = reporter;
   }
 
@@ -95,8 +103,18 @@ export class RaceChecker implements Observer {
   }
 
   ended(): void {
+    this.flush();
+  }
+
+  flush(): void {
     for (const [read, { key, found }] of this.#deferred)
       if (!this.#guesses.has(read)) this.#reporter.report(key, () => found);
+    for (const [lines, found] of this.#withinWarps)
+      if (!this.#isSeenWidely(lines)) this.#reporter.report(keyOf(lines, 0), () => found);
+  }
+
+  #isSeenWidely(lines: string): boolean {
+    return [1, 2].some((distance) => this.#reporter.hasSeen(keyOf(lines, distance)));
   }
 
   accessed(warp: Warp, lane: number, region: Region, offset: number, size: number, flags: number): void {
@@ -116,8 +134,9 @@ export class RaceChecker implements Observer {
 
   #visit(access: Access, records: Uint32Array, cell: number): void {
     const { warp, lane, flags } = access;
-    const changes = flags & WRITE && !(flags & SILENT);
-    let isRepeat = false;
+    // A store that happens to leave the old value would race on other data, unless it repeats another thread's.
+    const isRepeat = (flags & SILENT) !== 0 && this.#hasConcurrentWrite(access, records, cell);
+    const changes = flags & WRITE && !isRepeat;
     for (let at = cell; at < cell + (changes || access.isAtomic ? CELL : READS); at += RECORD) {
       if (records[at] === 0) continue;
       const past = pastAt(records, at);
@@ -125,9 +144,8 @@ export class RaceChecker implements Observer {
       if (!changes && !(past.flags & WRITE)) continue;
       // A strong read comes after the strong write that it has seen, and from now on stands for it.
       if (flags & READ && flags & past.flags & STRONG && past.flags & WRITE) records[at] = 0;
-      if (this.#ordering.isPlainlyAfter(warp, lane, past)) continue;
-      if (flags & SILENT) isRepeat = true;
-      else if (changes || !(past.flags & SILENT)) this.#judge(access, past);
+      if (isRepeat || this.#ordering.isPlainlyAfter(warp, lane, past)) continue;
+      if (changes || !(past.flags & SILENT)) this.#judge(access, past);
     }
     const latest = cell + (flags & WRITE ? WRITES : READS);
     if (flags & WRITE && !(flags & STRONG)) records.fill(0, cell, cell + (changes ? CELL : READS));
@@ -140,6 +158,16 @@ export class RaceChecker implements Observer {
     records[latest + 1] = warp.block.index;
     records[latest + 2] =
       (WARP_SIZE * warp.index + lane) | (kept << FLAGS_SHIFT) | (this.#numberOf(warp.op) << OP_SHIFT);
+  }
+
+  /** Whether another thread has written the cell with nothing to order the two, or several have since the last barrier. */
+  #hasConcurrentWrite({ warp, lane }: Access, records: Uint32Array, cell: number): boolean {
+    return [cell + WRITES, cell + WRITES + RECORD].some((at) => {
+      if (records[at] === 0) return false;
+      const past = pastAt(records, at);
+      const isOneOfSeveral = past.flags & SILENT && past.time > this.#ordering.lastBarrier(warp.block);
+      return isOneOfSeveral || !this.#ordering.isPlainlyAfter(warp, lane, past);
+    });
   }
 
   #isGuess(warp: Warp, { flags, block, thread, time }: PastAccess): boolean {
@@ -166,9 +194,12 @@ export class RaceChecker implements Observer {
     if (flags & past.flags & STRONG && !isOutOfScope) return;
     const read = this.#possibleGuess(access, past);
     if (this.#deferred.has(read) || this.#guesses.has(read)) return;
-    const key = `${Reporter.keyOf("race", warp.op, this.#ops[past.op])} ${distanceOf(warp, past)}`;
-    if (this.#reporter.hasSeen(key) || this.#ordering.isAfterByChain(warp, past)) return;
+    const [lines, distance] = [Reporter.keyOf("race", warp.op, this.#ops[past.op]), distanceOf(warp, past)];
+    const key = keyOf(lines, distance);
+    const isKnown = distance === 0 && (this.#withinWarps.has(lines) || this.#isSeenWidely(lines));
+    if (isKnown || this.#reporter.hasSeen(key) || this.#ordering.isAfterByChain(warp, past)) return;
     if (read >= 0) this.#deferred.set(read, { key, found: this.#describe(access, past) });
+    else if (distance === 0 && !this.#isUrgent) this.#withinWarps.set(lines, this.#describe(access, past));
     else this.#reporter.report(key, () => this.#describe(access, past));
   }
 

@@ -210,6 +210,8 @@ export interface Observer {
   barrierReached?(warp: Warp, id: number): void;
   /** `waiting` are the warps that go on; `whole` says that every running warp of the block took part. */
   barrierPassed?(block: Block, id: number, waiting: readonly Warp[], whole: boolean): void;
+  /** A fault is about to be reported, so whatever was found before it must be reported now. */
+  flush?(): void;
   /** The launch has finished or failed. */
   ended?(): void;
 }
