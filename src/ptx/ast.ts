@@ -61,6 +61,8 @@ export interface Register {
   readonly index: number;
   /** Its position in a vector register, if it is part of one. */
   readonly element?: number;
+  /** It is declared within braces inside the body, and cannot be named outside them. */
+  readonly isNested: boolean;
 }
 
 /** A vector register appears as its elements, here and among the operands of a call. */
@@ -92,6 +94,8 @@ export interface FunctionBody {
   readonly labels: readonly Label[];
   /** Running past the last one returns. */
   readonly statements: readonly Statement[];
+  /** From its opening brace to its closing one. */
+  readonly span: Span;
 }
 
 export interface Label {

@@ -47,6 +47,11 @@ export function formsOf(opcode: Opcode): readonly Form[] {
   return forms;
 }
 
+const namesResult = (operand = ""): boolean => /^[dp]\b/.test(operand);
+
+/** In every form, the first operand is a result. */
+export const hasResult = (opcode: Opcode): boolean => formsOf(opcode).every(({ operands }) => namesResult(operands[0]));
+
 function parseForm(text: string): Form {
   const [mnemonic, ...operands] = text.split(/,? /);
   const slots = mnemonic.split(".").slice(1);
@@ -92,7 +97,7 @@ function resolveOperand(text: string, types: readonly ScalarType[], modifiers: r
     shape: shape as OperandRule["shape"],
     type: resolveType(/:(\w+)/.exec(text)?.[1] ?? (name === "p" ? "pred" : "1"), types, count),
     count,
-    isResult: name === "d" || name === "p",
+    isResult: namesResult(name),
     isConstant: text.includes("#"),
     isOptional: text.includes("?"),
     mayBeWider: text.includes("+"),

@@ -48,10 +48,12 @@ export class BodyParser {
 
   parse(): FunctionBody {
     const { scope } = this.operands;
+    const opening = this.lexer.span();
     this.block();
     scope.close();
+    const span = this.lexer.spanFrom(opening);
     const { labels, statements } = this;
-    return { registers: scope.registers, variables: this.storage.variables, labels, statements };
+    return { registers: scope.registers, variables: this.storage.variables, labels, statements, span };
   }
 
   refuse({ code, message, notes }: Refusal, span: Span, guard?: Statement["guard"]): void {

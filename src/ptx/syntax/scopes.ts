@@ -41,6 +41,8 @@ interface Range extends RegisterShape {
 }
 
 const MAX_INDEX_DIGITS = 8;
+/** The scopes of the module and of the parameters lie around a body's. */
+const BODY_DEPTH = 2;
 
 /** A block's names. The module's scope has no parent. */
 export class Scope {
@@ -102,7 +104,8 @@ export class Scope {
   }
 
   createRegister(name: string, type: ScalarType, element?: number): Register {
-    const register: Register = { kind: "register", name, type, index: this.registers.length, element };
+    const isNested = this.depth > BODY_DEPTH;
+    const register: Register = { kind: "register", name, type, index: this.registers.length, element, isNested };
     this.registers.push(register);
     return register;
   }

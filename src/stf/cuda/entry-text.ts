@@ -1,9 +1,11 @@
 /** Rewrites the lines that `stf.cuh` marks in a kernel's PTX. Every line keeps its number. */
 import { UsageError } from "../../index.ts";
+import type { FunctionBody, PtxFunction, PtxModule, Register, Statement } from "../../ptx/ast.ts";
+import { registersLiveAt } from "../../ptx/liveness.ts";
 import { getOrAdd } from "../get-or-add.ts";
 import type { Reach } from "../mapping.ts";
 import { type Program, Status, Waiting } from "../work.ts";
-import { liveRegisters, type Register } from "./liveness.ts";
+import { type Edit, edited, findMarks, type Mark } from "./marks.ts";
 
 /** The header's `STF_CONSTANT`s, each by its operand. */
 export type Constants = Partial<
@@ -16,29 +18,12 @@ export interface Specialised {
   readonly frameBytes: number;
 }
 
-type Mark = "storage" | "sync" | "level" | "axes";
+/** The marks that mean something only in a kernel's own body. */
+const KERNEL_MARKS = ["storage", "sync", "level", "axes"] as const;
 
-const MARKED_LINE = /^(.*?)\/\/ stf::(\w+) (\d+)/gm;
-const COMMENT = /\/\/[^\n]*|\/\*[\s\S]*?\*\//g;
 /** Where `hierarchy_fields` has them. */
 const FIELD_OFFSETS = { status: 0, frames: 8, round: 16 };
 const SLOT_BYTES = 8;
-
-const escaped = (name: string): string => name.replace(/[$.]/g, "\\$&");
-
-/** The start and end of what lies between the braces of the function whose head is at `from`. Empty for a prototype. */
-function bodyFrom(ptx: string, from: number): [number, number] {
-  const marks = new RegExp(`${COMMENT.source}|"[^"\n]*"|[{};]`, "g");
-  marks.lastIndex = from;
-  let start = from;
-  let depth = 0;
-  for (let mark = marks.exec(ptx); mark; mark = marks.exec(ptx)) {
-    if (mark[0] === "{" && depth++ === 0) start = marks.lastIndex;
-    if (mark[0] === "}" && --depth === 0) return [start, mark.index];
-    if (mark[0] === ";" && depth === 0) break;
-  }
-  return [from, from];
-}
 
 const oneLine = (ptx: string): string => ptx.replace(/\s*\n\s*/g, " ");
 
@@ -83,48 +68,49 @@ function parkAndWake(sites: readonly number[], registers: readonly Register[]): 
     $stf_wake: ld.u32 %stf_site, [%stf_frame]; st.u32 [%stf_frame], 0; ${loads.join(" ")} ${jumps.join(" ")} ret;`);
 }
 
+const replacing = ({ span: { start, end } }: Statement, text: string): Edit => ({ start, end, text });
+const inserting = (at: number, text: string): Edit => ({ start: at, end: at, text });
+
+/** Puts the mapping's value in the place of the 1 that a marked `mov` loads. */
+function answer({ name, operand, statement }: Mark, constants: Constants): Edit[] {
+  const value = constants[name as keyof Constants]?.[operand];
+  const result = statement?.kind === "instruction" ? statement.operands[0] : undefined;
+  if (!statement || value === undefined || result?.kind !== "register") return [];
+  return [replacing(statement, `mov.u32 ${result.register.name}, ${value};`)];
+}
+
 export class EntryText {
-  readonly #before: string;
-  readonly #body: string;
-  readonly #after: string;
-  readonly #file: string;
-  readonly #entry: string;
-  readonly #firstParameter: string;
-  readonly #marks = new Map<string, Set<number>>();
+  readonly #module: PtxModule;
+  readonly #entry: PtxFunction;
+  readonly #body: FunctionBody;
+  readonly #marks: readonly Mark[];
   readonly #specialised = new Map<string, Specialised>();
 
-  constructor(ptx: string, file: string, entry: string, firstParameter = "") {
+  constructor(module: PtxModule, entry: PtxFunction) {
+    const { text, file } = module;
     // Every compiler writes some comment. A kernel that has lost its marks would run, as if it had one thread.
-    if (!/\/\/[ \t]*\w/.test(ptx)) {
+    if (!/\/\/[ \t]*\w/.test(text)) {
       throw new UsageError(`${file} has lost its comments, which stf.cuh needs; load the PTX as the compiler wrote it`);
     }
-    const bodiesOf = (head: string): [number, number][] =>
-      [...ptx.matchAll(new RegExp(`^[^/\n]*${head}`, "gm"))].map(({ index }) => bodyFrom(ptx, index));
-    const [start, end] = bodiesOf(`\\.entry\\s+${escaped(entry)}\\s*\\(`).find(([from, to]) => from < to) ?? [0, 0];
-    this.#before = ptx.slice(0, start);
-    this.#body = ptx.slice(start, end);
-    this.#after = ptx.slice(end);
-    this.#file = file;
+    this.#module = module;
     this.#entry = entry;
-    this.#firstParameter = firstParameter;
-    if (bodiesOf("\\.func\\b").some((range) => /\/\/ stf::(sync|storage|level|axes)/.test(ptx.slice(...range)))) {
+    this.#body = entry.body as FunctionBody;
+    this.#marks = findMarks(module);
+    if (this.#marks.some(({ name, owner }) => !owner.isKernel && KERNEL_MARKS.some((each) => each === name))) {
       throw new UsageError(
         `${file}: a function that syncs, or uses storage, inner or for_each, was not inlined; mark it __forceinline__ and compile without -G`,
       );
-    }
-    for (const [, , mark, operand] of this.#body.matchAll(MARKED_LINE)) {
-      getOrAdd(this.#marks, mark, () => new Set<number>()).add(Number(operand));
     }
   }
 
   /** Whether it has a stack frame, which is lost when it exits. */
   get hasLocalMemory(): boolean {
-    return /^\s*\.local\b/m.test(this.#body);
+    return this.#body.variables.some(({ space }) => space === "local");
   }
 
   /** The levels, or numbers of axes, that the kernel uses in one way. */
-  operandsOf(mark: Mark): number[] {
-    return [...(this.#marks.get(mark) ?? [])];
+  operandsOf(name: (typeof KERNEL_MARKS)[number]): number[] {
+    return [...new Set(this.#ownMarks(name).map(({ operand }) => operand))];
   }
 
   /** `reaches` says what a sync of each level waits for. */
@@ -132,34 +118,37 @@ export class EntryText {
     return getOrAdd(this.#specialised, JSON.stringify([constants, reaches]), () => this.#rewrite(constants, reaches));
   }
 
+  #ownMarks(name: string): Mark[] {
+    return this.#marks.filter((mark) => mark.owner === this.#entry && mark.name === name);
+  }
+
   #rewrite(constants: Constants, reaches: readonly Reach[]): Specialised {
-    const answer = (text: string): string =>
-      text.replace(MARKED_LINE, (line, instruction: string, mark: string, level: number) => {
-        const value = constants[mark as keyof Constants]?.[level];
-        return value === undefined ? line : instruction.replace(/\d+;\s*$/, `${value};`);
-      });
-    const spansDevices = this.operandsOf("sync").some((level) => reaches[level] === "system");
-    const marked = (line: string, _: string, mark: string, level: number): string =>
-      mark === "sync" && reaches[level] === "system" ? "park;" : line;
-    const registers = spansDevices
-      ? liveRegisters(this.#body.replace(MARKED_LINE, marked).replace(COMMENT, ""), "park")
-      : [];
+    const syncs = this.#ownMarks("sync")
+      .flatMap(({ statement, operand }) =>
+        statement && reaches[operand] !== "workgroup" ? [{ statement, operand }] : [],
+      )
+      .map(({ statement, operand }, index) => ({ statement, site: index + 1, parks: reaches[operand] !== "device" }));
+    const parking = syncs.filter(({ parks }) => parks);
+    const spansDevices = parking.length > 0;
+    // Those of a nested scope do not outlive it.
+    const registers = registersLiveAt(this.#body, new Set(parking.map(({ statement }) => statement))).filter(
+      ({ isNested }) => !isNested,
+    );
     const frameBytes = spansDevices ? SLOT_BYTES * (registers.length + 1) : 0;
-    const systemSites: number[] = [];
-    let sites = 0;
-    const body = answer(this.#body).replace(MARKED_LINE, (line, _, mark: string, level: number) => {
-      if (mark !== "sync" || reaches[level] === "workgroup") return line;
-      if (reaches[level] === "device") return deviceBarrier(++sites);
-      systemSites.push(++sites);
-      return systemBarrier(sites);
-    });
+    const hierarchy = this.#entry.parameters[0]?.name;
     const prologue = [
-      sites > 0 && ".reg .pred %stf_p; .reg .b32 %stf_a, %stf_b, %stf_site; .reg .b64 %stf_status, %stf_frame;",
-      sites > 0 && `ld.param.u64 %stf_status, [${this.#firstParameter}+${FIELD_OFFSETS.status}];`,
-      spansDevices && findFrame(this.#firstParameter, frameBytes),
+      syncs.length > 0 && ".reg .pred %stf_p; .reg .b32 %stf_a, %stf_b, %stf_site; .reg .b64 %stf_status, %stf_frame;",
+      syncs.length > 0 && `ld.param.u64 %stf_status, [${hierarchy}+${FIELD_OFFSETS.status}];`,
+      spansDevices && findFrame(hierarchy, frameBytes),
     ];
-    const epilogue = spansDevices ? parkAndWake(systemSites, registers) : "";
-    const text = answer(this.#before) + prologue.filter(Boolean).join(" ") + body + epilogue + answer(this.#after);
-    return { program: { language: "ptx", text, entry: this.#entry, file: this.#file }, frameBytes };
+    const sites = parking.map(({ site }) => site);
+    const { span } = this.#body;
+    const text = edited(this.#module.text, [
+      inserting(span.start + 1, prologue.filter(Boolean).join(" ")),
+      ...this.#marks.flatMap((mark) => answer(mark, constants)),
+      ...syncs.map(({ statement, site, parks }) => replacing(statement, (parks ? systemBarrier : deviceBarrier)(site))),
+      inserting(span.end - 1, spansDevices ? parkAndWake(sites, registers) : ""),
+    ]);
+    return { program: { language: "ptx", text, entry: this.#entry.name, file: this.#module.file }, frameBytes };
   }
 }

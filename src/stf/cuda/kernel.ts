@@ -1,5 +1,6 @@
 import { type Context, type KernelParameter, type PtxSource, UsageError } from "../../index.ts";
-import { textOf } from "../../ptx/text.ts";
+import type { PtxFunction } from "../../ptx/ast.ts";
+import { parsePtx } from "../../ptx/parse.ts";
 import type { KernelNeeds } from "../mapping.ts";
 import { EntryText } from "./entry-text.ts";
 
@@ -33,7 +34,8 @@ export async function loadKernel(context: Context, source: string | PtxSource, n
   const module = await context.loadModule({ ptx, file });
   try {
     const kernel = module.kernel(name);
-    return new CudaKernel(name, kernel, new EntryText(textOf(ptx), file, kernel.name, kernel.parameters[0]?.name));
+    const parsed = parsePtx(ptx, file);
+    return new CudaKernel(name, kernel, new EntryText(parsed, parsed.functions.get(kernel.name) as PtxFunction));
   } finally {
     module.dispose();
   }
