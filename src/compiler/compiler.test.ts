@@ -85,7 +85,7 @@ describe("memory", () => {
   });
 
   test("a counted loop's bound reaches its shared accesses", () => {
-    const body = `mov.u32 %r0, 0; mov.u32 %r2, 0;
+    const body = `mov.u32 %r0, tile; mov.u32 %r2, 0;
       L: ld.shared.u32 %r1, [%r0+4]; add.u32 %r2, %r2, %r1; add.u32 %r0, %r0, 8; setp.ne.u32 %p0, %r0, 1024; @%p0 bra L;
       st.global.u32 [%a], %r2;`;
     expect(compile(body).wgsl).toMatch(/min\(r0 >> 2u, 254u\) \+ 1u/);
@@ -262,4 +262,10 @@ test("a kernel with no calls is measured by what it becomes, and its refusal say
   const products = (count: number) => "fma.rn.f32 %r0, %r0, %r1, %r1;".repeat(count);
   expect(() => compile(products(30_000))).not.toThrow();
   expect(() => compile(products(50_000))).toThrow(/the 50,005 instructions of k become more than 300,000 operations/);
+});
+
+test("static shared memory counts the padding between variables, and none that the kernel never names", () => {
+  const declared = ".shared .b8 flag; .shared .align 16 .b8 row[32]; .shared .b8 unused[64];";
+  const [report] = inspectPtx(kernel("st.shared.u32 [row], %t; st.shared.u8 [flag], 1;", declared)).kernels;
+  expect(report.staticSharedBytes).toBe(48);
 });

@@ -8,6 +8,7 @@ import { findKernel, kernelsIn } from "../ptx/kernels.ts";
 import { layOutParameters } from "../ptx/layout.ts";
 import { parsePtx } from "../ptx/parse.ts";
 import { reachFrom } from "../ptx/reach.ts";
+import { staticSharedBytesOf } from "../ptx/shared-layout.ts";
 import {
   bytesOf,
   type Dim3,
@@ -164,8 +165,6 @@ function inspectKernel(module: PtxModule, entry: PtxFunction, options: PtxOption
   const { offsets } = layOutParameters(entry);
   const reach = reachFrom(module, entry);
   const variables = new Set([...[...reach.functions].flatMap((fn) => fn.body?.variables ?? []), ...reach.variables]);
-  const bytesIn = (wanted: StateSpace): number =>
-    [...variables].reduce((sum, { space, size }) => sum + (space === wanted ? size : 0), 0);
   const parameters = entry.parameters.map((parameter, index) => {
     const { name, type } = parameter;
     const { size, isArray, isPointer } =
@@ -185,8 +184,8 @@ function inspectKernel(module: PtxModule, entry: PtxFunction, options: PtxOption
     signature: cppSignature(entry.name),
     requiredBlock: entry.requiredBlock,
     parameters,
-    staticSharedBytes: bytesIn("shared"),
-    localBytes: bytesIn("local"),
+    staticSharedBytes: staticSharedBytesOf(module, entry),
+    localBytes: [...variables].reduce((sum, { space, size }) => sum + (space === "local" ? size : 0), 0),
     unsupported,
     generalForms: shader?.generalForms ?? [],
   };

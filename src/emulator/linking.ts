@@ -2,6 +2,7 @@ import type { PtxFunction, Statement, Variable } from "../ptx/ast.ts";
 import { CompileError, type Diagnostic } from "../ptx/diagnostics.ts";
 import { functionAddress, layOutParameters } from "../ptx/layout.ts";
 import { reachFrom } from "../ptx/reach.ts";
+import { sharedVariablesOf } from "../ptx/shared-layout.ts";
 import { bytesOf } from "../ptx/types.ts";
 import type { PtxCode, Segment } from "../runtime/backend.ts";
 import type { Externals } from "./externals.ts";
@@ -13,7 +14,7 @@ const placementOf = ({ allocation, offsets }: Segment): Placement => ({ id: allo
 /** Refuses a kernel that can reach something the emulator cannot run. */
 export function link(code: PtxCode, externals: Externals = {}): Linked {
   const { module, entry } = code;
-  const { functions, variables, unsupported } = reachFrom(module, entry);
+  const { functions, unsupported } = reachFrom(module, entry);
   const missing = [...functions].filter(
     ({ body, name }) => !body && !isBuiltIn(name) && !Object.hasOwn(externals, name),
   );
@@ -33,9 +34,7 @@ export function link(code: PtxCode, externals: Externals = {}): Linked {
     globals: placementOf(code.globals),
     constants: placementOf(code.constants),
     parameterOffsets: new Map(entry.parameters.map((parameter, index) => [parameter as Variable, offsets[index]])),
-    sharedVariables: [...variables]
-      .filter(({ space }) => space === "shared")
-      .sort((a, b) => a.span.start - b.span.start),
+    sharedVariables: sharedVariablesOf(module, entry),
     functionAddresses: new Map(
       [...module.functions.values()]
         .filter((each) => each.isKernel || functions.has(each))

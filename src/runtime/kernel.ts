@@ -1,6 +1,5 @@
-import type { Variable } from "../ptx/ast.ts";
-import { reachFrom } from "../ptx/reach.ts";
-import { alignUp, type Dim3, MAX_BLOCK_THREADS, MAX_SHARED_BYTES } from "../ptx/types.ts";
+import { staticSharedBytesOf } from "../ptx/shared-layout.ts";
+import { type Dim3, MAX_BLOCK_THREADS, MAX_SHARED_BYTES } from "../ptx/types.ts";
 import { ArgumentPacker, type KernelArgument, type PackedArguments } from "./arguments.ts";
 import type { KernelCode, Launch, LaunchControl, Translation } from "./backend.ts";
 import { checkOptions, describe } from "./checks.ts";
@@ -78,10 +77,7 @@ export class Kernel<Arguments extends readonly KernelArgument[] = readonly Kerne
   /** The `.shared` variables that it reaches. Zero for WGSL. */
   get staticSharedBytes(): number {
     const code = this.#code;
-    const place = (end: number, { space, size, alignment }: Variable): number =>
-      space === "shared" && size > 0 ? alignUp(end, alignment) + size : end;
-    this.#staticSharedBytes ??=
-      code.kind === "ptx" ? [...reachFrom(code.module, code.entry).variables].reduce(place, 0) : 0;
+    this.#staticSharedBytes ??= code.kind === "ptx" ? staticSharedBytesOf(code.module, code.entry) : 0;
     return this.#staticSharedBytes;
   }
 

@@ -1,6 +1,6 @@
 import type { Variable as PtxVariable } from "../../ptx/ast.ts";
 import { layOutModule, layOutParameters } from "../../ptx/layout.ts";
-import { reachFrom } from "../../ptx/reach.ts";
+import { layOutShared, sharedVariablesOf } from "../../ptx/shared-layout.ts";
 import { alignUp } from "../../ptx/types.ts";
 import type { Builder } from "../ir/builder.ts";
 import type { LocalObject, Value } from "../ir/ir.ts";
@@ -21,18 +21,11 @@ export class Symbols {
       if (parameter.kind === "variable") this.#offsets.set(parameter, offsets[index]);
     });
 
-    const reach = reachFrom(module, entry);
-    const declared = [...reach.functions].flatMap((fn) => fn.body?.variables ?? []);
-    const shared = [...new Set([...declared, ...reach.variables])].filter(({ space }) => space === "shared");
-    let end = 0;
-    for (const variable of shared.filter(({ size }) => size > 0)) {
-      this.#offsets.set(variable, alignUp(end, variable.alignment));
-      end = alignUp(end, variable.alignment) + variable.size;
-    }
-    const dynamic = shared.filter(({ size }) => size === 0);
-    const dynamicStart = alignUp(end, Math.max(16, ...dynamic.map(({ alignment }) => alignment)));
-    for (const variable of dynamic) this.#offsets.set(variable, dynamicStart);
-    kernel.shared.bytes = alignUp(variant.dynamicSharedBytes > 0 ? dynamicStart + variant.dynamicSharedBytes : end, 16);
+    const shared = layOutShared(sharedVariablesOf(module, entry));
+    for (const [variable, offset] of shared.offsets) this.#offsets.set(variable, offset);
+    const { dynamicSharedBytes } = variant;
+    const end = dynamicSharedBytes > 0 ? shared.dynamicOffset + dynamicSharedBytes : shared.staticBytes;
+    kernel.shared.bytes = alignUp(end, 16);
   }
 
   /** The shared variables that have an initialiser start as zeros, which spilled memory does not do by itself. */

@@ -1,6 +1,6 @@
 import { SHARED_WINDOW } from "../../ptx/addresses.ts";
-import type { PtxFunction, Variable } from "../../ptx/ast.ts";
-import { alignUp } from "../../ptx/types.ts";
+import type { PtxFunction } from "../../ptx/ast.ts";
+import { layOutShared } from "../../ptx/shared-layout.ts";
 import type { Linked, Placement } from "../machine/launch.ts";
 import type { Region } from "../machine/memory.ts";
 import type { Executable, Routine } from "../machine/state.ts";
@@ -8,20 +8,6 @@ import { decodeRoutine } from "./routine.ts";
 
 /** A whole number of rows of banks, so that guard zones change no bank conflict. */
 const GUARD_ZONE_BYTES = 128;
-
-function layOutShared(variables: readonly Variable[], gap: number): Placement & { dynamicOffset: number } {
-  const offsets = new Map<Variable, number>();
-  const dynamic = variables.filter(({ size }) => size === 0);
-  let end = 0;
-  for (const variable of variables.filter(({ size }) => size > 0)) {
-    const offset = alignUp(end, variable.alignment);
-    offsets.set(variable, offset);
-    end = offset + variable.size + gap;
-  }
-  if (dynamic.length > 0) end = alignUp(end, Math.max(16, ...dynamic.map(({ alignment }) => alignment)));
-  for (const variable of dynamic) offsets.set(variable, end);
-  return { id: SHARED_WINDOW, offsets, dynamicOffset: end };
-}
 
 /** Decodes each function when it is first called. */
 export class LazyExecutable implements Executable {
@@ -32,7 +18,7 @@ export class LazyExecutable implements Executable {
 
   constructor(linked: Linked, hasGuardZones: boolean) {
     this.linked = linked;
-    this.shared = layOutShared(linked.sharedVariables, hasGuardZones ? GUARD_ZONE_BYTES : 0);
+    this.shared = { id: SHARED_WINDOW, ...layOutShared(linked.sharedVariables, hasGuardZones ? GUARD_ZONE_BYTES : 0) };
   }
 
   placementIn(region: Region): Placement | undefined {
