@@ -1,0 +1,59 @@
+import type { Block, Instruction, IrFunction } from "../ir.ts";
+import { lowerReturn, receiveArguments } from "./calls.ts";
+import { ControlFlow } from "./control-flow.ts";
+import { locating } from "./diagnostics.ts";
+import type { LineTable } from "./line-table.ts";
+import { lowerMerged } from "./memory.ts";
+import { lowerOperation } from "./operations.ts";
+import { describeSignature } from "./signatures.ts";
+import { linkageOf, nameOf, type Symbols } from "./symbols.ts";
+import { Translation } from "./translation.ts";
+
+const directives = {
+  "nvvm.maxntid": ".maxntid",
+  "nvvm.reqntid": ".reqntid",
+  "nvvm.minctasm": ".minnctapersm",
+  "nvvm.maxnreg": ".maxnreg",
+  "nvvm.cluster_dim": ".reqnctapercluster",
+};
+
+export const prototypeOf = (fn: IrFunction, name = nameOf(fn), linkage = linkageOf(fn)): string =>
+  `${linkage}${fn.isKernel ? ".entry" : ".func"} ${describeSignature(fn, name, fn.isKernel)}`;
+
+function launchBounds({ attributes }: IrFunction): string[] {
+  return Object.entries(directives).flatMap(([key, directive]) => {
+    const numbers = attributes.get(key);
+    return typeof numbers === "string" && /^[\d,]+$/.test(numbers) ? `${directive} ${numbers}` : [];
+  });
+}
+
+function lowerInstruction(t: Translation, flow: ControlFlow, instruction: Instruction, position: number): void {
+  const { opcode, operands, result } = instruction;
+  const merged = t.merged.get(instruction);
+  if (merged) {
+    if (merged.anchor === instruction) lowerMerged(t, merged);
+  } else if (instruction.opcode === "br" || instruction.opcode === "switch") {
+    flow.lowerBranch(instruction, t.blocks[position], t.blocks[position + 1]);
+  } else if (opcode === "ret") lowerReturn(t, operands[0]);
+  else if (opcode === "unreachable") t.code.emit("trap");
+  else {
+    const lowered = opcode === "phi" ? flow.lowerPhi(instruction) : lowerOperation(t, instruction, result);
+    if (result) t.define(result, lowered);
+  }
+}
+
+export function lowerFunction(fn: IrFunction, symbols: Symbols, lineTable: LineTable): string {
+  const t = new Translation(fn, symbols, lowerOperation);
+  const { code } = t;
+  const flow = new ControlFlow(t);
+  code.location = fn.attachments.get("dbg");
+  receiveArguments(t);
+  t.blocks.forEach((block: Block, position) => {
+    if (position > 0) code.place(flow.labelOf(block));
+    for (const instruction of block.instructions) {
+      code.location = instruction.attachments.get("dbg") ?? code.location;
+      locating(instruction.span, code.location, () => lowerInstruction(t, flow, instruction, position));
+    }
+  });
+  return [prototypeOf(fn), ...launchBounds(fn), "{", code.finish(lineTable), "}"].join("\n");
+}
