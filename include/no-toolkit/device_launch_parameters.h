@@ -1,1 +1,4 @@
-// warploom_cuda.h, which is always included first, stands in for this header.
+// A .cu file has all of this without asking.
+#pragma once
+
+#include "cuda_runtime.h"

@@ -2,7 +2,14 @@
 #pragma once
 
 // Device overloads must be declared before the standard library's, and defined after them.
+// clang's pow(float, int) gives a float, where C++ and nvcc give a double, so its pow is set aside for the one below.
+#define pow __warploom_unused_pow
 #include <__clang_cuda_math_forward_declares.h>
+#undef pow
+static WARPLOOM_DEVICE double pow(double base, double exponent);
+static WARPLOOM_DEVICE float pow(float base, float exponent);
+template <typename Base, typename Exponent, typename = char[__is_arithmetic(Base) && __is_arithmetic(Exponent) ? 1 : -1]>
+static WARPLOOM_DEVICE double pow(Base base, Exponent exponent) { return pow((double)base, (double)exponent); }
 
 extern "C" {
 __device__ int printf(const char* format, ...);
@@ -44,12 +51,19 @@ __device__ void __assertfail(const char* message, const char* file, unsigned lin
 #undef __all
 #undef __any
 #undef __ballot
+#define pow __warploom_unused_pow
 #include <__clang_cuda_math.h>
 #pragma pop_macro("__forceinline__")
 
 #include <__clang_cuda_cmath.h>
+#undef pow
 #include <__clang_cuda_complex_builtins.h>
 #include <math.h>
+
+static WARPLOOM_DEVICE double pow(double base, double exponent) {
+  return __builtin_constant_p(exponent) && exponent == 2 ? base * base : __nv_pow(base, exponent);
+}
+static WARPLOOM_DEVICE float pow(float base, float exponent) { return powf(base, exponent); }
 
 // What assert() calls with glibc and musl, and on macOS.
 static WARPLOOM_DEVICE void __assert_fail(const char* message, const char* file, unsigned line, const char* function) {
