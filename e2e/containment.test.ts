@@ -265,7 +265,7 @@ describe.each(Object.entries(devices))("on %s", (_, options) => {
       kernelOf(`setp.eq.u64 %p, %offset, 1; @%p bra FINE; ${body} FINE: st.global.u32 [%out+8], 42;`),
     );
     const [zero, out] = [context.allocate(Uint32Array, 1), context.allocate(Uint32Array, 3)];
-    expect((await launch([zero, out, 0n], 2, 64))?.fault.kind).toMatch(/loop-budget|deadlock/);
+    expect((await launch([zero, out, 0n], 2, 64))?.fault.kind).toMatch(/loop-budget|deadlock|timeout/);
     out.fill(0);
     expect(await launch([zero, out, 1n], 2, 64)).toBeUndefined();
     expect((await out.read())[2]).toBe(42);

@@ -117,15 +117,18 @@ fn REGION_update16(at: u32, shift: u32, value: u32, replacement: u32) -> u32 {
   return (old >> shift) & 0xffffu;
 }
 
-const MAX_LOCK_ATTEMPTS = 1u << 22u;
-
-// The lock is taken and released within one iteration, so no lane spins while another of its subgroup holds it.
+// The lock is taken and released within one iteration, so no lane spins while another of its subgroup holds it. It is
+// odd while held, and each release counts it up, so a thread gives up only on a lock that stays in the same hands.
 fn REGION_update64(at: u32, value: vec2u, replacement: vec2u) -> vec2u {
   var old: vec2u;
   var done = 0u;
-  for (var attempts = 0u; (done == 0u) & (attempts < MAX_LOCK_ATTEMPTS); attempts++) {
-    let held = atomicExchange(&LOCK[at], 1u + back_off(attempts));
-    if (held == 0u) {
+  var holder = 0u;
+  var idle = 0u;
+  for (var attempts = 0u; (done == 0u) & (idle / LOCK_PATIENCE <= WAIT_LIMIT); attempts++) {
+    let held = atomicOr(&LOCK[at], 1u + back_off(attempts));
+    idle = select(0u, idle + 1u, held == holder);
+    holder = held;
+    if ((held & 1u) == 0u) {
       let low = at + (held & run_time_zero());
       let high = low + 1u;
       old = vec2u(atomicLoad(&REGION[low]), atomicLoad(&REGION[high]));
@@ -133,7 +136,7 @@ fn REGION_update64(at: u32, value: vec2u, replacement: vec2u) -> vec2u {
       // The release depends on both stores, which is the only way to order relaxed atomics. The exit depends on the
       // release, so that no compiler moves this branch behind the loop.
       let stored = atomicExchange(&REGION[low], updated.x) | atomicExchange(&REGION[high], updated.y);
-      done = atomicExchange(&LOCK[at], stored & run_time_zero());
+      done = atomicAdd(&LOCK[at], 1u + (stored & run_time_zero()));
     }
   }
   if (done == 0u) {

@@ -1,7 +1,7 @@
 // The records of `printf` and `assert`, which follow the header of the status buffer.
 
 const STATUS_LOG_USED = 7u;
-const STATUS_LOG = 8u;
+const STATUS_LOG = 12u;
 
 // Gives the index of a new record with room for `words` after its length, or zero when the log is full.
 fn log_reserve(words: u32) -> u32 {

@@ -28,6 +28,8 @@ export interface ContextOptions {
   readonly profiling?: boolean;
   /** Faults a thread after this many loop iterations, before a runaway kernel loses the device. */
   readonly loopBudget?: number;
+  /** On WebGPU, faults a wait after this many rounds in which no thread makes progress: 1,024 by default. */
+  readonly waitLimit?: number;
   /** Each thread's stack, for recursion and `alloca`. */
   readonly stackBytes?: number;
   /** The heap of device-side `malloc`: 8 MiB by default. */
@@ -57,7 +59,7 @@ export const platform: Platform = /* @__PURE__ */ new Platform(async () => [...(
 
 function settingsFrom(options: ContextOptions): BackendSettings {
   const count = (
-    name: "loopBudget" | "stackBytes" | "heapBytes" | "logBytes",
+    name: "loopBudget" | "waitLimit" | "stackBytes" | "heapBytes" | "logBytes",
     maximum: number,
     minimum = 1,
   ): number | undefined =>
@@ -69,6 +71,7 @@ function settingsFrom(options: ContextOptions): BackendSettings {
     specialize: options.specialize ?? true,
     profiling: options.profiling ?? false,
     loopBudget: count("loopBudget", 2 ** 31),
+    waitLimit: count("waitLimit", 2 ** 22, 64),
     stackBytes: count("stackBytes", 2 ** 19),
     heapBytes: count("heapBytes", MAX_ALLOCATION_BYTES, 1024) ?? 8 * 2 ** 20,
     logBytes: count("logBytes", 2 ** 26) ?? 2 ** 20,

@@ -6,16 +6,19 @@ export interface DeviceFlags {
   readonly baseline?: boolean;
   readonly exact?: boolean;
   readonly generalForms?: boolean;
+  readonly waitLimit?: number;
   readonly sanitize?: boolean;
 }
 
-export function contextOptionsOf({ device, baseline, exact, generalForms, sanitize }: DeviceFlags): ContextOptions {
+export function contextOptionsOf(flags: DeviceFlags): ContextOptions {
+  const { device, baseline, exact, generalForms, waitLimit, sanitize } = flags;
   if (sanitize && device === "webgpu") throw new UsageError("--sanitize runs on the emulator: drop --device webgpu");
   return {
     device: sanitize ? "emulator" : device,
     baseline,
     exact,
     generalForms,
+    waitLimit,
     emulator: { checkers: sanitize },
     onFallback: (reason) => console.error(`note: running on the emulator: ${reason}`),
   };

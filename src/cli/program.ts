@@ -21,6 +21,11 @@ function parseBytes(text: string): number {
   return Number(text);
 }
 
+function parseRounds(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a number of rounds.");
+  return Number(text);
+}
+
 function withFormFlags(command: Command): Command {
   return command
     .option("--baseline", "use WebGPU's default limits and no optional feature")
@@ -30,7 +35,11 @@ function withFormFlags(command: Command): Command {
 
 function withDeviceFlags(command: Command): Command {
   const device = new Option("--device <device>", "where to run; webgpu never falls back");
-  return withFormFlags(command.addOption(device.choices(["auto", "webgpu", "emulator"]).default("auto")));
+  return withFormFlags(command.addOption(device.choices(["auto", "webgpu", "emulator"]).default("auto"))).option(
+    "--wait-limit <rounds>",
+    "how long threads may wait while none makes progress",
+    parseRounds,
+  );
 }
 
 function withCase(command: Command): Command {

@@ -114,7 +114,11 @@ describe("waiting", () => {
         SKIP: sub.u32 %n, %n, 1; setp.ne.u32 %p2, %n, 0; @%p2 bra L;`,
       [],
     ],
-    ["a spin lock", "L: atom.shared.cas.b32 %r0, [tile], 0, 1; setp.ne.u32 %p0, %r0, 0; @%p0 bra L;", ["phase-loop"]],
+    [
+      "a spin lock",
+      "L: atom.shared.cas.b32 %r0, [tile], 0, 1; setp.ne.u32 %p0, %r0, 0; @%p0 bra L; st.shared.u32 [tile], 0;",
+      ["phase-loop"],
+    ],
     [
       "a lock-free retry",
       "mov.u32 %r0, 0; L: mov.u32 %r1, %r0; atom.shared.cas.b32 %r0, [tile], %r1, %t; setp.ne.u32 %p0, %r0, %r1; @%p0 bra L;",

@@ -2,6 +2,8 @@
 import type { SourceLocation, Span } from "../ptx/diagnostics.ts";
 import type { Dim3 } from "../ptx/types.ts";
 
+export const DEFAULT_WAIT_LIMIT = 1024;
+
 export interface CompileOptions {
   /** Computes `f32` in integer arithmetic, bit for bit. */
   readonly exact?: boolean;
@@ -9,6 +11,8 @@ export interface CompileOptions {
   readonly generalForms?: boolean;
   /** Faults a thread after this many loop iterations in all. */
   readonly loopBudget?: number;
+  /** Faults a wait after this many rounds in which no thread makes progress. */
+  readonly waitLimit?: number;
   /** Each thread's stack for recursion and `alloca`. */
   readonly stackBytes?: number;
   /** Checks the IR after every pass. */
@@ -93,7 +97,7 @@ export interface Premises {
  *   byte there, its size in bytes, and zero. A free id has size zero.
  * - `status`: faults and `printf` text, see `status.ts`. Its header is zero before the launch.
  * - `scratch`: `Shader.scratchBytesPerBlock` for each slot. It needs zeroing only for a `resumable` shader.
- * - `locks`: `LOCK_BYTES` of zeros, which every launch leaves as it found them.
+ * - `locks`: `LOCK_BYTES`, zeroed once. Every launch leaves each word even, which means free.
  */
 export type Binding = { readonly writable: boolean; readonly uniform?: boolean } & (
   | { readonly kind: "allocation"; readonly allocation: number }

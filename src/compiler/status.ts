@@ -15,7 +15,8 @@ const DETAIL_WORD = 5;
 /** Counts the blocks of a resumable shader that have more to do. Zero it before each dispatch of the grid. */
 export const UNFINISHED_WORD = 6;
 const LOG_USED_WORD = 7;
-const LOG_START = 8;
+/** The words before it are for shaders/waits.wgsl. */
+const LOG_START = 12;
 
 export const STATUS_HEADER_BYTES = 4 * LOG_START;
 

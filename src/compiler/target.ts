@@ -31,6 +31,8 @@ export interface Target {
   readonly floats: FloatTraits;
   /** Storing one component of a vector leaves the others alone. WGSL does not promise it, and Metal breaks it. */
   readonly componentStores: boolean;
+  /** Workgroups are threads of the operating system, which may put one aside for long. There is no watchdog. */
+  readonly software?: boolean;
 }
 
 /** WebGPU's default limits with no optional feature: code for this target is right on every device. */

@@ -263,6 +263,7 @@ export interface BackendSettings {
   readonly specialize: boolean;
   readonly profiling: boolean;
   readonly loopBudget?: number;
+  readonly waitLimit?: number;
   /** For each thread. Absent, the backend chooses. */
   readonly stackBytes?: number;
   readonly heapBytes: number;

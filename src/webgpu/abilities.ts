@@ -49,7 +49,7 @@ export async function targetOf(device: GPUDevice, baseline: boolean): Promise<Ta
   const limits = limitsOf(device, baseline);
   const info = infoOf(device);
   const maxInvocations = deviceLimits(limits, info).nativeBlockThreads;
-  const probed = { ...baselineTarget, maxInvocations, ...(await probeFloats(device)) };
+  const probed = { ...baselineTarget, maxInvocations, software: isSoftware(info), ...(await probeFloats(device)) };
   if (baseline) return probed;
   const language = (await findGpu())?.wgslLanguageFeatures;
   return {

@@ -107,11 +107,12 @@ export class PtxPlanner implements LaunchPlanner {
 
   #compile(variant: Variant, parameterWords: number): CompiledShader {
     const { services, code } = this;
-    const { exact, generalForms, loopBudget, stackBytes } = services.host.settings;
+    const { exact, generalForms, loopBudget, waitLimit, stackBytes } = services.host.settings;
     const shader = buildShader(code.module, code.entry, services.target, variant, {
       exact,
       generalForms,
       loopBudget,
+      waitLimit,
       stackBytes,
       extras: this.extras,
     });

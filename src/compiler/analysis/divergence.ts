@@ -67,6 +67,7 @@ export class Divergence {
 
   #transfer(value: Value, block: Block): Spread {
     const spreads = value.args.flatMap((arg) => this.#seenFrom(arg, block) ?? []);
+    if (value.op === "call" && value.data.name === "gives_up") return "block";
     switch (value.op) {
       case "phi":
         return this.#across(block, spreads.reduce(merge));
@@ -75,6 +76,7 @@ export class Divergence {
         break;
       case "collective":
         return value.data.sameForAll && numberOf(value.args[0]) === 0xffffffff ? "warp" : "thread";
+      case "read":
       case "atomic":
       case "effect":
         return "thread";

@@ -22,6 +22,8 @@ export interface Access {
   readonly bytes: number;
   /** `ordered` is any of relaxed, acquire and release. */
   readonly order?: "volatile" | "ordered";
+  /** Part of one of our own algorithms, in which no thread waits for this to change. */
+  readonly neverAwaited?: boolean;
   /** The data is `f32`, which only chooses the binding's element type. */
   readonly float?: boolean;
   /** Where it may land. `resolveAddresses` sets it. */

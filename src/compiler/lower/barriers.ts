@@ -84,7 +84,7 @@ export const lowerBarrier: LowerInternal = (context, instruction) => {
   }
 
   // The tally is never reset: its growth between two meetings is the count.
-  const access = counterAccess(context);
+  const access = { ...counterAccess(context), neverAwaited: true };
   const tally = b.shl(b.add(id, BARRIERS), 2);
   const predicate = context.read(operands[operands.length - 1], "pred");
   const before = b.load(access, tally);

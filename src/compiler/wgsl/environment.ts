@@ -5,12 +5,12 @@ import { alignUp } from "../../ptx/types.ts";
 import { wordKey } from "../ir/graph.ts";
 import { isGlobal, type Region } from "../ir/regions.ts";
 import type { Kernel } from "../kernel.ts";
-import { type Binding, LOCK_BYTES, type ShaderWord } from "../plan.ts";
+import { type Binding, DEFAULT_WAIT_LIMIT, LOCK_BYTES, type ShaderWord } from "../plan.ts";
 import { libraryDeclaration } from "./library.ts";
 import { Linker } from "./linker.ts";
 import { u32Literal } from "./literals.ts";
 
-const fixedWorkgroupBytes = { shared_locks: 128, fence_sink: 16, phase_last_busy: 16, last_vote_won: 16 };
+const fixedWorkgroupBytes = { shared_locks: 128, fence_sink: 16, phase_last_busy: 16, last_vote_won: 16, vigil: 32 };
 
 const snakeCase = (text: string): string => text.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 const wordsOf = (region: Region): number => Math.max(Math.ceil(region.bytes / 4), 4);
@@ -172,6 +172,10 @@ export class Environment {
       }
       case "FIRST_ALLOCATION_ID":
         return constant(FIRST_ALLOCATION_ID);
+      case "WAIT_LIMIT":
+        return constant(kernel.options.waitLimit ?? DEFAULT_WAIT_LIMIT);
+      case "LOCK_PATIENCE":
+        return constant(kernel.target.software ? 256 : 1);
       case "BLOCK_THREADS":
         return constant(kernel.threads);
       case "EXCHANGE_ROW_WORDS":

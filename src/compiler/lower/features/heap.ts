@@ -42,7 +42,11 @@ class Heap {
 
   update(kind: AtomicKind, offset: Value, operand: Value): Value {
     const { b } = this;
-    return b.atomic({ space: "global", bytes: 4, kind }, b.add(this.address, b.zext(offset)), operand);
+    return b.atomic(
+      { space: "global", bytes: 4, kind, neverAwaited: true },
+      b.add(this.address, b.zext(offset)),
+      operand,
+    );
   }
 
   updateBits(kind: AtomicKind, granule: Value, operand: Value): Value {

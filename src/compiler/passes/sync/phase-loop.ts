@@ -12,23 +12,17 @@ import { Builder } from "../../ir/builder.ts";
 import { detach, link, moveBranch, splitBlock } from "../../ir/cfg.ts";
 import { demoteLiveValues } from "../../ir/demote.ts";
 import { type Block, synchronises, type Value, type Variable, wordsIn } from "../../ir/ir.ts";
-import { rewrite } from "../../ir/rewrite.ts";
+import { rewrite, valuesWhere } from "../../ir/rewrite.ts";
 import type { Kernel } from "../../kernel.ts";
 import { meetingName } from "../choose-schedule.ts";
 import { spill } from "../memory/plan-regions.ts";
 import { exitOf } from "../normalise-loops.ts";
+import { cell, readCell, writeCell } from "./cells.ts";
 import { callCollective, publish } from "./exchange.ts";
 
 /** As in shaders/phases.wgsl. */
 const waitCodes = { exited: 0, barrier: 1, yield: 2, lockstep: 2, suspend: 3, warp: 4, opportunistic: 0x10000 };
 
-const readCell = (b: Builder, variable: Variable): Value => b.emit("read", variable.type, [], variable);
-
-function writeCell(b: Builder, variable: Variable, value: Value | number): void {
-  b.emit("write", "void", [b.value(value, variable.type)], variable);
-}
-
-const cell = (name: string): Variable => ({ name, type: "u32" });
 const position = cell("position");
 const waitingFor = cell("waiting_for");
 const waitMask = cell("wait_mask");
@@ -48,6 +42,7 @@ export function buildPhaseLoop(kernel: Kernel): void {
   const exit = exitOf(graph);
   const start = splitBlock(graph, graph.entry, 0);
   link(graph.entry, start);
+  const cells = new Set(valuesWhere(graph, (value) => value.op === "write").map(({ data }) => data));
   const sites = cutAtWaits(kernel);
   rewrite(graph, () => undefined);
   const entries = new Set(sites.flatMap(({ collect, resume }) => (collect ? [collect, resume] : [resume])));
@@ -55,6 +50,7 @@ export function buildPhaseLoop(kernel: Kernel): void {
     position,
     waitingFor,
     waitMask,
+    ...cells,
     ...demoteLiveValues(graph, entries, { read: readCell, write: writeCell }),
   ];
 

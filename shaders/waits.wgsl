@@ -1,0 +1,107 @@
+// Tells a wait that cannot end from a long one. A thread reports progress unless its loop keeps coming back to one
+// state; src/compiler/passes/sync/watch-waits.ts writes that part. A wait is hopeless once no thread that could end it
+// has reported any for WAIT_LIMIT rounds.
+
+const STATUS_ACTIVITY = 8u;
+const STATUS_RESIDENTS = 9u;
+// The number of the roll call, and below it how many blocks have answered.
+const STATUS_ROLL_CALL = 10u;
+const ANSWER_BITS = 15u;
+
+// The limit is split into this many periods, and one thread of the block looks for progress in each.
+const WAIT_PERIODS = 4u;
+
+// What the block remembers from one look to the next.
+struct Vigil {
+  progressed: atomic<u32>,
+  period: atomic<u32>,
+  idle_periods: atomic<u32>,
+  activity: atomic<u32>,
+  // One more than the last roll call that it answered.
+  answered: atomic<u32>,
+  exited: atomic<u32>,
+}
+
+var<workgroup> vigil: Vigil;
+
+fn wait_mix(digest: u32, word: u32) -> u32 {
+  let product = (digest ^ word) * 0x9e3779b1u;
+  return (product ^ (product >> 15u)) + 0x7f4a7c15u;
+}
+
+fn wait_period() -> u32 {
+  return (WAIT_LIMIT + WAIT_PERIODS - 1u) / WAIT_PERIODS;
+}
+
+fn wait_round() -> u32 {
+  return meetings;
+}
+
+fn note_block_progress() {
+  atomicStore(&vigil.progressed, 1u);
+}
+
+fn note_grid_progress() {
+  atomicAdd(&status[STATUS_ACTIVITY], 1u);
+}
+
+fn grid_activity() -> u32 {
+  return atomicLoad(&status[STATUS_ACTIVITY]);
+}
+
+fn is_first_in_period() -> bool {
+  let period = meetings / wait_period();
+  return atomicLoad(&vigil.period) < period && atomicMax(&vigil.period, period) < period;
+}
+
+// The thread that is waited for may have faulted, and the first fault is the one reported.
+fn block_is_stuck() -> bool {
+  if (is_first_in_period()) {
+    atomicAdd(&vigil.idle_periods, 1u);
+    if (atomicExchange(&vigil.progressed, 0u) != 0u) {
+      atomicStore(&vigil.idle_periods, 0u);
+    }
+  }
+  return (atomicLoad(&vigil.idle_periods) >= WAIT_PERIODS) | has_faulted();
+}
+
+fn enter_grid(thread: u32) {
+  if (thread == 0u) {
+    atomicAdd(&status[STATUS_RESIDENTS], 1u);
+  }
+}
+
+fn leave_grid() {
+  if (atomicAdd(&vigil.exited, 1u) == BLOCK_THREADS - 1u) {
+    atomicSub(&status[STATUS_RESIDENTS], 1u + (atomicAdd(&status[STATUS_ACTIVITY], 1u) & run_time_zero()));
+  }
+}
+
+// A period is idle only if every running block has answered a roll call in it. A block that is computing, or that the
+// system has put aside, does not answer, so the others wait for it however long it takes.
+fn grid_is_stuck() -> bool {
+  if (is_first_in_period()) {
+    let progressed = atomicExchange(&vigil.progressed, 0u);
+    let activity = atomicAdd(&status[STATUS_ACTIVITY], progressed) + progressed;
+    let after = activity & run_time_zero();
+    var roll_call = atomicLoad(&status[STATUS_ROLL_CALL + after]);
+    if ((roll_call >> ANSWER_BITS) + 1u != atomicLoad(&vigil.answered)) {
+      roll_call = atomicAdd(&status[STATUS_ROLL_CALL + after], 1u) + 1u;
+      atomicStore(&vigil.answered, (roll_call >> ANSWER_BITS) + 1u);
+      atomicAdd(&vigil.idle_periods, 1u);
+    }
+    let answers = roll_call & ((1u << ANSWER_BITS) - 1u);
+    if (answers >= atomicLoad(&status[STATUS_RESIDENTS])) {
+      atomicMax(&status[STATUS_ROLL_CALL], roll_call - answers + (1u << ANSWER_BITS));
+    }
+    if ((atomicExchange(&vigil.activity, activity) != activity) | (progressed != 0u)) {
+      atomicStore(&vigil.idle_periods, 0u);
+    }
+  }
+  return (atomicLoad(&vigil.idle_periods) >= WAIT_PERIODS) | has_faulted();
+}
+
+// Marks the test that abandons a kernel, which the divergence analysis may take for uniform: no result counts after it.
+fn gives_up(is_stuck: bool) -> bool {
+  return is_stuck;
+}

@@ -1,0 +1,74 @@
+/** What decides when a loop ends: by data, by control and through memory. Needs normalised loops. */
+import type { Graph } from "../ir/graph.ts";
+import type { Block, Value } from "../ir/ir.ts";
+import type { MemoryAccess } from "../passes/resolve-addresses.ts";
+import { DominatorTree } from "./dominators.ts";
+import type { Loop } from "./loops.ts";
+import { isRead, isWrite, mayAlias } from "./rivals.ts";
+
+/** A backward slice of one loop. */
+export interface Slice {
+  readonly values: ReadonlySet<Value>;
+  readonly branches: ReadonlySet<Block>;
+}
+
+export const valuesOf = (loop: Loop): Value[] => [...loop.blocks].flatMap((block) => block.values);
+
+export class Steering {
+  readonly postDominators: DominatorTree;
+  /** The branches that decide whether each block runs. */
+  readonly #controllers = new Map<Block, Block[]>();
+
+  constructor(graph: Graph, exit: Block) {
+    this.postDominators = DominatorTree.reversed(graph, exit);
+    for (const fork of graph.blocks.filter(({ condition }) => condition)) {
+      const reunion = this.postDominators.parent(fork);
+      for (const side of fork.successors) {
+        let block: Block | undefined = side;
+        for (; block && block !== reunion; block = this.postDominators.parent(block)) {
+          if (!this.#controllers.get(block)?.push(fork)) this.#controllers.set(block, [fork]);
+        }
+      }
+    }
+  }
+
+  /** All in the loop that its exits, and `roots`, depend on. */
+  slice(loop: Loop, roots: readonly Value[] = []): Slice {
+    const values = new Set<Value>();
+    const branches = new Set<Block>();
+    const reached = new Set<Block>();
+    const work: (() => void)[] = [];
+    let writes: MemoryAccess[] = valuesOf(loop).filter(isWrite);
+
+    const addBlock = (block: Block): void => {
+      if (reached.has(block)) return;
+      reached.add(block);
+      work.push(() => this.#controllers.get(block)?.forEach(addBranch));
+    };
+    const addBranch = (block: Block): void => {
+      if (!loop.blocks.has(block)) return;
+      addBlock(block);
+      if (!block.condition) return;
+      branches.add(block);
+      addValue(block.condition);
+    };
+    const addValue = (value: Value): void => {
+      const { block } = value;
+      if (!block || !loop.blocks.has(block) || values.has(value)) return;
+      values.add(value);
+      work.push(() => {
+        value.args.forEach(addValue);
+        addBlock(block);
+        if (value.op === "phi") block.predecessors.forEach(addBranch);
+        if (!isRead(value)) return;
+        for (const write of writes) if (mayAlias(value, write)) addValue(write);
+        writes = writes.filter((write) => !values.has(write));
+      });
+    };
+
+    for (const block of loop.blocks) if (block.successors.some((next) => !loop.blocks.has(next))) addBranch(block);
+    roots.forEach(addValue);
+    for (const step of work) step();
+    return { values, branches };
+  }
+}

@@ -1,0 +1,285 @@
+/**
+ * Makes waiting loops give way, and fault where nothing makes progress. Each iteration folds the loop's state into a
+ * digest. A thread whose digest keeps coming back is idle, and shaders/waits.wgsl finds out whether all are.
+ */
+import type { Loop } from "../../analysis/loops.ts";
+import { valuesOf } from "../../analysis/steering.ts";
+import { PATIENCE, type Wait, type Waits } from "../../analysis/waits.ts";
+import { Builder } from "../../ir/builder.ts";
+import { link, splitEdge } from "../../ir/cfg.ts";
+import { type Block, synchronises, type Value, type ValueOf, type Variable, wordsIn } from "../../ir/ir.ts";
+import { isGlobal } from "../../ir/regions.ts";
+import { valuesWhere } from "../../ir/rewrite.ts";
+import type { Kernel } from "../../kernel.ts";
+import { DEFAULT_WAIT_LIMIT } from "../../plan.ts";
+import { exitOf } from "../normalise-loops.ts";
+import { promoteVariables } from "../promote-variables.ts";
+import { cell, readCell, writeCell } from "./cells.ts";
+
+/** In a resumable kernel, a wait within the block ends the dispatch this seldom, as the writer may be suspended. */
+const TURNS_PER_DISPATCH = 64;
+/** One repeat of a digest may be chance. */
+const CERTAIN_REPEATS = 4;
+
+// All of a kernel's waits share these, so that a suspended block has little to save.
+const turns = cell("wait_turns");
+/** A digest that the thread looks out for until the round `expiry`, and whether it has seen it again. */
+const checkpoint = cell("wait_checkpoint");
+const expiry = cell("wait_expiry");
+const circling = cell("wait_circling");
+/** A digest of what the thread's stores have changed, for state that is kept in memory. */
+const ledger = cell("wait_ledger");
+/** In a resumable kernel, where a round is a dispatch. */
+const dispatches = cell("wait_dispatches");
+const activitySeen = cell("wait_activity");
+const idleSince = cell("wait_idle_since");
+
+const isAcrossBlocks = ({ needsOthers, polls }: Wait): boolean =>
+  needsOthers && polls.some(({ data }) => data.regions?.some(isGlobal));
+
+const holds = (outer: Wait, inner: Wait): boolean => outer !== inner && outer.loop.blocks.has(inner.loop.header);
+
+function mix(b: Builder, digest: Value, value: Value): Value {
+  const words = Array.from({ length: wordsIn[value.type] }, (_, index) =>
+    value.type === "bool" ? b.select(value, 1, 0) : b.extract(value, index),
+  );
+  return words.reduce((mixed, word) => b.call("wait_mix", "u32", mixed, word), digest);
+}
+
+export function watchWaits(kernel: Kernel, found: Waits): void {
+  if (found.waits.length > 0) new Watcher(kernel, found.waits).run(found.others);
+}
+
+class Watcher {
+  readonly #b: Builder;
+  readonly #exit: Block;
+  readonly #mutual: readonly Wait[];
+  readonly #acrossBlocks: boolean;
+  /** Lanes that count on keeping step must all give way at the same times. */
+  readonly #keepsStep: boolean;
+  /** Of each loop's present iteration. */
+  readonly #digests = new Map<Wait, Variable>();
+  /** Of its previous one, for each depth of nesting. */
+  readonly #previous: Variable[] = [];
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly waits: readonly Wait[],
+  ) {
+    const { graph } = kernel;
+    this.#b = new Builder(graph);
+    this.#exit = exitOf(graph);
+    this.#mutual = waits.filter(({ needsOthers }) => needsOthers);
+    this.#acrossBlocks = waits.some(isAcrossBlocks);
+    this.#keepsStep = valuesWhere(graph, ({ op }) => op === "lockstep").length > 0;
+    for (const wait of waits) this.#digests.set(wait, { name: "digest", type: "u32" });
+  }
+
+  run(otherLoops: readonly Loop[]): void {
+    const { kernel, waits } = this;
+    const { graph } = kernel;
+    const b = this.#b;
+    kernel.resumable = kernel.variant.cooperative && this.#acrossBlocks;
+    const stores = waits.flatMap(({ state }) => [...state].filter((value) => value.op === "store"));
+    for (const store of new Set(stores)) this.#enterInLedger(store);
+    for (const wait of waits) this.#digest(wait);
+
+    // Rounds pass while these loops run, and the threads that wait meanwhile must not take them for idle ones.
+    const paced = this.#mutual.length === 0 || kernel.resumable ? [] : otherLoops;
+    for (const loop of paced.filter((each) => valuesOf(each).some(synchronises))) {
+      b.block = loop.latches[0];
+      this.#noteProgress();
+    }
+    const edges = this.#mutual
+      .filter((wait) => this.#depthOf(wait) === 0)
+      .flatMap(({ loop: { blocks } }) =>
+        [...blocks].flatMap((from) => from.successors.filter((to) => !blocks.has(to)).map((to) => [from, to])),
+      );
+    for (const [from, to] of edges) {
+      b.block = splitEdge(graph, from, to);
+      writeCell(b, turns, 0);
+      this.#noteProgress();
+    }
+    for (const wait of waits) {
+      b.place = wait.polls[0].place;
+      if (wait.needsOthers) this.#giveWay(wait);
+      else this.#detectCycle(wait);
+    }
+    if (this.#acrossBlocks && !kernel.resumable) this.#countResidents();
+    promoteVariables(graph);
+  }
+
+  #depthOf(wait: Wait): number {
+    return this.#mutual.filter((outer) => holds(outer, wait)).length;
+  }
+
+  #innerWaits(wait: Wait): Wait[] {
+    return wait.needsOthers ? this.#mutual.filter((inner) => holds(wait, inner)) : [];
+  }
+
+  #digestOf(wait: Wait): Variable {
+    return this.#digests.get(wait) as Variable;
+  }
+
+  #noteProgress(): void {
+    this.#b.effect(this.kernel.resumable ? "note_grid_progress" : "note_block_progress", "void");
+  }
+
+  /** The sum comes back to a value when the memory does. */
+  #enterInLedger(store: ValueOf<"store">): void {
+    const b = this.#b;
+    const { args, data } = store;
+    b.block = store.block as Block;
+    b.place = store.place;
+    const rest = b.block.values.splice(b.block.values.indexOf(store));
+    const entryOf = (content: Value): Value => mix(b, mix(b, b.u32(0), b.lo(args[0])), content);
+    const old = entryOf(b.load({ ...data, order: undefined }, args[0]));
+    writeCell(b, ledger, b.add(readCell(b, ledger), b.sub(entryOf(b.extend(args[1], 8 * data.bytes, false)), old)));
+    b.block.values = b.block.values.concat(rest);
+  }
+
+  /** Of an inner wait only the last iteration counts, since how often it spun is chance. */
+  #digest(wait: Wait): void {
+    const b = this.#b;
+    const { loop, state, retractions } = wait;
+    const digest = this.#digestOf(wait);
+    const inner = this.#innerWaits(wait);
+    const isOwn = (value: Value): boolean => state.has(value) && !inner.some((other) => other.state.has(value));
+    const before = new Map<Value, Value>();
+    for (const block of [...loop.blocks].sort((x, y) => x.order - y.order)) {
+      b.block = block;
+      const values = block.values.splice(0);
+      if (block === loop.header) {
+        const seed = b.u32(block.id);
+        b.set(
+          digest,
+          block.phis.filter(isOwn).reduce((mixed, phi) => mix(b, mixed, phi), seed),
+        );
+        for (const other of inner) b.set(this.#digestOf(other), 0);
+      }
+      for (const value of values) {
+        block.values.push(value);
+        const retracted = before.get(retractions.get(value) as Value);
+        if (retracted) b.set(digest, retracted);
+        if (retracted || value.type === "void" || !isOwn(value)) continue;
+        before.set(value, b.get(digest));
+        b.set(digest, mix(b, b.get(digest), value));
+      }
+    }
+  }
+
+  /** Emits `body` on the loop's back edge, and gives it the digest of the whole iteration. */
+  #afterIteration(wait: Wait, body: (digest: Value) => void): void {
+    const b = this.#b;
+    const { header, latches } = wait.loop;
+    const first = splitEdge(b.graph, latches[0], header);
+    const last = splitEdge(b.graph, first, header);
+    first.successors.length = last.predecessors.length = 0;
+    b.block = first;
+    const parts = this.#innerWaits(wait).map((inner) => b.get(this.#digestOf(inner)));
+    if ([...wait.state].some(({ op }) => op === "store")) parts.push(readCell(b, ledger));
+    body(parts.reduce((mixed, part) => mix(b, mixed, part), b.get(this.#digestOf(wait))));
+    b.jump(last);
+  }
+
+  #giveUpIf(isStuck: Value, message: string): void {
+    const b = this.#b;
+    const [failure, next] = [b.graph.addBlock(), b.graph.addBlock()];
+    b.branch(b.call("gives_up", "bool", isStuck), failure, next);
+    b.block = failure;
+    b.fault("timeout", message);
+    link(failure, this.#exit);
+    b.block = next;
+  }
+
+  /** Brent's cycle detection. */
+  #detectCycle(wait: Wait): void {
+    const b = this.#b;
+    const { header, blocks } = wait.loop;
+    const [count, mark, repeats] = ["probes", "probe_mark", "probe_repeats"].map(cell);
+    for (const source of header.predecessors.filter((block) => !blocks.has(block))) {
+      b.block = source;
+      for (const variable of [count, mark, repeats]) b.set(variable, 0);
+    }
+    this.#afterIteration(wait, (digest) => {
+      const next = b.add(b.get(count), 1);
+      const moves = b.eq(b.and(next, b.get(count)), 0);
+      const seen = b.add(b.get(repeats), b.select(b.eq(digest, b.get(mark)), 1, 0));
+      b.set(count, next);
+      b.set(mark, b.select(moves, digest, b.get(mark)));
+      b.set(repeats, b.select(moves, 0, seen));
+      this.#giveUpIf(b.eq(seen, CERTAIN_REPEATS), "timed out waiting for a change to memory that no thread makes");
+    });
+  }
+
+  #giveWay(wait: Wait): void {
+    const b = this.#b;
+    const depth = this.#depthOf(wait);
+    this.#previous[depth] ??= cell(`wait_digest${depth}`);
+    this.#afterIteration(wait, (own) => {
+      const digest = depth === 0 ? own : mix(b, own, readCell(b, this.#previous[depth - 1]));
+      const turn = b.add(readCell(b, turns), 1);
+      const repeats = b.or(b.eq(digest, readCell(b, this.#previous[depth])), b.eq(digest, readCell(b, checkpoint)));
+      writeCell(b, turns, turn);
+      writeCell(b, this.#previous[depth], digest);
+      if (this.#keepsStep) this.#pause(wait, digest, turn);
+      else b.when(b.or(repeats, b.eq(b.and(turn, PATIENCE - 1), 0)), () => this.#pause(wait, digest, turn));
+    });
+  }
+
+  #pause(wait: Wait, digest: Value, turn: Value): void {
+    const b = this.#b;
+    const { kernel } = this;
+    const now = kernel.resumable ? readCell(b, dispatches) : b.effect("wait_round", "u32");
+    const isBack = b.eq(digest, readCell(b, checkpoint));
+    b.when(b.or(isBack, b.ule(readCell(b, expiry), now)), () => {
+      writeCell(b, checkpoint, digest);
+      writeCell(b, expiry, b.add(now, b.effect("wait_period", "u32")));
+      writeCell(b, circling, b.select(isBack, 1, 0));
+    });
+    b.when(b.eq(readCell(b, circling), 0), () => this.#noteProgress());
+
+    const limit = kernel.options.waitLimit ?? DEFAULT_WAIT_LIMIT;
+    const mayNeedGrid = isAcrossBlocks(wait) && !kernel.resumable;
+    const remedy = mayNeedGrid ? "; if blocks wait for each other, launch with cooperative: true" : "";
+    this.#giveUpIf(
+      this.#isStuck(now, limit),
+      `timed out waiting for another thread: none made progress in ${limit} rounds (waitLimit)${remedy}`,
+    );
+
+    const giveWay = (): void => void (wait.hasBarrier || b.perform("yield"));
+    const suspend = (): void => {
+      writeCell(b, dispatches, b.add(now, 1));
+      b.perform("suspend");
+    };
+    if (!kernel.resumable) giveWay();
+    else if (!isAcrossBlocks(wait)) b.when(b.eq(b.and(turn, TURNS_PER_DISPATCH - 1), 0), suspend, giveWay);
+    else {
+      suspend();
+      kernel.note("grid-sync", b.place, "a wait for other blocks ends the dispatch, and the next one resumes here");
+    }
+  }
+
+  #isStuck(now: Value, limit: number): Value {
+    const b = this.#b;
+    if (!this.kernel.resumable) return b.effect(this.#acrossBlocks ? "grid_is_stuck" : "block_is_stuck", "bool");
+    // Every block runs in every dispatch, so there is no need to ask whether all have had their turn.
+    const activity = b.effect("grid_activity", "u32");
+    const since = b.select(b.eq(activity, readCell(b, activitySeen)), readCell(b, idleSince), now);
+    writeCell(b, activitySeen, activity);
+    writeCell(b, idleSince, since);
+    return b.or(b.ule(limit, b.sub(now, since)), b.effect("has_faulted", "bool"));
+  }
+
+  #countResidents(): void {
+    const b = this.#b;
+    const { graph, threads } = this.kernel;
+    b.place = undefined;
+    b.block = graph.entry;
+    b.effect("enter_grid", "void", graph.threadIndex(threads));
+    graph.entry.values = [...graph.entry.values.splice(-1), ...graph.entry.values];
+    b.block = this.#exit;
+    b.effect("leave_grid", "void");
+    b.jump(graph.addBlock());
+  }
+}
