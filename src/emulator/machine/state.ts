@@ -88,6 +88,8 @@ export interface Path {
   wait: Wait | undefined;
   /** It has been polling memory, and lets others run. */
   yielded: boolean;
+  /** How many polls its warp had made when it last ran, or could not. */
+  ranAt: number;
 }
 
 /** A function's registers, temporaries and constants. A recursive call saves and restores its own lanes. */
@@ -188,6 +190,8 @@ export interface Grid {
   readonly blocksDone: number;
   /** What `printf` would have used of a GPU's log, so that a kernel meets much the same limit on either device. */
   logBytes: number;
+  /** Counts the reads that a wait might make, since a block last began or ended. */
+  polls: number;
   isPaused: boolean;
 }
 

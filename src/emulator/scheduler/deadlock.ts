@@ -3,39 +3,6 @@ import { firstLane, hex } from "../machine/lanes.ts";
 import type { Block, Op, Path, Warp } from "../machine/state.ts";
 import { ARRIVE_ONLY } from "../machine/warp-sync.ts";
 
-/** Tells a wait that can never end from one that counts its tries: only the first returns to the very same state. */
-export class SpinDetector {
-  #remembered = 0;
-  #rounds = 0;
-
-  reset(): void {
-    this.#rounds = 0;
-  }
-
-  /** Brent's cycle detection, over digests of all registers and paths. */
-  repeats(blocks: readonly Block[]): boolean {
-    const digest = digestOf(blocks);
-    if (this.#rounds > 0 && digest === this.#remembered) return true;
-    this.#rounds++;
-    if ((this.#rounds & (this.#rounds - 1)) === 0) this.#remembered = digest;
-    return false;
-  }
-}
-
-function digestOf(blocks: readonly Block[]): number {
-  let low = 0;
-  let high = 0;
-  const mix = (word: number): void => {
-    low = Math.imul(low ^ (low >>> 15) ^ word, 0x9e3779b1);
-    high = Math.imul((high ^ (high >>> 13)) + word, 0x85ebca6b);
-  };
-  for (const warp of blocks.flatMap((block) => block.warps)) {
-    for (const { pc, mask } of warp.paths) mix(Math.imul(pc + 1, mask | 1) ^ mask);
-    for (const { words } of [...warp.banks, ...warp.stacks].filter(Boolean)) words.forEach(mix);
-  }
-  return (high >>> 11) * 2 ** 32 + (low >>> 0);
-}
-
 interface Stuck {
   readonly warp: Warp;
   readonly path: Path;

@@ -4,7 +4,8 @@ import type { LaunchShape } from "../machine/launch.ts";
 import { Region } from "../machine/memory.ts";
 import type { Block, Environment, Executable, Frame, Grid, Observer } from "../machine/state.ts";
 import { BlockScheduler } from "./block.ts";
-import { deadlock, SpinDetector } from "./deadlock.ts";
+import { deadlock } from "./deadlock.ts";
+import { SpinDetector } from "./spins.ts";
 import type { WarpScheduler } from "./warp.ts";
 
 /** The instructions that a warp runs before the next one's turn. */
@@ -12,6 +13,10 @@ export const TURN = 512;
 /** As many as the largest NVIDIA GPUs hold. */
 export const MAX_RESIDENT_WARPS = 8448;
 const IDLE_ROUNDS_BEFORE_ADMISSION = 4;
+/** A wait that sees something new each time never looks idle, so this many polls count as waiting too. */
+const POLLS_BEFORE_ADMISSION = 2 ** 14;
+/** Such threads may well be at work, so they are looked at seldom. */
+const BUSY_ROUNDS_PER_LOOK = 16;
 
 /** Runs a block at a time, and admits more only while those resident wait on memory. */
 export class GridScheduler implements Grid {
@@ -28,11 +33,14 @@ export class GridScheduler implements Grid {
   instructions = 0;
   blocksDone = 0;
   logBytes = 0;
+  polls = 0;
   isPaused = false;
   /** The warp that ran last. */
   current: WarpScheduler | undefined;
   readonly #spare: BlockScheduler[] = [];
-  readonly #spins = new SpinDetector();
+  /** Watches once threads seem to wait and no block is left to admit. */
+  #spins: SpinDetector | undefined;
+  #busyRounds = 0;
   #blockTurn = 0;
   #warpTurn = 0;
   #hasProgressed = true;
@@ -59,7 +67,7 @@ export class GridScheduler implements Grid {
       if (this.#blockTurn >= this.resident.length && !this.#startRound()) return true;
       const block = this.resident[this.#blockTurn];
       this.current = block.warps[this.#warpTurn];
-      if (this.current.run(TURN)) this.#hasProgressed = true;
+      if (this.current.run(TURN, this.#spins)) this.#hasProgressed = true;
       if (this.isPaused) break;
       if (++this.#warpTurn < block.warps.length) continue;
       this.#warpTurn = 0;
@@ -69,6 +77,7 @@ export class GridScheduler implements Grid {
         this.resident.splice(this.#blockTurn, 1);
         this.#spare.push(block);
         this.blocksDone++;
+        this.#stopWatching();
       }
     }
     return false;
@@ -80,24 +89,29 @@ export class GridScheduler implements Grid {
     this.#idleRounds = this.#hasProgressed ? 0 : this.#idleRounds + 1;
     this.#hasProgressed = false;
     if (this.#idleRounds === 0) {
-      this.#spins.reset();
       this.environment.blocks.progressed();
     } else {
-      this.#relieve();
+      const isBlocked = (block: Block): boolean => block.warps.every((warp) => warp.paths.every((path) => path.wait));
+      const blocked = this.resident.find(isBlocked);
+      if (blocked) throw deadlock(blocked);
     }
+    const pollsMuch = this.polls > POLLS_BEFORE_ADMISSION && ++this.#busyRounds % BUSY_ROUNDS_PER_LOOK === 0;
     if (this.resident.length === 0) this.#admit(this.launch.gridSyncId ? Infinity : 1);
+    else if (pollsMuch || this.#idleRounds >= IDLE_ROUNDS_BEFORE_ADMISSION) this.#relieve();
     return this.resident.length > 0;
   }
 
-  /** Nothing has advanced for a round: the blocks wait for one that has not started, or for ever. */
+  /** The blocks may be waiting for one that has not started, or for ever. */
   #relieve(): void {
-    const isBlocked = (block: Block): boolean => block.warps.every((warp) => warp.paths.every((path) => path.wait));
-    const blocked = this.resident.find(isBlocked);
-    if (blocked) throw deadlock(blocked);
-    if (this.#idleRounds < IDLE_ROUNDS_BEFORE_ADMISSION) return;
     const hasRoom = this.resident.length * this.resident[0].warps.length < MAX_RESIDENT_WARPS;
     if (hasRoom && this.#admit(1 + (this.resident.length >> 2))) return;
+    this.#spins ??= new SpinDetector(this.environment.memory);
     if (this.#spins.repeats(this.resident) && this.environment.blocks.isDeadlocked()) throw deadlock(this.resident[0]);
+  }
+
+  #stopWatching(): void {
+    this.polls = 0;
+    this.#spins = undefined;
   }
 
   #admit(count: number): boolean {
@@ -108,6 +122,7 @@ export class GridScheduler implements Grid {
       const block = this.#spare.pop() ?? new BlockScheduler(this);
       this.resident.push(block);
       block.start(index);
+      this.#stopWatching();
     }
     return true;
   }

@@ -4,11 +4,14 @@ import { coordinatesOf } from "../machine/geometry.ts";
 import { countBits, forEachLane, WARP_SIZE } from "../machine/lanes.ts";
 import { Region } from "../machine/memory.ts";
 import type { Bank, Block, Grid, Op, Path, Routine, Warp } from "../machine/state.ts";
+import type { SpinDetector } from "./spins.ts";
 
 /** A path yields after 16 polls that saw nothing new, or this many of any kind. Once it spins, two are enough. */
 const PATIENCE = 4096;
 const STALE_POLL_COST = PATIENCE / 16;
 const TURNS_YIELDED = 16;
+/** Nor is a path passed over for more than `PATIENCE` polls, or for more than this many until the warp is whole again. */
+const SHORT_PATIENCE = 64;
 
 function rankOf({ frame, pc, cameFrom }: Path): number {
   const { rank, latchRank } = frame.routine.ops[pc].basicBlock;
@@ -39,6 +42,9 @@ export class WarpScheduler implements Warp {
   #patience = PATIENCE;
   #isWaitingOnMemory = false;
   #fullTurns = 0;
+  #polls = 0;
+  /** The lanes that were alive when a path last starved. */
+  #rivals = 0;
   readonly #iterations = new Float64Array(WARP_SIZE);
 
   constructor(block: Block, index: number) {
@@ -60,7 +66,7 @@ export class WarpScheduler implements Warp {
   #firstPath(): Path {
     const lanes = Math.min(WARP_SIZE, this.grid.blockThreads - this.index * WARP_SIZE);
     const mask = (-1 >>> (WARP_SIZE - lanes)) | 0;
-    return { mask, frame: this.grid.kernelFrame, pc: 0, cameFrom: -1, wait: undefined, yielded: false };
+    return { mask, frame: this.grid.kernelFrame, pc: 0, cameFrom: -1, wait: undefined, yielded: false, ranAt: 0 };
   }
 
   /** Readies the warp for a new block, with nothing left over that could make results depend on the order of blocks. */
@@ -69,7 +75,7 @@ export class WarpScheduler implements Warp {
     this.paths = [this.path];
     this.alive = this.path.mask;
     this.#patience = PATIENCE;
-    this.#fullTurns = 0;
+    this.#fullTurns = this.#polls = this.#rivals = 0;
     this.carries.fill(0);
     this.#iterations.fill(0);
     this.banks.forEach((bank, index) => {
@@ -105,12 +111,14 @@ export class WarpScheduler implements Warp {
     if (mask === path.mask) return path;
     path.mask &= ~mask;
     const { frame, pc, cameFrom, wait } = path;
-    const part = { mask, frame, pc, cameFrom, wait, yielded: false };
+    const part = { mask, frame, pc, cameFrom, wait, yielded: false, ranAt: this.#polls };
     this.paths.push(part);
     return part;
   }
 
   polled(slot: number, digest: number): void {
+    this.grid.polls++;
+    if (++this.#polls % SHORT_PATIENCE === 0 && this.#favourStarved()) return;
     const isStale = this.words[slot] === digest;
     this.words[slot] = digest;
     this.#patience -= isStale ? STALE_POLL_COST : 1;
@@ -118,6 +126,18 @@ export class WarpScheduler implements Warp {
     this.#patience = isStale ? 2 * STALE_POLL_COST : PATIENCE;
     this.#isWaitingOnMemory = isStale;
     this.path.yielded = true;
+  }
+
+  /** Lanes that retry can part and meet for ever ahead of the lane that they wait for. */
+  #favourStarved(): boolean {
+    const { paths } = this;
+    if (paths.length === 1 && this.alive === this.#rivals) this.#rivals = 0;
+    for (const path of paths) if (path.wait) path.ranAt = this.#polls;
+    const oldest = this.#polls - (this.#rivals ? SHORT_PATIENCE : PATIENCE);
+    if (paths.every(({ ranAt }) => ranAt >= oldest)) return false;
+    for (const path of paths) path.yielded = !path.wait && path.ranAt >= oldest;
+    this.#rivals = this.alive;
+    return true;
   }
 
   /** The path to run next, joined by all that have caught up with it. */
@@ -138,7 +158,7 @@ export class WarpScheduler implements Warp {
   }
 
   /** Runs about `fuel` instructions. Returns false if it only waited: at a barrier, or by polling unchanged memory. */
-  run(fuel: number): boolean {
+  run(fuel: number, spins?: SpinDetector): boolean {
     const { grid } = this;
     const end = grid.clock + fuel;
     let path = this.#select();
@@ -146,6 +166,8 @@ export class WarpScheduler implements Warp {
     this.#isWaitingOnMemory = false;
     for (; path && grid.clock < end && !grid.isPaused; path = this.#select()) {
       this.focus(path);
+      path.ranAt = this.#polls;
+      spins?.visit(this, path);
       const { pc, mask } = path;
       if (grid.launch.loopBudget !== undefined) this.#countIteration(path, grid.launch.loopBudget);
       const count = (grid.observers.length === 0 ? this.#runStraight(path) : this.#runObserved(path)) - pc;
