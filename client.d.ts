@@ -10,3 +10,9 @@ declare module "*.cu" {
   const source: import("warploom").PtxSource & { readonly ptx: string; readonly file: string };
   export default source;
 }
+
+declare module "*?program" {
+  /** Where to fetch the built program from. */
+  const url: string;
+  export default url;
+}

@@ -30,7 +30,10 @@ const library: UserConfig = {
   build: {
     target: "es2022",
     minify: false,
-    lib: { entry: { ...entryPoints, cli: "src/cli/main.ts" }, formats: ["es"] },
+    lib: {
+      entry: { ...entryPoints, "cuda-node": "src/toolchain/builtin/index.ts", cli: "src/cli/main.ts" },
+      formats: ["es"],
+    },
     rolldownOptions: {
       external: [/^node:/, ...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })],
       output: { chunkFileNames },

@@ -7,6 +7,7 @@ export const projectRoot = fileURLToPath(new URL("..", import.meta.url));
 export const entryPoints = {
   index: "src/index.ts",
   compiler: "src/compiler/index.ts",
+  cuda: "src/cuda/index.ts",
   emulator: "src/emulator/index.ts",
   launch: "src/launch/index.ts",
   node: "src/node/index.ts",

@@ -5,7 +5,8 @@ import { afterAll, describe, expect, test } from "vitest";
 import { createContext } from "warploom";
 import { compareResults, parseLaunchFile, parseResults, runLaunchFile } from "warploom/launch";
 import { canCompile } from "../../e2e/support/cuda.ts";
-import { compileCuda, parseDiagnostics } from "./compile.ts";
+import { parseDiagnostics } from "../cuda/errors.ts";
+import { compileCuda } from "./compile.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "warploom-test-"));
 afterAll(() => rmSync(folder, { recursive: true }));

@@ -1,18 +1,16 @@
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import {
-  type Compiler,
-  CudaCompileError,
-  type CudaDiagnostic,
-  execute,
-  findCompiler,
-  includeFolder,
-} from "./compilers.ts";
+import { CudaCompileError, parseDiagnostics } from "../cuda/errors.ts";
+import type { BuiltProgram, Task } from "../cuda/types.ts";
+import { type Compiler, execute, findCompiler, includeFolder } from "./compilers.ts";
 
 /** How `.cu` files become PTX. */
 export interface CudaOptions {
-  /** `"nvcc"`, `"clang"` or a path to either. By default WARPLOOM_CUDA_COMPILER, else whichever is found first. */
+  /**
+   * `"nvcc"`, `"clang"`, a path to either, or `"builtin"`. By default WARPLOOM_CUDA_COMPILER, else the first of these
+   * that is found.
+   */
   readonly compiler?: string;
   /** The default is `sm_80`. */
   readonly arch?: string;
@@ -20,11 +18,14 @@ export interface CudaOptions {
   readonly flags?: readonly string[];
 }
 
-export interface CompiledCuda {
-  readonly ptx: string;
-  readonly warnings: string;
+export interface Dependencies {
   /** Every file that the compiler read. */
   readonly dependencies: readonly string[];
+}
+
+export interface CompiledCuda extends Dependencies {
+  readonly ptx: string;
+  readonly warnings: string;
 }
 
 function compilerArguments({ kind }: Compiler, { arch = "sm_80", flags = [] }: CudaOptions): string[] {
@@ -33,7 +34,7 @@ function compilerArguments({ kind }: Compiler, { arch = "sm_80", flags = [] }: C
     return ["-x", "cu", "-ptx", `-arch=${arch}`, "-lineinfo", "--expt-relaxed-constexpr", `-I${include}`, ...flags];
   }
   // With --cuda-path, clang uses that toolkit's headers and libdevice; otherwise ours stand in for them.
-  const standIns = ["-isystem", join(include, "no-toolkit"), "-include", "warploom_cuda.h"];
+  const standIns = ["-isystem", join(include, "no-toolkit"), "-D__CUDACC__", "-include", "warploom_cuda.h"];
   // With no toolkit to ask, clang assumes a PTX version that is too old for warp operations.
   const version = ["-Xclang", "-target-feature", "-Xclang", Number(/\d+/.exec(arch)) > 86 ? "+ptx78" : "+ptx75"];
   const headers = flags.some((flag) => flag.startsWith("--cuda-path"))
@@ -41,20 +42,15 @@ function compilerArguments({ kind }: Compiler, { arch = "sm_80", flags = [] }: C
     : ["-nocudainc", "-nocudalib", ...version, ...standIns];
   return [
     ...["-x", "cuda", "--cuda-device-only", `--cuda-gpu-arch=${arch}`, "-S", "-O2", "-std=c++17"],
-    ...["-gline-tables-only", "-Wno-unknown-cuda-version", `-I${include}`, ...headers, ...flags],
+    ...[
+      "-gline-tables-only",
+      "-fno-strict-aliasing",
+      "-Wno-unknown-cuda-version",
+      `-I${include}`,
+      ...headers,
+      ...flags,
+    ],
   ];
-}
-
-/** Reads clang's `file:3:7: error: …` and nvcc's `file(3): error: …`. */
-export function parseDiagnostics(output: string): CudaDiagnostic[] {
-  const pattern = /^(.+?)(?::(\d+):(\d+)|\((\d+)\)): (?:fatal |catastrophic )?(error|warning)[^:\n]*: (.*)$/gm;
-  return Array.from(output.matchAll(pattern), ([, file, line, column, nvccLine, severity, message]) => ({
-    file,
-    line: Number(line ?? nvccLine),
-    column: Number(column ?? 1),
-    severity: severity === "error" ? "error" : "warning",
-    message,
-  }));
 }
 
 /** The prerequisites of a Makefile rule. */
@@ -72,15 +68,32 @@ function withRelativeFileNames(ptx: string, folder: string): string {
 }
 
 /** Compiles a CUDA file's device code to PTX with line information. */
-export async function compileCuda(path: string, options: CudaOptions = {}): Promise<CompiledCuda> {
-  const compiler = await findCompiler(options.compiler);
-  if (!compiler) {
-    const wanted = options.compiler ?? process.env.WARPLOOM_CUDA_COMPILER;
+export async function compileCuda(path: string, options: CudaOptions & Task = {}): Promise<CompiledCuda> {
+  const wanted = options.compiler ?? process.env.WARPLOOM_CUDA_COMPILER;
+  const compiler = wanted === "builtin" ? undefined : await findCompiler(wanted);
+  if (!compiler && wanted && wanted !== "builtin") {
     throw new CudaCompileError(
-      `cannot compile ${path}: ${wanted ? `"${wanted}" is not` : "there is no"} nvcc or clang with the NVPTX target. ` +
-        "Install either (`apt install clang`, `brew install llvm`), or use a .ptx file that was compiled elsewhere.",
+      `cannot compile ${path}: "${wanted}" is not nvcc or clang with the NVPTX target. ` +
+        'Install either (`apt install clang`, `brew install llvm`), or choose the compiler "builtin".',
     );
   }
+  const compiled = compiler
+    ? await compileNatively(compiler, path, options)
+    : await (await import("./builtin/on-disk.ts")).compileFile(path, { ...options, flags: builtinFlags(options) });
+  return { ...compiled, ptx: withRelativeFileNames(compiled.ptx, dirname(path)) };
+}
+
+const builtinFlags = ({ arch, flags = [] }: CudaOptions) => [...(arch ? [`-arch=${arch}`] : []), ...flags];
+
+/** Builds a whole program, which only the built-in compiler can do. */
+export async function buildProgram(
+  paths: readonly string[],
+  options: Omit<CudaOptions, "compiler"> & Task = {},
+): Promise<BuiltProgram & Dependencies> {
+  return (await import("./builtin/on-disk.ts")).buildFiles(paths, { ...options, flags: builtinFlags(options) });
+}
+
+async function compileNatively(compiler: Compiler, path: string, options: CudaOptions): Promise<CompiledCuda> {
   const folder = await mkdtemp(join(tmpdir(), "warploom-"));
   try {
     const [output, rule] = [join(folder, "module.ptx"), join(folder, "module.d")];
@@ -93,8 +106,7 @@ export async function compileCuda(path: string, options: CudaOptions = {}): Prom
     const { ok, text } = await execute(compiler.command, args);
     if (!ok) throw new CudaCompileError(`${compiler.kind} rejected ${path}:\n${text.trim()}`, parseDiagnostics(text));
     const dependencies = parseDependencies(await readFile(rule, "utf8"));
-    const ptx = withRelativeFileNames(await readFile(output, "utf8"), dirname(path));
-    return { ptx, warnings: text, dependencies };
+    return { ptx: await readFile(output, "utf8"), warnings: text, dependencies };
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -1,26 +1,6 @@
 import { execFile } from "node:child_process";
-import { createRequire } from "node:module";
-import { basename, dirname, join } from "node:path";
-import { WarploomError } from "../ptx/diagnostics.ts";
-
-/** No compiler was found, or it rejected the source. */
-export class CudaCompileError extends WarploomError {
-  override name = "CudaCompileError";
-  readonly diagnostics: readonly CudaDiagnostic[];
-
-  constructor(message: string, diagnostics: readonly CudaDiagnostic[] = []) {
-    super(message);
-    this.diagnostics = diagnostics;
-  }
-}
-
-export interface CudaDiagnostic {
-  readonly file: string;
-  readonly line: number;
-  readonly column: number;
-  readonly severity: "error" | "warning";
-  readonly message: string;
-}
+import { basename, join } from "node:path";
+import { packageFolder } from "./package-folder.ts";
 
 export interface Compiler {
   readonly kind: "nvcc" | "clang";
@@ -58,7 +38,7 @@ async function identify(command: string): Promise<Compiler | undefined> {
   return ok && (kind === "nvcc" || text.includes("nvptx64")) ? { kind, command } : undefined;
 }
 
-/** The compiler asked for (`nvcc`, `clang` or a path; by default WARPLOOM_CUDA_COMPILER), else nvcc, else clang. */
+/** The native compiler asked for (`nvcc`, `clang` or a path; by default WARPLOOM_CUDA_COMPILER), else nvcc, else clang. */
 export async function findCompiler(wanted = process.env.WARPLOOM_CUDA_COMPILER): Promise<Compiler | undefined> {
   for (const command of !wanted ? ["nvcc", ...clangs] : wanted === "clang" ? clangs : [wanted]) {
     const compiler = await identify(command);
@@ -69,5 +49,5 @@ export async function findCompiler(wanted = process.env.WARPLOOM_CUDA_COMPILER):
 
 /** The package's `include/` folder. */
 export function includeFolder(): string {
-  return join(dirname(createRequire(import.meta.url).resolve("warploom/package.json")), "include");
+  return join(packageFolder(), "include");
 }

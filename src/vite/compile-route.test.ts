@@ -28,9 +28,9 @@ function post(body, headers = { origin }) {
   });
 }
 
-test("says whether there is a compiler", async () => {
+test("says which compiler there is", async () => {
   const { compiler } = await (await fetch(`${origin}/__warploom/compile`)).json();
-  expect(compiler !== null).toBe(hasCompiler);
+  expect(compiler !== "builtin").toBe(hasCompiler);
 });
 
 test.runIf(hasCompiler)("compiles with line information, and reports errors in place", async () => {

@@ -4,8 +4,9 @@ import { tmpdir } from "node:os";
 import { basename, join, sep } from "node:path";
 import { json } from "node:stream/consumers";
 import type { Plugin } from "vite";
+import { CudaCompileError } from "../cuda/errors.ts";
 import { compileCuda } from "../toolchain/compile.ts";
-import { CudaCompileError, findCompiler } from "../toolchain/compilers.ts";
+import { findCompiler } from "../toolchain/compilers.ts";
 
 const ROUTE = "/__warploom/compile";
 const SOURCE_NAME = "kernel.cu";
@@ -43,7 +44,7 @@ async function compile(source: string): Promise<Reply> {
 
 async function reply(request: IncomingMessage): Promise<Reply> {
   if (!isFromOwnPage(request)) return refusal(403, "CUDA is compiled only for the playground's own page on localhost");
-  if (request.method === "GET") return [200, { compiler: (await findCompiler())?.kind ?? null }];
+  if (request.method === "GET") return [200, { compiler: (await findCompiler())?.kind ?? "builtin" }];
   if (request.method !== "POST") return refusal(405, "use GET or POST");
   if (!(Number(request.headers["content-length"]) <= MAX_BODY_BYTES)) {
     return refusal(413, `the source must have a stated length of at most ${MAX_BODY_BYTES} bytes`);

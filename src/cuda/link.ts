@@ -1,0 +1,77 @@
+import { runtimeCalls } from "../program/imports.ts";
+import { CudaCompileError, type CudaDiagnostic } from "./errors.ts";
+import type { Library, Platform } from "./platform.ts";
+import { SYSTEM_ROOT } from "./target.ts";
+
+export interface HostObject {
+  readonly file: string;
+  readonly bytes: Uint8Array;
+}
+
+const OBJECTS = `${SYSTEM_ROOT}/objects`;
+const IMPORTS = `${SYSTEM_ROOT}/imports`;
+/** As on Linux. */
+const STACK_BYTES = 8 * 2 ** 20;
+
+const linker = [
+  ...["wasm-ld", "-mwasm64", "-o", "-", "--threads=1", "--error-limit=0", `--allow-undefined-file=${IMPORTS}`],
+  // With the stack first, one that overflows leaves the memory and traps, and does not run into the data.
+  ...["--stack-first", "-z", `stack-size=${STACK_BYTES}`, `--max-memory=${2 ** 32}`, "--export-table"],
+  ...["malloc", "free", "fflush", "__stack_pointer"].map((name) => `--export=${name}`),
+];
+
+/** Why a symbol may be missing, and what to do. The first pattern that matches applies. */
+const remedies: readonly (readonly [RegExp, string])[] = [
+  [/^(pthread|thrd)_/, "programs have one thread here, so call the thread's function directly"],
+  [/^(gl[A-Zeu]|cudaGL|cudaGraphics)/, "there is no OpenGL here"],
+  [/^(cublas|cufft|curand|cusparse|cusolver|cudnn|npp|nccl|nvrtc)/, "NVIDIA's libraries are not available here"],
+  [/^cu[A-Z]/, "CUDA's driver API is not available here; use the runtime API"],
+  [/^cuda[A-Z]/, "Warploom does not serve this call of the CUDA runtime"],
+  [/^/, "add the source file that defines it"],
+];
+
+function describe(message: string): string {
+  const missing = /^undefined symbol: (.*)/.exec(message)?.[1];
+  if (!missing) return message;
+  if (missing === "__main_argc_argv") return "the program has no main function";
+  return `undefined symbol ${missing}: ${remedies.find(([pattern]) => pattern.test(missing))?.[1]}`;
+}
+
+/** The linker's errors, each once, and in terms of the user's files. An object knows no lines, so each has line 1. */
+function linkError(messages: string, firstFile: string): CudaCompileError {
+  const errors = messages.split(/^wasm-ld: /m).filter((entry) => entry.startsWith("error: "));
+  const byMessage = new Map<string, CudaDiagnostic>();
+  for (const error of errors) {
+    const [, object = "", cause] = /^error: (?:(.*?): (?=undefined symbol))?(.*)/s.exec(error) ?? [];
+    const message = describe(cause.trim().replaceAll("\n>>>", ","));
+    const file = object === "" || object.startsWith(SYSTEM_ROOT) ? firstFile : object;
+    if (!byMessage.has(message)) byMessage.set(message, { file, line: 1, column: 1, severity: "error", message });
+  }
+  const diagnostics = [...byMessage.values()];
+  const lines = diagnostics.map(({ file, message }) => `${file}: error: ${message}`);
+  return new CudaCompileError(`the program cannot be linked:\n${lines.join("\n") || messages.trim()}`, diagnostics);
+}
+
+/** The C++ library takes long to build, so it is left alone unless a symbol's name has its namespace. */
+function librariesFor(objects: readonly HostObject[]): Library[] {
+  const usesCxx = ({ bytes }: HostObject) => /St3__2|__cxa_demangle/.test(new TextDecoder().decode(bytes));
+  return objects.some(usesCxx) ? ["c", "c++"] : ["c"];
+}
+
+export async function link(
+  platform: Platform,
+  objects: readonly HostObject[],
+): Promise<{ wasm: Uint8Array; warnings: string }> {
+  const members = new Map<string, Uint8Array>();
+  for (const name of librariesFor(objects)) {
+    for (const [path, bytes] of await platform.library(name)) members.set(path, bytes);
+  }
+  const own = new Map(objects.map(({ bytes }, index) => [`${OBJECTS}/${index}.o`, bytes]));
+  const result = await platform.runOnSystemFiles({
+    args: [...linker, ...own.keys(), "--start-lib", ...members.keys(), "--end-lib"],
+    files: new Map([...own, ...members, [IMPORTS, new TextEncoder().encode(runtimeCalls.join("\n"))]]),
+  });
+  const messages = result.messages.replace(new RegExp(`${OBJECTS}/(\\d+)\\.o`, "g"), (_, index) => objects[index].file);
+  if (!result.ok) throw linkError(messages, objects[0].file);
+  return { wasm: result.output, warnings: messages.replaceAll("wasm-ld: ", "") };
+}

@@ -1,0 +1,95 @@
+import type * as WasiShim from "@bjorn3/browser_wasi_shim";
+
+/** Files by their absolute paths. */
+export type Files = ReadonlyMap<string, Uint8Array>;
+
+/** One run of clang or wasm-ld. It can only read files, and writes what it makes to its standard output. */
+export interface ToolCommand {
+  readonly args: readonly string[];
+  readonly files: Files;
+}
+
+export interface ToolResult {
+  readonly ok: boolean;
+  readonly output: Uint8Array;
+  readonly messages: string;
+}
+
+/** What lies at a path that is not among a command's files. */
+export type FindFile = (path: string) => Uint8Array | "folder" | undefined;
+
+/**
+ * Runs a tool of LLVM's one WebAssembly program to its end.
+ * Node's threads are given this function as text, so it uses nothing but its arguments and the language's globals.
+ */
+export function runTool(
+  shim: typeof WasiShim,
+  llvm: WebAssembly.Module,
+  command: ToolCommand,
+  findElsewhere?: FindFile,
+): ToolResult {
+  const { ConsoleStdout, Directory, File, OpenFile, PreopenDirectory, WASI, wasi } = shim;
+  const parentOf = (path: string) => path.slice(0, path.lastIndexOf("/"));
+  const folders = new Set([""]);
+  for (const path of command.files.keys()) {
+    for (let folder = parentOf(path); !folders.has(folder); folder = parentOf(folder)) folders.add(folder);
+  }
+
+  function fileOf(bytes: Uint8Array): WasiShim.File {
+    // The constructor would copy the bytes.
+    return Object.assign(new File([], { readonly: true }), { data: bytes });
+  }
+
+  // clang knows a file by its inode, so each path keeps one.
+  const inodes = new Map<string, WasiShim.Inode | undefined>();
+  function inodeAt(written: string): WasiShim.Inode | undefined {
+    let path = "";
+    for (const part of written.split("/")) {
+      if (part === "..") path = parentOf(path);
+      else if (part !== "" && part !== ".") path += `/${part}`;
+    }
+    if (!inodes.has(path)) {
+      const found = folders.has(path) ? "folder" : (command.files.get(path) ?? findElsewhere?.(path));
+      inodes.set(path, found === "folder" ? new Directory([]) : found && fileOf(found));
+    }
+    return inodes.get(path);
+  }
+
+  const root = new PreopenDirectory("/", new Map());
+  root.path_filestat_get = (_, path) => {
+    const filestat = inodeAt(path)?.stat() ?? null;
+    return { ret: filestat ? wasi.ERRNO_SUCCESS : wasi.ERRNO_NOENT, filestat };
+  };
+  root.path_open = (_, path, flags, rights) =>
+    inodeAt(path)?.path_open(flags, rights, 0) ?? { ret: wasi.ERRNO_NOENT, fd_obj: null };
+
+  const chunks: Uint8Array[] = [];
+  const decoder = new TextDecoder();
+  let messages = "";
+  const streams = [
+    new OpenFile(fileOf(new Uint8Array())),
+    new ConsoleStdout((bytes) => chunks.push(bytes)),
+    new ConsoleStdout((bytes) => {
+      messages += decoder.decode(bytes, { stream: true });
+    }),
+  ];
+  // The shim sizes the arguments' buffer by characters, not bytes, so they travel in a response file.
+  const quoted = command.args.slice(1).map((arg) => `"${arg.replace(/["\\]/g, "\\$&")}"`);
+  inodes.set("/.arguments", fileOf(new TextEncoder().encode(quoted.join(" "))));
+  const system = new WASI(["llvm", command.args[0], "@/.arguments"], [], [...streams, root], { debug: false });
+  let ok = false;
+  try {
+    const { exports } = new WebAssembly.Instance(llvm, { wasi_snapshot_preview1: system.wasiImport });
+    ok = system.start({ exports } as Parameters<typeof system.start>[0]) === 0;
+  } catch (error) {
+    messages += `error: ${command.args[0]} crashed (${error}). The source may be too large or too deeply nested for it.\n`;
+  }
+
+  const output = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
+  let offset = 0;
+  for (const chunk of chunks) {
+    output.set(chunk, offset);
+    offset += chunk.length;
+  }
+  return { ok, output, messages };
+}

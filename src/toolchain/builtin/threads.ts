@@ -1,0 +1,117 @@
+import { once } from "node:events";
+import { createRequire } from "node:module";
+import { availableParallelism } from "node:os";
+import { pathToFileURL } from "node:url";
+import { Worker } from "node:worker_threads";
+import { type Files, runTool, type ToolCommand, type ToolResult } from "../../cuda/run-tool.ts";
+import { WarploomError } from "../../ptx/diagnostics.ts";
+
+/** A result, with the SHA-256 of each file that the tool looked for on disk, or `null` where there was none. */
+export interface ThreadResult extends ToolResult {
+  readonly consulted: Record<string, string | null>;
+}
+
+// Text, because a thread can load no TypeScript, and this module also runs unbuilt and from within bundles.
+const THREAD_PROGRAM = `
+import { createHash } from "node:crypto";
+import { readFileSync, statSync } from "node:fs";
+import { parentPort, workerData } from "node:worker_threads";
+const shim = await import(workerData.shim);
+const runTool = ${runTool};
+parentPort.on("message", ({ args, files, readsDisk }) => {
+  const consulted = {};
+  function findOnDisk(path) {
+    const native = process.platform === "win32" ? path.slice(1) : path;
+    consulted[native] = null;
+    try {
+      if (statSync(native).isDirectory()) return delete consulted[native], "folder";
+      const bytes = readFileSync(native);
+      consulted[native] = createHash("sha256").update(bytes).digest("hex");
+      return bytes;
+    } catch {}
+  }
+  const command = { args, files: new Map([...workerData.resident, ...files]) };
+  const isOurs = (path) => path.startsWith("/.warploom/");
+  const result = runTool(shim, workerData.llvm, command, (path) => (readsDisk && !isOurs(path) ? findOnDisk(path) : undefined));
+  parentPort.postMessage({ ...result, consulted }, [result.output.buffer]);
+});`;
+
+/** clang recurses deeply on long expressions and templates. */
+const STACK_MEGABYTES = 64;
+/** Each thread's clang takes some hundreds of megabytes. */
+const MOST_THREADS = 8;
+
+/** The package can only be imported, and `import.meta.resolve` does not survive every bundler. */
+function shimUrl(): string {
+  const require = createRequire(import.meta.url);
+  return pathToFileURL(require.resolve("@bjorn3/browser_wasi_shim")).href;
+}
+
+/** Runs tools side by side, one on each core. Idle threads do not keep the process alive. */
+export class ToolThreads {
+  readonly #llvm: WebAssembly.Module;
+  readonly #resident: Files;
+  readonly #threads = new Set<Worker>();
+  readonly #idle: Worker[] = [];
+  readonly #waiting: (() => void)[] = [];
+
+  /** Every command sees the `resident` files, which each thread receives once. */
+  constructor(llvm: WebAssembly.Module, resident: Files) {
+    this.#llvm = llvm;
+    this.#resident = resident;
+  }
+
+  async run(command: ToolCommand & { readonly readsDisk?: boolean }, signal?: AbortSignal): Promise<ThreadResult> {
+    while (this.#idle.length === 0 && this.#threads.size >= Math.min(availableParallelism(), MOST_THREADS)) {
+      await new Promise<void>((wake) => this.#waiting.push(wake));
+    }
+    try {
+      signal?.throwIfAborted();
+      return await this.#runOn(this.#idle.pop() ?? this.#start(), command, signal);
+    } finally {
+      this.#waiting.shift()?.();
+    }
+  }
+
+  dispose(): void {
+    for (const thread of this.#threads) this.#stop(thread);
+  }
+
+  async #runOn(thread: Worker, command: ToolCommand, signal?: AbortSignal): Promise<ThreadResult> {
+    const ended = new AbortController();
+    const options = { signal: AbortSignal.any([ended.signal, ...(signal ? [signal] : [])]) };
+    const stopped = once(thread, "exit", options).then(() =>
+      Promise.reject(new WarploomError("the compiler was disposed")),
+    );
+    try {
+      thread.ref();
+      thread.postMessage(command);
+      const [result] = await Promise.race([once(thread, "message", options), stopped]);
+      thread.unref();
+      this.#idle.push(thread);
+      return result;
+    } catch (error) {
+      this.#stop(thread);
+      signal?.throwIfAborted();
+      throw error;
+    } finally {
+      ended.abort();
+    }
+  }
+
+  #start(): Worker {
+    const thread = new Worker(new URL(`data:text/javascript,${encodeURIComponent(THREAD_PROGRAM)}`), {
+      workerData: { llvm: this.#llvm, resident: this.#resident, shim: shimUrl() },
+      resourceLimits: { stackSizeMb: STACK_MEGABYTES },
+      execArgv: [],
+    });
+    this.#threads.add(thread);
+    return thread;
+  }
+
+  #stop(thread: Worker): void {
+    this.#threads.delete(thread);
+    if (this.#idle.includes(thread)) this.#idle.splice(this.#idle.indexOf(thread), 1);
+    void thread.terminate();
+  }
+}
