@@ -40,8 +40,9 @@ async function converse(session: DebugSession): Promise<void> {
 }
 
 /** Returns whether no launch has failed. */
-export async function debug(path: string, { ptx, sanitize }: DebugFlags): Promise<boolean> {
-  const { file, folder, source, readFile } = await readCase(path, ptx);
+export async function debug(path: string, flags: DebugFlags): Promise<boolean> {
+  const { sanitize } = flags;
+  const { file, folder, source, readFile } = await readCase(path, flags);
   const tool = new Debugger({ stopOnEntry: true });
   let context: Context | undefined;
   const prepare = async (): Promise<DebugTarget> => {

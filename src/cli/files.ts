@@ -6,6 +6,7 @@ import type { LaunchFile } from "../launch/format.ts";
 import { parseLaunchFile } from "../launch/parse.ts";
 import { UsageError } from "../runtime/errors.ts";
 import { compileCuda } from "../toolchain/compile.ts";
+import { showingProgress } from "../toolchain/progress.ts";
 
 function fileError(verb: string, path: string, error: unknown): UsageError {
   const { errno, message } = error as NodeJS.ErrnoException;
@@ -16,26 +17,33 @@ export function readInput(path: string): Promise<Uint8Array> {
   return readFile(path).catch((error: unknown) => Promise.reject(fileError("read", path, error)));
 }
 
-export async function writeOutput(path: string, bytes: Uint8Array): Promise<void> {
+export async function writeOutput(path: string, contents: Uint8Array | string): Promise<void> {
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, bytes);
+    await writeFile(path, contents);
   } catch (error) {
     throw fileError("write", path, error);
   }
 }
 
 /** A module's PTX, and its name for messages. */
-interface NamedPtx {
+export interface NamedPtx {
   readonly ptx: string | Uint8Array;
   readonly file: string;
 }
 
+export interface CompilerFlags {
+  /** The options of the command line that are the CUDA compiler's, such as `-I` and `-D`. */
+  readonly compilerFlags?: readonly string[];
+}
+
 /** CUDA source is compiled first. */
-export async function readModule(path: string): Promise<NamedPtx> {
+export async function readModule(path: string, { compilerFlags }: CompilerFlags = {}): Promise<NamedPtx> {
   const bytes = await readInput(path);
   if (!/\.cu$/i.test(path)) return { ptx: bytes, file: path };
-  const { ptx, warnings } = await compileCuda(path);
+  const { ptx, warnings } = await showingProgress((onProgress) =>
+    compileCuda(path, { flags: compilerFlags, onProgress }),
+  );
   process.stderr.write(warnings);
   return { ptx, file: `${path}.ptx` };
 }
@@ -50,21 +58,21 @@ export interface Case {
   readonly readFile: ReadFile;
 }
 
-/** `ptxPath`, which is relative to the working directory, replaces the module that the file names. */
-export async function readCase(path: string, ptxPath?: string): Promise<Case> {
+/** `flags.ptx`, which is relative to the working directory, replaces the module that the file names. */
+export async function readCase(path: string, flags: CompilerFlags & { readonly ptx?: string } = {}): Promise<Case> {
   if (/\.(ptx|cu)$/i.test(path)) {
     throw new UsageError(`${path} is a module; this command takes a launch file (JSON) whose "ptx" names it`);
   }
   const file = parseLaunchFile(await readInput(path), path);
   const folder = dirname(path);
   const beside = (name: string): string => (isAbsolute(name) ? name : join(folder, name));
-  const modulePath = ptxPath ?? (file.ptx && beside(file.ptx));
+  const modulePath = flags.ptx ?? (file.ptx && beside(file.ptx));
   if (!modulePath) throw new UsageError(`${path} names no module: add "ptx" to it, or pass --ptx FILE`);
   return {
     name: basename(resolve(folder)),
     folder,
     file,
-    source: await readModule(modulePath),
+    source: await readModule(modulePath, flags),
     readFile: (name) => readInput(beside(name)),
   };
 }

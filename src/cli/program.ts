@@ -1,14 +1,24 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../package.json";
+import { separateFlags } from "../cuda/flags.ts";
+import { isSource } from "../cuda/user-files.ts";
 import { InternalError, WarploomError } from "../ptx/diagnostics.ts";
 import type { Dim3 } from "../ptx/types.ts";
-import { KernelFault } from "../runtime/errors.ts";
+import { KernelFault, UsageError } from "../runtime/errors.ts";
 import { bench } from "./bench.ts";
+import { build, copyCompiler } from "./build.ts";
 import { listDevices } from "./device.ts";
-import { run } from "./run.ts";
+import { type RunFlags, run } from "./run.ts";
+import type { ProgramFlags } from "./run-program.ts";
 import { compile, inspect } from "./translate.ts";
 
 const exitStatus = { fine: 0, failed: 1, badInput: 2 };
+
+const COMPILER_HELP = `
+Wherever CUDA is compiled, nvcc's options apply too:
+  -I <folder>          search this folder for headers
+  -D <name[=value]>    define a macro
+  and -std=c++20, -arch=sm_75, --use_fast_math, -G and others`;
 
 function parseBlock(text: string): Dim3 {
   if (!/^[1-9]\d*(,[1-9]\d*){0,2}$/.test(text)) throw new InvalidArgumentError("Give 1 to 3 sizes, such as 16,16.");
@@ -25,6 +35,8 @@ function parseRounds(text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a number of rounds.");
   return Number(text);
 }
+
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 function withFormFlags(command: Command): Command {
   return command
@@ -65,25 +77,60 @@ function report(error: unknown): number {
   return expected && !(error instanceof KernelFault) ? exitStatus.badInput : exitStatus.failed;
 }
 
+async function runFiles(files: string[], args: string[], flags: RunFlags & ProgramFlags): Promise<number> {
+  const isProgram = files.some((file) => isSource(file) || file.endsWith(".wasm"));
+  if (isProgram) {
+    const misplaced = (["ptx", "out", "npy"] as const).find((name) => flags[name]);
+    if (misplaced) throw new UsageError(`--${misplaced} is for launch files, and ${files[0]} is a whole program`);
+    return (await import("./run-program.ts")).runWholeProgram(files, args, flags);
+  }
+  if (files.length + args.length > 1 || flags.dir) {
+    throw new UsageError(`${files[0]} is taken for a launch file, which runs alone, without arguments or --dir`);
+  }
+  return (await run(files[0], flags)) ? exitStatus.fine : exitStatus.failed;
+}
+
 /** Carries out a command line, and returns its exit status. */
 export async function runCommandLine(args: readonly string[]): Promise<number> {
   let status = exitStatus.fine;
+  const dashes = args.includes("--") ? args.indexOf("--") : args.length;
+  const afterDashes = args.slice(dashes + 1);
   const program = new Command("warploom")
-    .description("Runs CUDA kernels, as PTX, on WebGPU or on an emulator.")
+    .description("Runs CUDA programs and kernels on WebGPU or on an emulator.")
     .version(version)
     .showHelpAfterError("(--help lists the commands and options)")
+    .addHelpText("afterAll", COMPILER_HELP)
     .exitOverride();
 
-  withDeviceFlags(withCase(program.command("run")))
-    .description("run a launch file, and compare with the expected.json beside it")
+  withDeviceFlags(program.command("run"))
+    .description("run a whole program, or run a launch file and compare with the expected.json beside it")
+    .usage("[options] <files...> [-- arguments...]")
+    .argument("<files...>", "a program's .cu, .cpp and .c files, a built .wasm file, or a launch file")
     .option("--sanitize", "run on the emulator with its checkers")
-    .option("--out <dir>", "write each checked buffer to DIR/NAME.bin")
+    .option("--dir <folder>", "let a program use this folder besides the working directory", collect)
+    .option("--ptx <file>", "a .ptx or .cu file to use instead of the one that a launch file names")
+    .option("--out <dir>", "write each checked buffer of a launch file to DIR/NAME.bin")
     .option("--npy", "make --out write NAME.npy")
-    .action(async (path, flags) => {
-      if (!(await run(path, flags))) status = exitStatus.failed;
+    .action(async (operands: string[], flags) => {
+      // `run -- case.json` names a file, not an argument.
+      const count = operands.length - afterDashes.length || operands.length;
+      status = await runFiles(operands.slice(0, count), operands.slice(count), flags);
     });
 
-  withTranslateFlags(program.command("compile")).description("print a module's kernels as WGSL").action(compile);
+  program
+    .command("build")
+    .description("build a whole program into one .wasm file, which runs without the compiler")
+    .argument("<sources...>", ".cu, .cpp and .c files")
+    .option("-o, --output <file>", "the file to write; by default NAME.wasm, after the first source")
+    .action(build);
+
+  withTranslateFlags(program.command("compile"))
+    .description("print a module's kernels as WGSL, or CUDA as PTX")
+    .addOption(
+      new Option("--emit <language>", "by default wgsl, or ptx if the output ends in .ptx").choices(["wgsl", "ptx"]),
+    )
+    .option("-o, --output <file>", "write to this file")
+    .action(compile);
 
   withTranslateFlags(program.command("inspect"))
     .description("list kernels, parameters, memory, slow forms and anything unsupported")
@@ -106,8 +153,17 @@ export async function runCommandLine(args: readonly string[]): Promise<number> {
 
   program.command("devices").description("list the devices").action(listDevices);
 
+  program
+    .command("copy-compiler")
+    .description("write the files that a site serves so that its pages can compile CUDA")
+    .argument("<folder>", "such as public/warploom-compiler")
+    .action(copyCompiler);
+
   try {
-    await program.parseAsync(args, { from: "user" });
+    // nvcc's options follow rules of their own, so they are taken out first.
+    const { flags, others } = separateFlags(args.slice(0, dashes));
+    program.hook("preAction", (_, command) => void command.setOptionValue("compilerFlags", flags));
+    await program.parseAsync([...others, ...args.slice(dashes)], { from: "user" });
     return status;
   } catch (error) {
     return report(error);

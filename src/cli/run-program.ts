@@ -1,17 +1,19 @@
 import { basename, extname } from "node:path";
 import { runProgram } from "../program/index.ts";
 import { UsageError } from "../runtime/errors.ts";
+import { buildSources } from "./build.ts";
 import { contextOptionsOf, type DeviceFlags } from "./device.ts";
-import { readInput } from "./files.ts";
+import { type CompilerFlags, readInput } from "./files.ts";
 
-export interface ProgramFlags extends DeviceFlags {
+export interface ProgramFlags extends DeviceFlags, CompilerFlags {
   readonly dir?: readonly string[];
 }
 
 /** What a shell shows for a process that wrote to a closed pipe. */
 const BROKEN_PIPE = 141;
 
-async function load(files: readonly string[]): Promise<Uint8Array> {
+async function load(files: readonly string[], flags: CompilerFlags): Promise<Uint8Array> {
+  if (!files.some((file) => file.endsWith(".wasm"))) return buildSources(files, flags);
   if (files.length > 1) throw new UsageError("a built program runs alone; put its arguments after --");
   return readInput(files[0]);
 }
@@ -23,7 +25,7 @@ export async function runWholeProgram(
   flags: ProgramFlags,
 ): Promise<number> {
   const context = contextOptionsOf(flags);
-  const program = await load(files);
+  const program = await load(files, flags);
   const readerLeft = new AbortController();
   process.stdout.once("error", () => readerLeft.abort());
   try {

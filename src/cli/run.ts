@@ -48,7 +48,7 @@ function preview(file: LaunchFile, buffers: Results["buffers"]): void {
 
 /** Returns whether the results are as expected. */
 export async function run(path: string, flags: RunFlags): Promise<boolean> {
-  const { file, folder, source, readFile } = await readCase(path, flags.ptx);
+  const { file, folder, source, readFile } = await readCase(path, flags);
   checkOutputFlags(file, flags);
   const expectedPath = join(folder, "expected.json");
   const expected = existsSync(expectedPath) ? parseResults(await readInput(expectedPath), expectedPath) : undefined;

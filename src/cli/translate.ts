@@ -2,20 +2,29 @@ import { compilePtx, type GeneralForm, inspectPtx, type KernelReport, type PtxOp
 import { cppSignature, demangle } from "../ptx/demangle.ts";
 import { formatDiagnostic } from "../ptx/diagnostics.ts";
 import { UsageError } from "../runtime/errors.ts";
-import { readModule } from "./files.ts";
+import { type CompilerFlags, type NamedPtx, readModule, writeOutput } from "./files.ts";
 
-type TranslateFlags = Omit<PtxOptions, "file" | "onPass">;
+type TranslateFlags = Omit<PtxOptions, "file" | "onPass"> & CompilerFlags;
 
-export async function compile(path: string, flags: TranslateFlags): Promise<void> {
-  const { ptx, file } = await readModule(path);
+interface CompileFlags extends TranslateFlags {
+  readonly emit?: "wgsl" | "ptx";
+  readonly output?: string;
+}
+
+function asWgsl(path: string, { ptx, file }: NamedPtx, flags: TranslateFlags): string {
   const translations = compilePtx(ptx, { ...flags, file });
   if (translations.length === 0) throw new UsageError(`${path} has no kernel (.entry, or __global__ in CUDA)`);
-  if (translations.length === 1) {
-    process.stdout.write(translations[0].wgsl);
-    return;
-  }
+  if (translations.length === 1) return translations[0].wgsl;
   console.error(`note: each of the ${translations.length} kernels is a WGSL module of its own; --kernel picks one`);
-  for (const { kernel, wgsl } of translations) process.stdout.write(`// ==== ${kernel} ====\n${wgsl}\n`);
+  return translations.map(({ kernel, wgsl }) => `// ==== ${kernel} ====\n${wgsl}\n`).join("");
+}
+
+export async function compile(path: string, flags: CompileFlags): Promise<void> {
+  const module = await readModule(path, flags);
+  const { emit = flags.output?.endsWith(".ptx") ? "ptx" : "wgsl", output } = flags;
+  const text = emit === "ptx" ? module.ptx : asWgsl(path, module, flags);
+  if (output === undefined) process.stdout.write(text);
+  else await writeOutput(output, text);
 }
 
 /** One line for each form and reason, with all the places that share them. */
@@ -47,7 +56,7 @@ function describeKernel(kernel: KernelReport): string[] {
 }
 
 export async function inspect(path: string, flags: TranslateFlags & { readonly json?: boolean }): Promise<void> {
-  const { ptx, file } = await readModule(path);
+  const { ptx, file } = await readModule(path, flags);
   const summary = inspectPtx(ptx, { ...flags, file });
   // CUB and libcu++ leave dozens of empty tag objects in every module.
   const variables = summary.variables.filter(({ name, size }) => size > 1 || !name.includes("_INTERNAL_"));
