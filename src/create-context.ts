@@ -102,13 +102,13 @@ export async function createContext(options: ContextOptions = {}): Promise<Conte
   const openAdapter = async (device: Device): Promise<Context> => {
     if (!(device instanceof AdapterDevice)) throw new DeviceError(await whyNoAdapter());
     const gpuDevice = await device.request(settings);
-    return open(device, (host) => createWebGpuBackend(host, gpuDevice, true));
+    return open(device, (host) => createWebGpuBackend(host, gpuDevice, device));
   };
 
   if (choice === "emulator" || choice === emulator) return openEmulator();
   if (choice instanceof AdapterDevice) return openAdapter(choice);
   if (typeof choice === "object" && "createBuffer" in choice) {
-    return open(await describeGpuDevice(choice), (host) => createWebGpuBackend(host, choice, false));
+    return open(await describeGpuDevice(choice), (host) => createWebGpuBackend(host, choice));
   }
   if (choice !== "auto" && choice !== "webgpu") {
     throw new UsageError(

@@ -1,6 +1,8 @@
 import { createContext } from "warploom";
 import { compareResults, parseLaunchFile, parseResults, runLaunchFile } from "warploom/launch";
+import { findGpu } from "../../src/webgpu/gpu.ts";
 import type { Handler } from "../support/handler.ts";
+import { type Imitated, imitateOnAll, quirks } from "../support/quirks.ts";
 
 export interface Check {
   readonly folder: string;
@@ -9,6 +11,8 @@ export interface Check {
   readonly baseline?: boolean;
   readonly generalForms?: boolean;
   readonly sanitize?: boolean;
+  /** The same in every check that a process gets. */
+  readonly imitate?: readonly Imitated[];
   readonly exact: boolean;
   /** How many times to run it, each time on fresh memory. */
   readonly repeat: number;
@@ -19,9 +23,18 @@ export interface Verdict {
   readonly differences: readonly string[];
 }
 
+let isImitating = false;
+
 /** Runs one `.ptx` file of a case, and compares with what NVIDIA hardware computed. */
 export const checkFile: Handler<Check, Verdict> = async (check, readHostFile) => {
   const { device, baseline, generalForms, exact } = check;
+  if (check.imitate && !isImitating) {
+    imitateOnAll(
+      (await findGpu()) as GPU,
+      check.imitate.flatMap((name) => quirks[name]),
+    );
+    isImitating = true;
+  }
   const readFile = (name: string): Promise<Uint8Array> => readHostFile(`${check.folder}/${name}`);
   const file = parseLaunchFile(await readFile("case.json"), "case.json");
   const expected = parseResults(await readFile("expected.json"));

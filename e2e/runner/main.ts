@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { Command, Option } from "commander";
 import { adapters, defaultAdapter } from "../support/adapters.ts";
 import { corpusRoot, findCorpusFiles, matches } from "../support/corpus.ts";
+import { quirks } from "../support/quirks.ts";
 import { serveIfWorker } from "../support/remote.ts";
 import { browsers } from "../support/remote-browser.ts";
 import { checkFile } from "./check-file.ts";
@@ -21,16 +22,17 @@ const matrix: readonly Setting[] = [
   { adapter: "lavapipe", baseline: true, generalForms: true },
   { adapter: "opengles", baseline: true },
   { adapter: "lavapipe", deno: true },
+  { adapter: "lavapipe", imitate: ["safari", "fast-maths", "adreno"] },
   { adapter: "swiftshader", browser: "chromium" },
   { adapter: "lavapipe", browser: "firefox" },
 ];
 
 function settingsFor(flags: Flags): readonly Setting[] {
   if (flags.matrix) return matrix;
-  const { browser, deno, baseline, generalForms, sanitize } = flags;
+  const { browser, deno, imitate, baseline, generalForms, sanitize } = flags;
   const usesWgpu = deno || browser === "firefox";
   const adapter = sanitize ? "emulator" : (flags.adapter ?? (usesWgpu ? "lavapipe" : defaultAdapter()));
-  return [{ adapter, browser, deno, baseline, generalForms, sanitize }];
+  return [{ adapter, browser, deno, imitate, baseline, generalForms, sanitize }];
 }
 
 async function main(): Promise<boolean> {
@@ -40,6 +42,9 @@ async function main(): Promise<boolean> {
     .addOption(new Option("--device, --adapter <name>", "where to run").choices([...adapters, "emulator"]))
     .addOption(new Option("--browser <name>", "run in a page instead of Node").choices(browsers))
     .addOption(new Option("--deno", "run in Deno instead of Node").conflicts("browser"))
+    .addOption(
+      new Option("--imitate <names...>", "give the device these implementations' quirks").choices(Object.keys(quirks)),
+    )
     .option("--baseline", "WebGPU's default limits and no optional feature")
     .option("--general-forms", "the compiler's general forms only")
     .option("--sanitize", "the emulator with its checkers")

@@ -1,5 +1,6 @@
 import type { Adapter } from "../support/adapters.ts";
 import type { CorpusFile } from "../support/corpus.ts";
+import type { Imitated } from "../support/quirks.ts";
 import { type Remote, startWorker, withTimeLimit } from "../support/remote.ts";
 import { type Browser, startBrowser } from "../support/remote-browser.ts";
 import type { Check, Verdict } from "./check-file.ts";
@@ -10,6 +11,7 @@ export interface Setting {
   readonly adapter: Adapter | "emulator";
   readonly browser?: Browser;
   readonly deno?: boolean;
+  readonly imitate?: readonly Imitated[];
   readonly baseline?: boolean;
   readonly generalForms?: boolean;
   readonly sanitize?: boolean;
@@ -26,9 +28,17 @@ export interface RunOptions {
   readonly verbose?: boolean;
 }
 
-function describe({ adapter, browser, deno, baseline, generalForms, sanitize }: Setting): string {
+function describe({ adapter, browser, deno, imitate, baseline, generalForms, sanitize }: Setting): string {
   const flags = [baseline && "--baseline", generalForms && "--general-forms", sanitize && "--sanitize"];
-  return [adapter, browser && `in ${browser}`, deno && "in Deno", ...flags].filter(Boolean).join(" ");
+  return [
+    adapter,
+    browser && `in ${browser}`,
+    deno && "in Deno",
+    imitate && `imitating ${imitate.join(" and ")}`,
+    ...flags,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 async function start({ adapter, browser, deno }: Setting): Promise<Remote<Check, Verdict>> {
@@ -37,9 +47,9 @@ async function start({ adapter, browser, deno }: Setting): Promise<Remote<Check,
 }
 
 function checkFor({ name, folder, ptx }: CorpusFile, setting: Setting, repeat: number): Check {
-  const { adapter, baseline, generalForms, sanitize } = setting;
+  const { adapter, imitate, baseline, generalForms, sanitize } = setting;
   const device = adapter === "emulator" ? "emulator" : "webgpu";
-  return { folder, ptx, device, baseline, generalForms, sanitize, repeat, exact: name.includes("f32exact-") };
+  return { folder, ptx, device, imitate, baseline, generalForms, sanitize, repeat, exact: name.includes("f32exact-") };
 }
 
 /** Prints a line for each file and one for all. Returns whether all passed. */

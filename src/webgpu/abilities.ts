@@ -1,9 +1,6 @@
-/** What a WebGPU device can do, in the runtime's terms and in the compiler's. */
-import { baselineTarget, type Target } from "../compiler/target.ts";
+/** What a WebGPU device says that it can do. */
 import { MAX_ALLOCATION_BYTES } from "../ptx/addresses.ts";
 import type { DeviceLimits } from "../runtime/backend.ts";
-import { probeFloats } from "./float-probe.ts";
-import { findGpu } from "./gpu.ts";
 
 /** The limits that matter to kernels, at WebGPU's defaults. */
 export const defaultLimits = {
@@ -42,24 +39,5 @@ export function deviceLimits(limits: Limits, info: Partial<GPUAdapterInfo>): Dev
     nativeSharedBytes: limits.maxComputeWorkgroupStorageSize,
     computeUnits: isSoftware(info) ? 4 : info.vendor === "nvidia" || info.vendor === "amd" ? 128 : 32,
     maxAllocationBytes: largest - (largest % 256),
-  };
-}
-
-export async function targetOf(device: GPUDevice, baseline: boolean): Promise<Target> {
-  const limits = limitsOf(device, baseline);
-  const info = infoOf(device);
-  const maxInvocations = deviceLimits(limits, info).nativeBlockThreads;
-  const probed = { ...baselineTarget, maxInvocations, software: isSoftware(info), ...(await probeFloats(device)) };
-  if (baseline) return probed;
-  const language = (await findGpu())?.wgslLanguageFeatures;
-  return {
-    ...probed,
-    maxWorkgroupBytes: limits.maxComputeWorkgroupStorageSize,
-    maxStorageBuffers: limits.maxStorageBuffersPerShaderStage,
-    immediateBytes: language?.has("immediate_address_space") ? (limits.maxImmediateSize ?? 0) : 0,
-    warpSubgroups: device.features.has("subgroups") && info.subgroupMinSize === 32 && info.subgroupMaxSize === 32,
-    subgroupIds: language?.has("subgroup_id") ?? false,
-    packedDotProducts: language?.has("packed_4x8_integer_dot_product") ?? false,
-    componentStores: info.vendor === "nvidia",
   };
 }

@@ -1,10 +1,12 @@
+import type { Target } from "../compiler/target.ts";
 import type { BackendSettings, DeviceLimits } from "../runtime/backend.ts";
 import { DeviceError } from "../runtime/errors.ts";
 import type { Device } from "../runtime/platform.ts";
 import { defaultLimits, deviceLimits, infoOf, isSoftware, type Limits } from "./abilities.ts";
 import { findGpu, isNode } from "./gpu.ts";
+import { probeTarget } from "./target.ts";
 
-const USEFUL_FEATURES: GPUFeatureName[] = ["subgroups", "timestamp-query", "shader-f16"];
+const USEFUL_FEATURES = ["subgroups", "subgroup-size-control", "timestamp-query", "shader-f16"] as GPUFeatureName[];
 
 class WebGpuDevice implements Device {
   readonly kind = "webgpu";
@@ -27,6 +29,7 @@ class WebGpuDevice implements Device {
 export class AdapterDevice extends WebGpuDevice {
   readonly #gpu: GPU;
   readonly #options: GPURequestAdapterOptions;
+  readonly #targets = new Map<string, Target>();
 
   constructor(gpu: GPU, options: GPURequestAdapterOptions, adapter: GPUAdapter) {
     super(gpu, adapter.info, adapter);
@@ -52,6 +55,15 @@ export class AdapterDevice extends WebGpuDevice {
     } catch (cause) {
       throw new DeviceError(`the adapter ${this.name} gave no device: ${(cause as Error).message}`, { cause });
     }
+  }
+
+  /** Probes only the first of its devices, unless the same request has come to give another GPU. */
+  async targetOf(device: GPUDevice, baseline: boolean): Promise<Target> {
+    const { vendor, architecture, description } = infoOf(device);
+    const key = [baseline, vendor, architecture, description].join();
+    const target = this.#targets.get(key) ?? (await probeTarget(device, baseline));
+    this.#targets.set(key, target);
+    return target;
   }
 }
 

@@ -17,7 +17,8 @@ import type {
   Operation,
 } from "../runtime/backend.ts";
 import { DeviceError, OutOfMemoryError, UsageError } from "../runtime/errors.ts";
-import { deviceLimits, infoOf, limitsOf, targetOf } from "./abilities.ts";
+import { deviceLimits, infoOf, limitsOf } from "./abilities.ts";
+import type { AdapterDevice } from "./adapters.ts";
 import type { GpuAllocation } from "./allocation.ts";
 import type { CreationResult } from "./buffer-pool.ts";
 import { capturing } from "./error-scopes.ts";
@@ -31,6 +32,7 @@ import type { GpuPlan, LaunchPlanner, Services } from "./services.ts";
 import { Background } from "./specialization.ts";
 import { StatusReader } from "./status-reader.ts";
 import { Submission } from "./submission.ts";
+import { probeTarget } from "./target.ts";
 import { Transfers } from "./transfers.ts";
 import { WatchdogGuard } from "./watchdog-guard.ts";
 import type { WgslModule } from "./wgsl-planner.ts";
@@ -270,8 +272,15 @@ class WebGpuBackend implements Backend {
   }
 }
 
-export async function createWebGpuBackend(host: BackendHost, device: GPUDevice, ownsDevice: boolean): Promise<Backend> {
-  const target = await targetOf(device, host.settings.baseline).catch((cause: Error) => {
+/** Without an `adapter`, the device is the application's. */
+export async function createWebGpuBackend(
+  host: BackendHost,
+  device: GPUDevice,
+  adapter?: AdapterDevice,
+): Promise<Backend> {
+  const { baseline } = host.settings;
+  const ownsDevice = adapter !== undefined;
+  const target = await (adapter?.targetOf(device, baseline) ?? probeTarget(device, baseline)).catch((cause: Error) => {
     if (ownsDevice) device.destroy();
     throw new DeviceError(`the device does not run compute shaders, or is lost: ${cause.message}`, { cause });
   });

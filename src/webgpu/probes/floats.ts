@@ -1,8 +1,14 @@
 /** Asks a device, with one small dispatch, which of CUDA's floating-point rules its own operations already follow. */
-import type { FloatTraits, Target } from "../compiler/target.ts";
-import { MAP_READ, STORAGE_USAGE, Usage } from "./flags.ts";
+import type { FloatTraits } from "../../compiler/target.ts";
+import { buildProbe, runProbe } from "./run.ts";
 
-type Trait = keyof FloatTraits | "fusedMultiplyAdd";
+export interface FloatFindings extends FloatTraits {
+  readonly fusedMultiplyAdd: boolean;
+  /** The root of a negative number is a NaN. */
+  readonly nanRoots: boolean;
+  /** A test of a computed float's bits finds a NaN or an infinity. */
+  readonly specialBits: boolean;
+}
 
 /** A WGSL expression of type `f32`, the numbers that `$0`, `$1` and `$2` load, its right value, and a tolerance. */
 type Check = readonly [expression: string, operands: readonly number[], want: number, tolerance?: number];
@@ -31,7 +37,23 @@ const unary = (expression: string, reference: (x: number) => number, operands: n
 const packs = (x: number, bits: number): Check => ["f32(pack2x16float(vec2f($0, 0.0)))", [x], bits];
 const unpacks = (bits: number, x: number): Check => ["unpack2x16float(u32($0)).x", [bits], x];
 
-const checks = (): Record<Trait, Check[]> => ({
+/** The tests that a compiler with fast maths knows the answer to, of results that are infinite or NaN. */
+function bitTests(expression: string, operands: number[], want: number): Check[] {
+  const bits = `bitcast<u32>(${expression})`;
+  return [
+    [`f32((${bits} & 0x7fffffffu) > 0x7f800000u)`, operands, Number(Number.isNaN(want))],
+    [`f32((${bits} & 0x7fffffffu) == 0x7f800000u)`, operands, Number(!Number.isNaN(want))],
+    [`f32((${bits} & 0x7f800000u) == 0x7f800000u)`, operands, 1],
+  ];
+}
+
+const checks = (): Record<keyof FloatFindings, Check[]> => ({
+  nanRoots: ["sqrt($0)", "inverseSqrt($0)"].flatMap((root) => unary(root, () => nan, [-4, -inf])),
+  specialBits: [
+    ...bitTests("$0 - $1", [inf, inf], nan),
+    ...bitTests("$0 * $1", [2 ** 127, 4], inf),
+    ...bitTests("$0 / $1", [0, 0], nan),
+  ],
   fusedMultiplyAdd: [["fma($0, $1, $2)", [1 + step, 1 - step, -1], -(step ** 2)]],
   nanComparisons: [...comparisons, ["f32($0 < $1)", [2 ** 127, inf], 1]],
   nanMinMax: [...extremes, ["max(min($0, $1), $2)", [nan, 1, 0], 1], ["min(max($0, $1), $2)", [nan, 0, 1], 0]],
@@ -72,44 +94,16 @@ fn branch(taken: bool, x: f32) -> f32 { if (taken) { numbers[0] = x; return x; }
 @compute @workgroup_size(1) fn main() { ${statements.join("\n")} }`;
 }
 
-async function evaluate(device: GPUDevice, all: Check[]): Promise<Float32Array> {
-  const numbers = new Float32Array(4 * all.length);
-  for (const [at, [, operands]] of all.entries()) numbers.set(operands, 4 * at);
-  const pipeline = await device.createComputePipelineAsync({
-    layout: "auto",
-    compute: { module: device.createShaderModule({ code: probeSource(all) }) },
-  });
-  const size = numbers.byteLength;
-  const buffer = device.createBuffer({ size, usage: STORAGE_USAGE });
-  const readable = device.createBuffer({ size, usage: Usage.mapRead | Usage.copyTarget });
-  try {
-    device.queue.writeBuffer(buffer, 0, numbers);
-    const encoder = device.createCommandEncoder();
-    const pass = encoder.beginComputePass();
-    const entries = [{ binding: 0, resource: { buffer } }];
-    pass.setPipeline(pipeline);
-    pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-    pass.dispatchWorkgroups(1);
-    pass.end();
-    encoder.copyBufferToBuffer(buffer, 0, readable, 0, size);
-    device.queue.submit([encoder.finish()]);
-    await readable.mapAsync(MAP_READ);
-    return new Float32Array(readable.getMappedRange().slice(0));
-  } finally {
-    buffer.destroy();
-    readable.destroy();
-  }
-}
-
-export async function probeFloats(device: GPUDevice): Promise<Pick<Target, "fusedMultiplyAdd" | "floats">> {
-  const byTrait = checks();
-  const all = Object.values(byTrait).flat();
-  const numbers = await evaluate(device, all);
+export async function probeFloats(device: GPUDevice): Promise<FloatFindings> {
+  const byFinding = checks();
+  const all = Object.values(byFinding).flat();
+  const operands = new Float32Array(4 * all.length);
+  for (const [at, check] of all.entries()) operands.set(check[1], 4 * at);
+  const numbers = new Float32Array(await runProbe(device, await buildProbe(device, probeSource(all)), operands.buffer));
   const passes = (check: Check): boolean => {
     const [got, [, , want, tolerance = 0]] = [numbers[4 * all.indexOf(check) + 3], check];
     return Object.is(got, want) || Math.abs(got - want) < tolerance;
   };
-  const found = Object.entries(byTrait).map(([trait, list]) => [trait, list.every(passes)]);
-  const { fusedMultiplyAdd, ...floats } = Object.fromEntries(found) as Record<Trait, boolean>;
-  return { fusedMultiplyAdd, floats };
+  const found = Object.entries(byFinding).map(([finding, list]) => [finding, list.every(passes)]);
+  return Object.fromEntries(found);
 }
