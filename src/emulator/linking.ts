@@ -14,7 +14,7 @@ const placementOf = ({ allocation, offsets }: Segment): Placement => ({ id: allo
 /** Refuses a kernel that can reach something the emulator cannot run. */
 export function link(code: PtxCode, externals: Externals = {}): Linked {
   const { module, entry } = code;
-  const { functions, unsupported } = reachFrom(module, entry);
+  const { functions, variables, unsupported } = reachFrom(module, entry);
   const missing = [...functions].filter(
     ({ body, name }) => !body && !isBuiltIn(name) && !Object.hasOwn(externals, name),
   );
@@ -35,6 +35,7 @@ export function link(code: PtxCode, externals: Externals = {}): Linked {
     constants: placementOf(code.constants),
     parameterOffsets: new Map(entry.parameters.map((parameter, index) => [parameter as Variable, offsets[index]])),
     sharedVariables: sharedVariablesOf(module, entry),
+    moduleLocals: module.variables.filter((variable) => variable.space === "local" && variables.has(variable)),
     functionAddresses: new Map(
       [...module.functions.values()]
         .filter((each) => each.isKernel || functions.has(each))

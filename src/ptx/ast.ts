@@ -9,7 +9,10 @@ export interface PtxModule {
   readonly text: string;
   readonly version: string;
   readonly target: string;
-  /** Module-scope variables, and `.global` and `.const` ones declared inside functions. */
+  /**
+   * Module-scope variables, and `.global` and `.const` ones declared inside functions. A register of module scope is a
+   * `.local` variable here.
+   */
   readonly variables: readonly Variable[];
   /** Kernels and device functions by name. A prototype and its definition are one object. */
   readonly functions: ReadonlyMap<string, PtxFunction>;
@@ -30,6 +33,8 @@ export interface Variable {
   readonly alignment: number;
   /** Declared with `.ptr`. */
   readonly isPointer: boolean;
+  /** Declared as a `.texref` or a `.surfref`. It holds the handle of the texture or image that is bound to it. */
+  readonly reference?: "texture" | "surface";
   /** A `.shared` variable that has one starts as zeros in every block. */
   readonly initialiser?: Initialiser;
   readonly span: Span;

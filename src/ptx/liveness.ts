@@ -20,18 +20,23 @@ function registersIn(operand: Operand): Register[] {
   }
 }
 
-/** What a statement reads, and what it is sure to overwrite. */
-function effectsOf(statement: Statement): { reads: Register[]; overwrites: Register[] } {
-  let [results, sources]: (readonly Operand[])[] = [[], []];
-  if (statement.kind === "call") [results, sources] = [statement.results, statement.arguments];
-  if (statement.kind === "instruction") {
-    const count = hasResult(statement.opcode) && statement.operands[0].kind !== "selection" ? 1 : 0;
-    [results, sources] = [statement.operands.slice(0, count), statement.operands.slice(count)];
-  }
-  const reads = sources.flatMap(registersIn);
+function operandsOf(statement: Statement): { results: readonly Operand[]; sources: readonly Operand[] } {
+  if (statement.kind === "unsupported") return { results: [], sources: [] };
+  if (statement.kind === "call") return { results: statement.results, sources: statement.arguments };
+  const count = hasResult(statement.opcode) ? 1 : 0;
+  return { results: statement.operands.slice(0, count), sources: statement.operands.slice(count) };
+}
+
+export const registersWrittenBy = (statement: Statement): Register[] =>
+  operandsOf(statement).results.flatMap(registersIn);
+
+export function registersReadBy(statement: Statement): Register[] {
+  const { results, sources } = operandsOf(statement);
+  // A result with a selector keeps the rest of its register.
+  const reads = [...sources, ...results.filter(({ kind }) => kind === "selection")].flatMap(registersIn);
   if (statement.kind === "call" && statement.callee.kind === "register") reads.push(statement.callee);
   if (statement.guard) reads.push(statement.guard.register);
-  return { reads, overwrites: statement.guard ? [] : results.flatMap(registersIn) };
+  return reads;
 }
 
 function successorsOf(statement: Statement, index: number): number[] {
@@ -47,19 +52,18 @@ function successorsOf(statement: Statement, index: number): number[] {
 /** The registers that are live just before any of `points`. */
 export function registersLiveAt({ statements, registers }: FunctionBody, points: ReadonlySet<Statement>): Register[] {
   if (points.size === 0) return [];
-  const effects = statements.map(effectsOf);
+  const overwritten = statements.map((statement) => (statement.guard ? [] : registersWrittenBy(statement)));
   const predecessors = statements.map((): number[] => []);
   const readers = registers.map((): number[] => []);
   statements.forEach((statement, index) => {
     for (const successor of successorsOf(statement, index)) predecessors[successor]?.push(index);
-    for (const register of effects[index].reads) readers[register.index].push(index);
+    for (const register of registersReadBy(statement)) readers[register.index].push(index);
   });
   return registers.filter((register) => {
     const reached = new Set(readers[register.index]);
     for (const index of reached) {
       if (points.has(statements[index])) return true;
-      for (const earlier of predecessors[index])
-        if (!effects[earlier].overwrites.includes(register)) reached.add(earlier);
+      for (const earlier of predecessors[index]) if (!overwritten[earlier].includes(register)) reached.add(earlier);
     }
     return false;
   });

@@ -1,10 +1,13 @@
-import type { PtxFunction, PtxModule } from "../ptx/ast.ts";
+import type { PtxFunction, PtxModule, Variable } from "../ptx/ast.ts";
 import { findKernel } from "../ptx/kernels.ts";
 import type { KernelArgument } from "./arguments.ts";
 import type { Allocation, KernelCode, Segment } from "./backend.ts";
+import { describe } from "./checks.ts";
 import type { Core } from "./core.ts";
 import { UsageError } from "./errors.ts";
+import type { CommandOptions, DeviceEvent } from "./event.ts";
 import type { ArrayType, TypedArray } from "./host-data.ts";
+import { DeviceImage, Texture } from "./image.ts";
 import { Kernel } from "./kernel.ts";
 import { DeviceArray } from "./memory.ts";
 import { linearRange } from "./ranges.ts";
@@ -41,6 +44,9 @@ export interface Variables {
   readonly globals: Segment;
   readonly constants: Segment;
 }
+
+const kindOf = ({ reference }: Variable): "variable" | `${"texture" | "surface"} reference` =>
+  reference ? `${reference} reference` : "variable";
 
 /** Loaded kernels, with their `.global` and `.const` variables. */
 export class Module<S extends Signatures = Signatures> extends Resource {
@@ -82,17 +88,35 @@ export class Module<S extends Signatures = Signatures> extends Resource {
   symbol(name: string): DeviceArray<Uint8Array>;
   symbol<T extends TypedArray>(name: string, type: ArrayType<T>): DeviceArray<T>;
   symbol(name: string, type: ArrayType = Uint8Array): DeviceArray {
+    return this.#find(name, "variable").as(type);
+  }
+
+  /**
+   * Binds a texture to one of old PTX's texture references, or an image to a surface reference, in the order of
+   * `context.queue`. The reference does not keep the image alive.
+   */
+  bind(name: string, target: Texture | DeviceImage, options?: CommandOptions): DeviceEvent {
+    if (!(target instanceof Texture || target instanceof DeviceImage))
+      throw new UsageError(`${name} can be bound to a texture or an image, not ${describe(target)}`);
+    const isTexture = target instanceof Texture;
+    this.#core.checkOwns(isTexture ? target.image : target);
+    const reference = this.#find(name, isTexture ? "texture reference" : "surface reference");
+    return reference.as(BigUint64Array).write(BigUint64Array.of(target.handle), options);
+  }
+
+  #find(name: string, kind: ReturnType<typeof kindOf>): DeviceArray<Uint8Array> {
     this.references.check();
     const segments = this.#variables ? [this.#variables.globals, this.#variables.constants] : [];
     for (const { allocation, offsets } of segments) {
       for (const [variable, offset] of offsets) {
-        if (variable.name !== name || !allocation) continue;
+        if (variable.name !== name || kindOf(variable) !== kind || !allocation) continue;
         const range = linearRange(allocation, offset, variable.size);
-        return new DeviceArray(this.#core, Uint8Array, range, this.references).as(type);
+        return new DeviceArray(this.#core, Uint8Array, range, this.references);
       }
     }
-    const known = segments.flatMap(({ offsets }) => [...offsets.keys()].map((variable) => variable.name));
-    throw new UsageError(`${this.label} has no variable ${name}; it has ${known.join(", ") || "none"}`);
+    const known = segments.flatMap(({ offsets }) => [...offsets.keys()]).filter((each) => kindOf(each) === kind);
+    const names = known.map((variable) => variable.name).join(", ");
+    throw new UsageError(`${this.label} has no ${kind} ${name}; it has ${names || "none"}`);
   }
 
   #byCppName(name: string): Kernel | undefined {

@@ -202,8 +202,9 @@ export class Decoder {
 
   /** A variable's address within its own space. */
   #addressOf(variable: Variable): bigint {
-    const { globals, constants, parameterOffsets } = this.executable.linked;
+    const { entry, globals, constants, parameterOffsets } = this.executable.linked;
     const offset =
+      (variable.space === "local" ? this.executable.routineOf(entry).frameOffsets.get(variable) : undefined) ??
       globals.offsets.get(variable) ??
       constants.offsets.get(variable) ??
       parameterOffsets.get(variable) ??

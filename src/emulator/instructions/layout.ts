@@ -22,13 +22,13 @@ export class RoutineLayout {
   readonly #temporaries: number[][] = [];
   #temporariesInUse: number[] = [];
 
-  constructor({ body, isKernel, parameters, results }: PtxFunction) {
+  constructor({ body, isKernel, parameters, results }: PtxFunction, moduleLocals: readonly Variable[]) {
     this.columns = (body?.registers ?? []).map(({ type }) =>
       this.reserve(type === "pred" ? 1 : wordsOf(type) * WARP_SIZE),
     );
     this.frameColumn = this.reserve(2 * WARP_SIZE);
     this.registerWords = this.#words;
-    const declared = [...(isKernel ? [] : [...parameters, ...results]), ...(body?.variables ?? [])];
+    const declared = [...(isKernel ? moduleLocals : [...parameters, ...results]), ...(body?.variables ?? [])];
     const variables = declared.filter((each) => each.kind === "variable");
     for (const variable of variables) if (variable.space === "param") this.#place(variable);
     this.parameterBytes = this.frameBytes;

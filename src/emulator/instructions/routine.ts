@@ -17,7 +17,7 @@ function implicitReturn({ body, span }: PtxFunction): Instruction {
 }
 
 export function decodeRoutine(executable: Executable, definition: PtxFunction, index: number): Routine {
-  const layout = new RoutineLayout(definition);
+  const layout = new RoutineLayout(definition, executable.linked.moduleLocals);
   const written = definition.body?.statements ?? [];
   const basicBlocks = findBasicBlocks(written);
   const decode = (statement: Statement): { step: Step; endsRun: boolean } => {

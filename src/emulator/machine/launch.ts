@@ -15,6 +15,8 @@ export interface Linked {
   readonly constants: Placement;
   readonly parameterOffsets: ReadonlyMap<Variable, number>;
   readonly sharedVariables: readonly Variable[];
+  /** The `.local` variables of module scope. They lie in the kernel's frame, which starts each thread's stack. */
+  readonly moduleLocals: readonly Variable[];
   /** Of the module's kernels, and of the functions that this one can reach. */
   readonly functionAddresses: ReadonlyMap<PtxFunction, number>;
 }

@@ -166,6 +166,7 @@ export class BodyParser {
     const text = lexer.mnemonic();
     if (text === "call" || text === "call.uni") this.call(first, guard);
     else this.instruction(text, first, guard);
+    this.statements.push(...this.operands.implied.expand(this.statements.pop() as Statement));
   }
 
   private call(first: Span, guard: Statement["guard"]): void {
@@ -232,12 +233,8 @@ export class BodyParser {
     while (!lexer.is(";") && !lexer.isKind("end") && !(lexer.is("}") && lexer.openBraces <= braces)) lexer.advance();
   }
 
-  /** Ends a statement, and adds the instructions that compute its operands. */
   private end(first: Span): Span {
     this.lexer.expect(";");
-    const span = this.lexer.spanFrom(first);
-    for (const sum of this.operands.takeSums())
-      this.statements.push({ kind: "instruction", opcode: "add", modifiers: [], ...sum, span, source: this.source });
-    return span;
+    return this.lexer.spanFrom(first);
   }
 }

@@ -13,8 +13,14 @@ interface Specifiers extends RegisterShape {
   readonly space: StateSpace | "reg";
   readonly alignment: number;
   readonly isPointer: boolean;
-  readonly isTextureReference: boolean;
+  readonly reference: Variable["reference"] | "sampler";
 }
+
+const REFERENCES = new Map<string, Specifiers["reference"]>([
+  ["texref", "texture"],
+  ["surfref", "surface"],
+  ["samplerref", "sampler"],
+]);
 
 /** Bytes declared so far in each state space, and bytes that initialisers cover. */
 type Usage = Record<StateSpace | "initialised", number>;
@@ -26,6 +32,7 @@ export class Storage {
   readonly variables: Variable[] = [];
   readonly bytes: Usage;
   private reserved: Variable | undefined;
+  private readonly homes = new Map<Register, Variable>();
 
   constructor(bytes = emptyUsage()) {
     this.bytes = bytes;
@@ -55,6 +62,28 @@ export class Storage {
     return this.reserved;
   }
 
+  /** All of a thread's calls share a register of the module, so it lives in local memory. */
+  homeOf(register: Register, span: Span): Variable {
+    const known = this.homes.get(register);
+    if (known) return known;
+    const type = register.type === "pred" ? "b32" : register.type;
+    const home: Variable = {
+      kind: "variable",
+      name: register.name,
+      space: "local",
+      linkage: "internal",
+      type,
+      isArray: false,
+      size: bytesOf(type),
+      alignment: bytesOf(type),
+      isPointer: false,
+      span,
+    };
+    this.homes.set(register, home);
+    this.variables.push(home);
+    return home;
+  }
+
   charge(lexer: Lexer, { space, size, alignment, span }: Variable): void {
     this.bytes[space] += Math.ceil(size / alignment) * alignment;
     lexer.check(memoryLimits[space], this.bytes[space], span);
@@ -66,7 +95,7 @@ export function parseLinkage(lexer: Lexer): Linkage {
 }
 
 export const atDeclaration = ({ token }: Lexer): boolean =>
-  token === ".reg" || (token[0] === "." && isStateSpace(token.slice(1)));
+  token === ".reg" || token === ".tex" || (token[0] === "." && isStateSpace(token.slice(1)));
 
 export function skipAttribute(lexer: Lexer): void {
   lexer.expect("(");
@@ -88,9 +117,15 @@ function parseAlignment(lexer: Lexer): number {
 
 function parseSpecifiers(lexer: Lexer): Specifiers {
   if (!atDeclaration(lexer)) lexer.expected(".param or .reg");
+  // PTX 1 wrote `.tex .u32` for `.global .texref`.
+  if (lexer.accept(".tex")) {
+    if (!lexer.accept(".u32")) lexer.expect(".u64");
+    return { space: "global", type: "u64", width: 1, alignment: 8, isPointer: false, reference: "texture" };
+  }
   const space = lexer.advance().slice(1) as Specifiers["space"];
   let type: ScalarType | undefined;
-  let [width, alignment, isPointer, isTextureReference] = [1, 1, false, false];
+  let reference: Specifiers["reference"];
+  let [width, alignment, isPointer] = [1, 1, false];
   while (lexer.isKind("directive")) {
     const span = lexer.span();
     const word = lexer.advance().slice(1);
@@ -98,7 +133,8 @@ function parseSpecifiers(lexer: Lexer): Specifiers {
     else if (/^v[248]$/.test(word)) width = Number(word[1]);
     else if (word === "ptr") isPointer = true;
     else if (word === "attribute") skipAttribute(lexer);
-    else if (/^(?:tex|sampler|surf)ref$/.test(word)) [type, isTextureReference] = ["u64", true];
+    // After `.u64 .ptr`, it describes an ordinary parameter.
+    else if (REFERENCES.has(word)) [type, reference] = ["u64", type ? undefined : REFERENCES.get(word)];
     else if (word === "align") {
       // After `.ptr`, it describes what is pointed at.
       const stated = parseAlignment(lexer);
@@ -107,7 +143,7 @@ function parseSpecifiers(lexer: Lexer): Specifiers {
   }
   if (!type) lexer.expected("a type");
   if (type === "pred" && space !== "reg") lexer.fail("bad-declaration", "only a register can have the type .pred");
-  return { space, type, width, alignment: Math.max(alignment, bytesOf(type) * width), isPointer, isTextureReference };
+  return { space, type, width, alignment: Math.max(alignment, bytesOf(type) * width), isPointer, reference };
 }
 
 /** An unsized first dimension is infinite; a vector's width is the last. */
@@ -125,7 +161,7 @@ function parseDimensions(lexer: Lexer): number[] {
 
 function parseVariable(
   lexer: Lexer,
-  { space, type, width, alignment, isPointer }: Specifiers,
+  { space, type, width, alignment, isPointer, reference }: Specifiers,
   { name, linkage, span }: Pick<Variable, "name" | "linkage" | "span">,
 ): { variable: Mutable<Variable>; dimensions: number[] } {
   const dimensions = parseDimensions(lexer);
@@ -143,6 +179,7 @@ function parseVariable(
       size,
       alignment,
       isPointer,
+      reference: reference === "sampler" ? undefined : reference,
       span,
     },
     dimensions,
@@ -169,17 +206,18 @@ export function parseDeclaration(lexer: Lexer, scope: Scope, linkage: Linkage, m
   const first = lexer.span();
   const specifiers = parseSpecifiers(lexer);
   const { space } = specifiers;
-  if (local === module && (space === "reg" || space === "local" || space === "param")) {
-    lexer.fail("bad-declaration", `.${space} is only allowed inside a function`, first);
-  }
+  if (local === module && space === "param")
+    lexer.fail("bad-declaration", ".param is only allowed inside a function", first);
   const storage = space === "global" || space === "const" ? module : local;
   do {
     const span = lexer.span();
     const name = lexer.take("name", "a name");
     lexer.countDeclarations();
-    if (specifiers.isTextureReference) {
-      scope.declare(name, { kind: "texture-reference" }, span);
-      while (!lexer.is(";") && !lexer.isKind("end")) lexer.advance();
+    if (specifiers.reference) {
+      const { variable } = parseVariable(lexer, specifiers, { name, linkage, span });
+      if (specifiers.reference === "sampler") scope.declare(name, { kind: "sampler" }, span);
+      else storage.charge(lexer, declareVariable(scope, storage, variable));
+      skipReferenceFields(lexer);
     } else if (lexer.accept("<")) {
       const count = parseCount(lexer);
       lexer.check(limits.registerRange, count, span);
@@ -205,6 +243,17 @@ export function parseDeclaration(lexer: Lexer, scope: Scope, linkage: Linkage, m
     }
   } while (lexer.accept(","));
   lexer.expect(";");
+}
+
+/** Binding gives a reference all of its sizes and modes, so those that it starts with never count. */
+function skipReferenceFields(lexer: Lexer): void {
+  if (!lexer.accept("=")) return;
+  lexer.expect("{");
+  lexer.listUntil("}", () => {
+    lexer.take("name", "a field such as filter_mode");
+    lexer.expect("=");
+    lexer.advance();
+  });
 }
 
 function checkInitialisable(lexer: Lexer, { space, linkage }: Variable): void {

@@ -1,10 +1,11 @@
-import type { AddressOperand, Instruction, Operand, Register } from "../ast.ts";
+import type { AddressOperand, Operand, Register } from "../ast.ts";
 import { brief, type Span } from "../diagnostics.ts";
 import { type Refusal, refuseFeature } from "../isa/refusals.ts";
 import { isRefusedRegister, isSpecialRegister } from "../isa/specials.ts";
-import { bitsOf, bytesOf, type ScalarType } from "../types.ts";
+import { bytesOf } from "../types.ts";
 import { type Constant, parseConstant, parseInteger, parseOffset } from "./constants.ts";
 import type { Storage } from "./declarations.ts";
+import { ImpliedInstructions } from "./implied.ts";
 import type { Lexer } from "./lexer.ts";
 import type { Entity, Scope } from "./scopes.ts";
 
@@ -17,9 +18,6 @@ export type RawOperand =
   | { readonly kind: "pair"; readonly first: RawOperand; readonly second: RawOperand }
   | { readonly kind: "image"; readonly parts: readonly RawOperand[] };
 
-/** `register + constant` as a value. An `add` into a register of its own goes before the statement. */
-export type Sum = Pick<Instruction, "types" | "operands">;
-
 const SINK = { kind: "sink" } as const;
 
 const SELECTOR = /^\.(?:b[0-7]{1,4}|h[0-3]{1,2})$/;
@@ -27,8 +25,8 @@ const SELECTOR = /^\.(?:b[0-7]{1,4}|h[0-3]{1,2})$/;
 /** Reads the operands of one function, resolving names in `scope`. */
 export class OperandParser {
   scope: Scope;
+  readonly implied: ImpliedInstructions;
   private refusal: Refusal | undefined;
-  private readonly sums: Sum[] = [];
   private readonly lexer: Lexer;
   private readonly module: Storage;
   /** One operand a register, by its index: most operands are these. */
@@ -38,6 +36,7 @@ export class OperandParser {
     this.module = module;
     this.lexer = lexer;
     this.scope = scope;
+    this.implied = new ImpliedInstructions(scope, module);
   }
 
   readonly operand = (): RawOperand => {
@@ -61,16 +60,11 @@ export class OperandParser {
     return refusal;
   }
 
-  /** The sums among the operands read since the last call. */
-  takeSums(): Sum[] {
-    return this.sums.splice(0);
-  }
-
   /** Passes a name that must be declared. */
   entity(what: string): Entity {
     const { lexer } = this;
     if (!lexer.isKind("name")) lexer.expected(what);
-    const entity = this.scope.lookUp(lexer.token) ?? this.unknown(lexer.token, lexer.span());
+    const entity = this.lookUp(lexer.token) ?? this.unknown(lexer.token, lexer.span());
     lexer.advance();
     return entity;
   }
@@ -99,17 +93,19 @@ export class OperandParser {
       const message = `a constant can be added only to an integer of 16 to 64 bits, and ${brief(name)} is .${register.type}`;
       this.lexer.fail("bad-operand", message);
     }
-    const width = bitsOf(register.type);
-    const addend = parseOffset(this.lexer);
-    const result = this.scope.createRegister(`${name}+${addend}`, register.type);
-    const [target, source] = [result, register].map(
-      (each): Operand => ({ kind: "register", register: each, negated: false }),
-    );
-    this.sums.push({
-      types: [`u${width}` as ScalarType],
-      operands: [target, source, { kind: "immediate", bits: BigInt.asUintN(width, addend) }],
-    });
-    return { kind: "sum", result };
+    return { kind: "sum", result: this.implied.sum(register, parseOffset(this.lexer)) };
+  }
+
+  private lookUp(name: string): Entity | undefined {
+    const entity = this.scope.lookUp(name);
+    if (entity?.kind === "register") return this.inFunction(entity);
+    if (entity?.kind !== "registers") return entity;
+    return { kind: "registers", elements: entity.elements.map((element) => this.inFunction(element)) };
+  }
+
+  private inFunction(register: Register): Register {
+    const isOwn = this.scope.registers[register.index] === register;
+    return isOwn ? register : this.implied.copyOf(register, this.lexer.span());
   }
 
   private atName(): boolean {
@@ -118,7 +114,7 @@ export class OperandParser {
 
   private named(): RawOperand {
     const lexer: Lexer = this.lexer;
-    const entity = this.scope.lookUp(lexer.token);
+    const entity = this.lookUp(lexer.token);
     if (entity?.kind === "register") {
       lexer.advance();
       if (!lexer.isKind("directive") || !SELECTOR.test(lexer.token)) return this.read(entity);
@@ -137,6 +133,7 @@ export class OperandParser {
         return this.read(element);
       }
       case "variable": {
+        if (entity.reference) return this.read(this.implied.handle(entity));
         let offset = 0n;
         if (lexer.accept("[")) {
           offset = parseInteger(lexer) * BigInt(bytesOf(entity.type));
@@ -148,11 +145,11 @@ export class OperandParser {
         return { kind: "function", function: entity };
       case "branchtargets":
         return { kind: "labels", labels: entity.labels };
-      case "texture-reference":
+      case "sampler":
         this.refusal = {
           code: "unsupported-feature",
-          message: `${brief(name)} is a texture reference, which CUDA 12 removed`,
-          notes: ["pass a texture or surface object (cudaTextureObject_t) as a kernel argument"],
+          message: `${brief(name)} is a sampler apart from its texture, which only OpenCL has`,
+          notes: ["fetch from [texture, coordinates], and give the sampling to image.texture"],
         };
         return SINK;
       default:

@@ -20,7 +20,7 @@ export type Entity =
   | { readonly kind: "branchtargets"; readonly labels: readonly Label[] }
   | { readonly kind: "calltargets"; readonly targets: readonly PtxFunction[] }
   | ({ readonly kind: "prototype" } & Signature)
-  | { readonly kind: "texture-reference" };
+  | { readonly kind: "sampler" };
 
 export interface RegisterShape {
   readonly type: ScalarType;
