@@ -76,6 +76,17 @@ test("a first burst of short launches waits for one measurement, and is then bat
   expect((await submissionsOf(() => repeat(2000, () => mix(queue, 1)))).length).toBeLessThan(20);
 });
 
+test("a grid that synchronises is sliced within each round", async () => {
+  const { context, queue, kernels, clock, submissionsOf } = await open();
+  const grid = context.limits.computeUnits * (context.device.isSoftware ? 16 : 128);
+  clock.msPerBlock = 1000 / grid;
+  const values = context.upload(Uint32Array.from({ length: grid }, (_, index) => index));
+  const args = [values, context.allocate(Uint32Array, grid), 2];
+  const blocks = await submissionsOf(() => queue.launch(kernels.rotate, { grid, block: 1, cooperative: true }, args));
+  expect(Math.max(...blocks) * clock.msPerBlock).toBeLessThanOrEqual(500);
+  expect(await values.read()).toEqual(Uint32Array.from({ length: grid }, (_, index) => (index + 2) % grid));
+});
+
 test("the slices of a launch share one log and one fault", async () => {
   const { context, queue, kernels, printed, submissionsOf, array } = await open();
   const grid = 4096;

@@ -11,7 +11,8 @@ import type { Pattern, PtxPlanner } from "./ptx-planner.ts";
 import type { GpuPlan, Services } from "./services.ts";
 import { SlicePacer } from "./slice-pacer.ts";
 import type { Specializer } from "./specialization.ts";
-import { type BufferOffset, SUBMISSION_MS, type Submission } from "./submission.ts";
+import type { BufferOffset, Submission } from "./submission.ts";
+import { blocksInSlice, UNKNOWN_MS } from "./watchdog-guard.ts";
 
 /** A grid whose blocks need more scratch than this for each compute unit runs in several dispatches. */
 const SCRATCH_BYTES_PER_UNIT = 2 ** 21;
@@ -63,7 +64,7 @@ export class PtxPlan implements GpuPlan {
   #runs: WeakMap<Job, Run> | undefined;
   #pacer: SlicePacer | undefined;
   /** A bound on one dispatch of a grid that synchronises, from the last ones. */
-  #roundMs = SUBMISSION_MS;
+  #roundMs = UNKNOWN_MS;
 
   constructor(
     private readonly planner: PtxPlanner,
@@ -147,10 +148,7 @@ export class PtxPlan implements GpuPlan {
     const { grid, parameters } = launch;
     const compiled = bound.variant.choose(parameters, grid);
     const perBlock = compiled.shader.scratchBytesPerBlock;
-    const limit = Math.min(
-      perBlock === 0 ? Infinity : this.#blocksAtOnce(perBlock),
-      Math.max(compiled.smallestSlice, Math.ceil(SUBMISSION_MS / blockMs)),
-    );
+    const limit = Math.min(perBlock === 0 ? Infinity : this.#blocksAtOnce(perBlock), blocksInSlice(compiled, blockMs));
     const scratch =
       perBlock === 0 ? undefined : submission.scratch(this.#scratchBytes(perBlock, Math.min(limit, end - first)));
     let dispatches: readonly Dispatch[];
@@ -191,8 +189,8 @@ export class PtxPlan implements GpuPlan {
     const { compiled, bound, state, stateBytes } = run.saved;
     const { rounds } = run;
     const total = volumeOf(grid);
-    const dispatches = blockRange(grid, 0, total, Infinity);
     const blockMs = this.#roundMs / total;
+    const dispatches = blockRange(grid, 0, total, blocksInSlice(compiled, blockMs));
     // All launches share the barrier's address, so each keeps the barrier's content between its submissions.
     const barrier = this.#services.shared("gridBarrier").binding;
     const encode = (status: BufferOffset): void => {

@@ -14,6 +14,7 @@ import { SUBMISSION_MS, type Submission } from "./submission.ts";
 
 /** A launch of unknown cost is cut into this many slices, which keeps one of two minutes alive. */
 const BLIND_SLICES = 64;
+export const UNKNOWN_MS = BLIND_SLICES * SUBMISSION_MS;
 /** So many launches of a kernel run on a guess. Further ones wait for their times. */
 const MAX_GUESSES = 4;
 const FRESH_MS = 250;
@@ -43,6 +44,10 @@ export function smallestSlice({ device, limits }: Services, { block, faultSites 
   if (isSoftware(infoOf(device))) return limits.computeUnits * (polls ? 8 : 1);
   return polls ? 2 * blocksOf(2048, 32) : blocksOf(512, 8);
 }
+
+/** How many blocks go into one submission, if each is predicted to take `blockMs`. */
+export const blocksInSlice = (shader: { readonly smallestSlice: number }, blockMs: number): number =>
+  Math.max(shader.smallestSlice, Math.ceil(SUBMISSION_MS / blockMs));
 
 export class WatchdogGuard {
   readonly #histories = new WeakMap<KernelCode, History>();
