@@ -14,6 +14,8 @@ export type CodeLocation =
   | { readonly ptxLine: number }
   | { readonly line: number; readonly file?: string };
 
+export type SourceLine = Extract<CodeLocation, { line: number }>;
+
 export interface MemoryLocation {
   readonly space: Extract<StateSpace, "global" | "shared" | "local">;
   readonly address: bigint | number;
@@ -74,23 +76,36 @@ export function lanesMatching(warp: Warp, mask: number, filter: ThreadFilter): n
 export const isInFile = (path: string, end: string | undefined): boolean =>
   !end || `/${path.replaceAll("\\", "/")}`.endsWith(`/${end.replaceAll("\\", "/")}`);
 
-export function isAt(location: CodeLocation, { owner, pc, statement, basicBlock }: Op): boolean {
+function entersLine({ owner, pc, statement, basicBlock }: Op, { line, file }: SourceLine): boolean {
+  const statements = owner.body?.statements ?? [];
+  const isOnLine = ({ source }: Op["statement"]): boolean => {
+    const own = ownSource(source);
+    return own?.line === line && isInFile(own.file, file);
+  };
+  // Optimised code interleaves lines, so a basic block stops only at its first instruction from the line.
+  if (!isOnLine(statement) || statements.slice(basicBlock.first, pc).some(isOnLine)) return false;
+  const seen = new Set<Op["basicBlock"]>();
+  // An instruction that belongs to no line, as in an arm of `?:`, does not leave the line.
+  const followsAnother = ({ first, predecessors }: Op["basicBlock"], end: number): boolean => {
+    const previous = statements.slice(first, end).findLast(({ source }) => ownSource(source));
+    if (previous) return !isOnLine(previous);
+    return (
+      first === 0 ||
+      predecessors.some((each) => !seen.has(each) && seen.add(each) && followsAnother(each, each.last + 1))
+    );
+  };
+  return followsAnother(basicBlock, pc);
+}
+
+export function isAt(location: CodeLocation, op: Op): boolean {
+  const { owner, pc, statement } = op;
   const { statements = [], labels = [] } = owner.body ?? {};
   if ("ptxLine" in location) {
     // A line with no instruction stands for the next one in its function.
     const previousLine = pc > 0 ? statements[pc - 1].span.line : owner.span.line - 1;
     return previousLine < location.ptxLine && location.ptxLine <= statement.span.line;
   }
-  if ("line" in location) {
-    const isOnLine = ({ source }: Op["statement"]): boolean => {
-      const own = ownSource(source);
-      return own?.line === location.line && isInFile(own.file, location.file);
-    };
-    // Optimised code interleaves lines, so a basic block stops only at its first instruction from the line.
-    if (!isOnLine(statement) || statements.slice(basicBlock.first, pc).some(isOnLine)) return false;
-    const entersLine = basicBlock.predecessors.some(({ last }) => !isOnLine(statements[last]));
-    return pc === 0 || pc > basicBlock.first || entersLine;
-  }
+  if ("line" in location) return entersLine(op, location);
   if (location.function === undefined ? !owner.isKernel : location.function !== owner.name) return false;
   return "pc" in location
     ? location.pc === pc

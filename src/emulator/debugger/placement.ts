@@ -5,14 +5,12 @@ import { UsageError } from "../../runtime/errors.ts";
 import { ownSource } from "../machine/faults.ts";
 import type { Linked } from "../machine/launch.ts";
 import type { Executable } from "../machine/state.ts";
-import { type CodeLocation, isAt, isInFile } from "./breakpoints.ts";
+import { type CodeLocation, isAt, isInFile, type SourceLine } from "./breakpoints.ts";
 import { ScopeEnvironment } from "./environment.ts";
 import { test } from "./evaluate.ts";
 import type { ParsedExpression } from "./expression.ts";
 import { scopesAt } from "./scope.ts";
 import { symbolsOf } from "./symbols.ts";
-
-type SourceLine = Extract<CodeLocation, { line: number }>;
 
 const sourcesOf = ({ body }: PtxFunction) => body?.statements.flatMap(({ source }) => ownSource(source) ?? []) ?? [];
 
