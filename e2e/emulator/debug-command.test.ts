@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { afterAll, expect, it } from "vitest";
+import { afterAll, expect, it, onTestFinished } from "vitest";
 import { bundle } from "../../scripts/bundle.mjs";
 
 const program = resolve(`.cache/debug-${process.pid}.mjs`);
@@ -68,5 +68,73 @@ it("explains a bad command and goes on", () => {
   const { stdout, stderr, status } = debug("buggy/race-within-warp", commands);
   expect(stderr.trim().split("\n")).toEqual(commands.slice(0, -1).map(() => expect.stringMatching(/^error: /)));
   expect(stdout).toContain("pc 1\t");
+  expect(status).toBe(0);
+});
+
+const withVariables = (name, commands) =>
+  debug(`corpus/programs/${name}`, commands, "--ptx", `e2e/corpus/programs/${name}/nvcc-debug.ptx`);
+
+it("tests a condition, and shows variables by name and type, for a thread and across its warp", () => {
+  const { stdout, stderr } = withVariables("basic-struct-argument", [
+    "break 21 if c == 69 && r == 8",
+    "continue",
+    "locals",
+    "print options.coefficients",
+    "print &in.data[2]",
+    "warp c, threadIdx.x * 2",
+    "backtrace",
+    "quit",
+  ]);
+  expect(stderr).toBe("");
+  for (const expected of [
+    "breakpoint 1: polynomial, block (1, 8, 0), thread (5, 0, 0)",
+    /^View +out += \{data = 0x\w+ <out>, rows = 9, cols = 70, stride = 72\}$/m,
+    /^int +r += 8\b/m,
+    "options.coefficients = {0.5, -1.25, 2, 0.75, -0.375}",
+    /&in.data\[2\] = 0x\w+ <in\+8>/,
+    /^4 +4,0,0 +ready +\d+ +68 +8$/m,
+    /#0 +polynomial\(in = .*extra = 3.*kernel.cu:21/,
+  ])
+    expect(stdout).toMatch(expected);
+});
+
+it("goes to a later block and back to a finished one, and moves a breakpoint to the next line with code", () => {
+  const print = "print blockIdx.x * 1000 + tid";
+  const commands = ["break 3", "delete", "break 7", "continue", "goto block 3 thread 200", print];
+  commands.push("goto block 1 thread 2", print, "quit");
+  const { stdout, stderr } = withVariables("warp-reduce-last-warp", commands);
+  expect(stderr).toBe("");
+  expect(stdout).toContain("breakpoint 1: line 4 (line 3 has no code)");
+  expect(stdout).toMatch(/tid = 3200\nthat thread has gone ahead[\s\S]*kernel.cu:7 [\s\S]*tid = 1002\n/);
+});
+
+it("refuses a condition that it cannot test, and sets no breakpoint", () => {
+  const commands = ["break 4 if col == 99", "break 4 if i = 3", "break 4 when i == 3", "breakpoints", "quit"];
+  const { stdout, stderr } = withVariables("basic-vector-add", commands);
+  expect(stderr.trim().split("\n")).toEqual([
+    "error: there is no variable col at this point of vector_add",
+    expect.stringContaining("to compare, write =="),
+    expect.stringContaining('not "when"'),
+  ]);
+  expect(stdout).toMatch(/^none$/m);
+  expect(debug("buggy/race-shared-reduction", ["break 9 if t == 3", "quit"]).stderr).toContain("compile it with -G");
+});
+
+it("debugs a whole program's kernels, with its input and arguments", { timeout: 600_000 }, () => {
+  const input = `${program}.txt`;
+  writeFileSync(input, "5");
+  onTestFinished(() => rmSync(input));
+  const commands = ["break 12 if blockIdx.y == 1 && threadIdx.x == 35", "break add", "continue", "goto block 0,0"];
+  commands.push("delete 1", "continue");
+  const args = [program, "debug", "e2e/emulator/debugged.cu", "--input", input, "--", "total"];
+  const { stdout, status } = spawnSync(process.execPath, args, { input: commands.join("\n"), encoding: "utf8" });
+  for (const expected of [
+    "(line 12 has no code)",
+    "breakpoint 1: fill, block (0, 1, 0), thread (35, 0, 0)",
+    /starts again\nstep: fill, block \(0, 0, 0\), thread \(35, 0, 0\)\n.*\n +13\tgrid/,
+    "breakpoint 2: add, block (0, 0, 0)",
+    "total 501\nthe program has exited with status 0",
+  ])
+    expect(stdout).toMatch(expected);
   expect(status).toBe(0);
 });

@@ -153,13 +153,7 @@ const commands: Readonly<Record<string, Command>> = {
   variables: {
     short: "v",
     about: "list buffers and variables",
-    run({ target, thread, frame }) {
-      const buffers = [...target.prepared.arrays].map(([name, { address, byteLength }]) => ({
-        name,
-        space: "global",
-        address,
-        size: byteLength,
-      }));
+    run({ buffers, thread, frame }) {
       const all = [...buffers, ...thread.variables(), ...frame.variables];
       printTable(all.map(({ name, space, address, size }) => [name, `${space}:${hex(address)}`, `${size} bytes`]));
     },
@@ -204,7 +198,7 @@ const commands: Readonly<Record<string, Command>> = {
   },
   profile: {
     about: "show the counts so far, by line",
-    run({ target: { profiler } }) {
+    run({ profiler }) {
       const bySource = profiler.lines("source");
       const rows = (bySource.length > 0 ? bySource : profiler.lines("ptx")).map((row) => [
         lineOf(row.place),

@@ -36,7 +36,7 @@ export function describeBreakpoint({ id, at, line, filter: { block, thread, cond
   if ("space" in at) where = `${at.on} of ${at.size} bytes at ${at.space}:${hex(at.address)}`;
   else if ("ptxLine" in at) where = `PTX line ${at.ptxLine}`;
   else if ("line" in at) where = `line ${line ?? at.line}${at.file ? ` of ${at.file}` : ""}`;
-  else if ("pc" in at) where = `pc ${at.pc} of ${at.function}`;
+  else if ("pc" in at) where = at.pc === 0 ? `start of ${at.function}` : `pc ${at.pc} of ${at.function}`;
   const threads = `${block ? `, block ${block}` : ""}${thread ? `, thread ${thread}` : ""}`;
   let note = "";
   if ("line" in at && line !== at.line)
@@ -47,6 +47,6 @@ export function describeBreakpoint({ id, at, line, filter: { block, thread, cond
 export function describeFrame(frame: SourceFrame): string[] {
   const { place, source, hasDebugInfo, isInlined } = frame;
   const parameters = frame.parameters().map(({ name, text }) => `${name} = ${text}`);
-  const call = hasDebugInfo ? `${frame.function}(${parameters.join(", ")})` : place.function;
+  const call = hasDebugInfo ? `${frame.function}(${parameters.join(", ")})` : frame.function;
   return [call, isInlined ? "inlined" : `pc ${place.pc}`, formatPlace({ ...place, source })];
 }

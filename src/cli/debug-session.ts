@@ -1,49 +1,52 @@
 import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import {
-  type Debugger,
+  Debugger,
   formatReport,
   type Place,
-  type Profiler,
+  Profiler,
   type SourceFrame,
   type StackFrame,
   type Stop,
   type Thread,
 } from "../emulator/index.ts";
 import { formatPlace, formatThread } from "../emulator/reports.ts";
-import type { Context } from "../index.ts";
-import type { LaunchFile } from "../launch/format.ts";
-import type { PreparedLaunchFile } from "../launch/run.ts";
+import { type Context, createContext } from "../index.ts";
+import { demangle } from "../ptx/demangle.ts";
 import { textOf } from "../ptx/text.ts";
-import { KernelFault, UsageError } from "../runtime/errors.ts";
+import { UsageError } from "../runtime/errors.ts";
+import type { DebugTarget, Ending, NamedBuffer } from "./debug-target.ts";
 
-export interface DebugTarget {
-  readonly debugger: Debugger;
-  readonly profiler: Profiler;
-  readonly file: LaunchFile;
-  readonly folder: string;
-  readonly prepared: PreparedLaunchFile;
-  readonly context: Context;
+function titleOf(symbol: string): string {
+  const cpp = demangle(symbol);
+  return cpp ? cpp.name + cpp.templateArguments : symbol;
 }
 
-/** A launch file under the debugger, and the thread and frame that commands refer to. */
+interface Run {
+  readonly context: Context;
+  readonly stopper: AbortController;
+  readonly ending: Promise<Ending>;
+  /** Resolves with `ending`, however that settles. */
+  readonly over: Promise<"over">;
+}
+
+/** A launch file or a program under the debugger, and the thread and frame that commands refer to. */
 export class DebugSession {
-  target: DebugTarget;
-  readonly debugger: Debugger;
+  readonly debugger = new Debugger({ stopOnEntry: true });
+  readonly profiler = new Profiler();
+  buffers: readonly NamedBuffer[] = [];
   isRunning = false;
   hasFailed = false;
   /** Among the thread's source frames. */
   frameIndex = 0;
-  readonly #prepare: () => Promise<DebugTarget>;
+  readonly #target: DebugTarget;
+  readonly #checkers: boolean | undefined;
   #thread: Thread | undefined;
-  #ended: Promise<void> = Promise.resolve();
-  #hasEnded = false;
+  #run: Run | undefined;
 
-  /** `prepare` makes the target afresh, with the same debugger. */
-  constructor(target: DebugTarget, prepare: () => Promise<DebugTarget>) {
-    this.#prepare = prepare;
-    this.target = target;
-    this.debugger = target.debugger;
+  constructor(target: DebugTarget, checkers: boolean | undefined) {
+    this.#target = target;
+    this.#checkers = checkers;
   }
 
   get stop(): Stop {
@@ -88,16 +91,30 @@ export class DebugSession {
     this.debugger.stopOnEntry = false;
   }
 
-  #launch(firstStop: Promise<Stop | undefined>): Promise<void> {
-    const { prepared, context } = this.target;
-    prepared.enqueue();
-    this.#hasEnded = false;
-    this.#ended = context.queue.finish().finally(() => {
-      this.#hasEnded = true;
+  async #launch(firstStop: Promise<Stop | undefined>): Promise<void> {
+    this.profiler.reset();
+    const context = await createContext({
+      device: "emulator",
+      emulator: { checkers: this.#checkers, debugger: this.debugger, tracers: [this.profiler] },
+      onPrint: (text) => process.stdout.write(text),
+      // The run's ending tells of every failure.
+      onUnhandledError: () => {},
     });
-    // Quitting disposes of the context, which fails what is left.
-    this.#ended.catch(() => {});
+    const stopper = new AbortController();
+    const prepared = await this.#target.prepare(context);
+    const ending = prepared.start(stopper.signal);
+    const isOver = (): "over" => "over";
+    this.buffers = prepared.buffers;
+    this.#run = { context, stopper, ending, over: ending.then(isOver, isOver) };
     return this.follow(firstStop);
+  }
+
+  async endRun(): Promise<void> {
+    const wasStopped = this.debugger.stop !== undefined;
+    this.#run?.stopper.abort();
+    this.#run?.context.dispose();
+    if (wasStopped) await this.debugger.stopped();
+    await this.#run?.over;
   }
 
   /** Takes a thread to the line that the chosen one is at. If it may be past that line, the launches start again. */
@@ -116,12 +133,8 @@ export class DebugSession {
     }
     const hasNotBegun = isThisBlock ? other.place?.pc === 0 && other.backtrace().length === 1 : state === "pending";
     if (hasNotBegun && stop.reason !== "fault") return this.follow(this.debugger.runTo(target, at));
-    console.log("that thread has gone ahead, so the launches start again");
-    this.debugger.abandon();
-    this.target.context.dispose();
-    await this.debugger.stopped();
-    await this.#ended.catch(() => {});
-    this.target = await this.#prepare();
+    console.log("that thread has gone ahead, so the run starts again");
+    await this.endRun();
     await this.#launch(this.debugger.runTo(target, at));
   }
 
@@ -130,15 +143,14 @@ export class DebugSession {
     this.isRunning = true;
     this.#thread = undefined;
     this.frameIndex = 0;
-    const ended = this.#ended.then(
-      () => undefined,
-      () => undefined,
-    );
-    let stop = await Promise.race([next, ended]);
-    while (!stop && !this.#hasEnded) stop = await Promise.race([this.debugger.stopped(), ended]);
+    const { over, ending } = this.#run as Run;
+    let stop = await Promise.race([next, over]);
+    while (!stop) stop = await Promise.race([this.debugger.stopped(), over]);
     this.isRunning = false;
-    if (stop) this.#show(stop);
-    else await this.#showEnd();
+    if (stop !== "over") return this.#show(stop);
+    const { text, hasFailed } = await ending;
+    this.hasFailed ||= hasFailed;
+    console.log(text);
   }
 
   async detach(): Promise<void> {
@@ -149,7 +161,9 @@ export class DebugSession {
 
   #show({ reason, breakpoint, conditionError, report, launch, thread, place }: Stop): void {
     this.hasFailed ||= report !== undefined;
-    console.log(`${reason}${breakpoint ? ` ${breakpoint.id}` : ""}: ${launch.kernel}, ${formatThread(thread.id)}`);
+    console.log(
+      `${reason}${breakpoint ? ` ${breakpoint.id}` : ""}: ${titleOf(launch.kernel)}, ${formatThread(thread.id)}`,
+    );
     if (conditionError) console.log(`its condition cannot be tested: ${conditionError}`);
     if (report) console.log(formatReport(report));
     this.showPlace(place);
@@ -157,25 +171,14 @@ export class DebugSession {
 
   showPlace(place: Place): void {
     const line = place.source && this.sourceLines(place)?.[place.source.line - 1];
-    console.log(`${place.function} at ${formatPlace(place)}`);
+    console.log(`${titleOf(place.function)} at ${formatPlace(place)}`);
     if (line) console.log(`  ${place.source?.line}\t${line.trim()}`);
     console.log(`  pc ${place.pc}\t${place.text}`);
   }
 
-  async #showEnd(): Promise<void> {
-    try {
-      await this.#ended;
-      console.log("all launches have finished");
-    } catch (error) {
-      if (!(error instanceof KernelFault)) throw error;
-      this.hasFailed = true;
-      console.log(`${error.fault.kernel} failed: ${error.fault.message}`);
-    }
-  }
-
-  /** The CUDA source of a place, if it is where the PTX says or beside the launch file. */
+  /** The CUDA source of a place, if it is where the PTX says or beside the target. */
   sourceLines({ source }: Place): string[] | undefined {
-    const { folder } = this.target;
+    const { folder } = this.#target;
     // The PTX may come from a stranger, so it gets to show only source files.
     if (!source || !/\.(?:cuh?|[ch](?:pp|xx)?|cc|inl|py)$/i.test(source.file)) return undefined;
     for (const path of [resolve(folder, source.file), resolve(source.file), join(folder, basename(source.file))]) {

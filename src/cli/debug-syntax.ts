@@ -2,7 +2,7 @@
 import type { BreakpointFilter, CodeLocation, SourceValue, VariableInfo } from "../emulator/index.ts";
 import { sourceNameOf } from "../emulator/machine/faults.ts";
 import { scalarTypes, widthOf } from "../launch/elements.ts";
-import { type ElementType, own } from "../launch/format.ts";
+import type { ElementType } from "../launch/format.ts";
 import type { StateSpace } from "../ptx/types.ts";
 import { UsageError } from "../runtime/errors.ts";
 import type { DebugSession } from "./debug-session.ts";
@@ -39,7 +39,8 @@ export function parseLocation({ stop, thread }: DebugSession, text = ""): CodeLo
   if (scope !== undefined || name[0] === "*" || code.labels.has(name)) {
     return { function: code.name, pc: code.pcOf(parsePcOrLabel(name)) };
   }
-  return { function: stop.code(name).name, pc: 0 };
+  if (!stop.defines(name)) throw new UsageError(`there is no label or function ${name}; it may have been inlined`);
+  return { function: name, pc: 0 };
 }
 
 export interface Elements {
@@ -52,12 +53,9 @@ export interface Elements {
 }
 
 function findVariable(session: DebugSession, name: string): (VariableInfo & { type?: ElementType }) | undefined {
-  const { target, thread } = session;
-  const array = target.prepared.arrays.get(name);
-  if (array) {
-    const type = own(target.file.buffers, name)?.type;
-    return { name, space: "global", address: array.address, size: array.byteLength, type };
-  }
+  const { buffers, thread } = session;
+  const buffer = buffers.find((each) => each.name === name);
+  if (buffer) return buffer;
   const variables = [...(thread.state === "exited" ? [] : session.frame.variables), ...thread.variables()];
   return variables.find((each) => each.name === name) ?? variables.find((each) => sourceNameOf(each.name) === name);
 }

@@ -1,14 +1,10 @@
 import { createInterface } from "node:readline";
-import { Debugger, Profiler } from "../emulator/index.ts";
-import { type Context, createContext } from "../index.ts";
-import { prepareLaunchFile } from "../launch/run.ts";
 import { UsageError } from "../runtime/errors.ts";
 import { carryOut } from "./debug-commands.ts";
-import { DebugSession, type DebugTarget } from "./debug-session.ts";
-import { readCase } from "./files.ts";
+import { DebugSession } from "./debug-session.ts";
+import { launchFileTarget, programTarget, type TargetFlags } from "./debug-target.ts";
 
-export interface DebugFlags {
-  readonly ptx?: string;
+export interface DebugFlags extends TargetFlags {
   readonly sanitize?: boolean;
 }
 
@@ -39,27 +35,18 @@ async function converse(session: DebugSession): Promise<void> {
   }
 }
 
-/** Returns whether no launch has failed. */
-export async function debug(path: string, flags: DebugFlags): Promise<boolean> {
-  const { sanitize } = flags;
-  const { file, folder, source, readFile } = await readCase(path, flags);
-  const tool = new Debugger({ stopOnEntry: true });
-  let context: Context | undefined;
-  const prepare = async (): Promise<DebugTarget> => {
-    const profiler = new Profiler();
-    context = await createContext({
-      device: "emulator",
-      emulator: { checkers: sanitize, debugger: tool, tracers: [profiler] },
-      onPrint: (text) => process.stdout.write(text),
-    });
-    const prepared = await prepareLaunchFile(context, file, { module: await context.loadModule(source), readFile });
-    return { debugger: tool, profiler, file, folder, prepared, context };
-  };
+/** `args` are a whole program's; a launch file has none. Returns whether nothing has failed. */
+export async function debug(
+  files: readonly string[],
+  args: readonly string[] | undefined,
+  flags: DebugFlags,
+): Promise<boolean> {
+  const target = await (args ? programTarget(files, args, flags) : launchFileTarget(files[0], flags));
+  const session = new DebugSession(target, flags.sanitize);
   try {
-    const session = new DebugSession(await prepare(), prepare);
     await converse(session);
     return !session.hasFailed;
   } finally {
-    context?.dispose();
+    await session.endRun();
   }
 }

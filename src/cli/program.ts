@@ -7,6 +7,7 @@ import type { Dim3 } from "../ptx/types.ts";
 import { KernelFault, UsageError } from "../runtime/errors.ts";
 import { bench } from "./bench.ts";
 import { build, copyCompiler } from "./build.ts";
+import type { DebugFlags } from "./debug.ts";
 import { listDevices } from "./device.ts";
 import { type RunFlags, run } from "./run.ts";
 import type { ProgramFlags } from "./run-program.ts";
@@ -54,10 +55,12 @@ function withDeviceFlags(command: Command): Command {
   );
 }
 
-function withCase(command: Command): Command {
+function withProgramOrCase(command: Command): Command {
   return command
-    .argument("<case>", "a launch file")
-    .option("--ptx <file>", "a .ptx or .cu file to use instead of the one that the case names");
+    .usage("[options] <files...> [-- arguments...]")
+    .argument("<files...>", "a program's .cu, .cpp and .c files, a built .wasm file, or a launch file")
+    .option("--dir <folder>", "let a program use this folder besides the working directory", collect)
+    .option("--ptx <file>", "a .ptx or .cu file to use instead of the one that a launch file names");
 }
 
 function withTranslateFlags(command: Command): Command {
@@ -77,16 +80,21 @@ function report(error: unknown): number {
   return expected && !(error instanceof KernelFault) ? exitStatus.badInput : exitStatus.failed;
 }
 
-async function runFiles(files: string[], args: string[], flags: RunFlags & ProgramFlags): Promise<number> {
-  const isProgram = files.some((file) => isSource(file) || file.endsWith(".wasm"));
-  if (isProgram) {
+/** Whether the files are a whole program or a launch file. Throws for options that belong to the other kind. */
+function isProgram(files: string[], args: string[], flags: Partial<RunFlags & DebugFlags>): boolean {
+  if (files.some((file) => isSource(file) || file.endsWith(".wasm"))) {
     const misplaced = (["ptx", "out", "npy"] as const).find((name) => flags[name]);
     if (misplaced) throw new UsageError(`--${misplaced} is for launch files, and ${files[0]} is a whole program`);
-    return (await import("./run-program.ts")).runWholeProgram(files, args, flags);
+    return true;
   }
-  if (files.length + args.length > 1 || flags.dir) {
-    throw new UsageError(`${files[0]} is taken for a launch file, which runs alone, without arguments or --dir`);
+  if (files.length + args.length > 1 || flags.dir || flags.input) {
+    throw new UsageError(`${files[0]} is taken for a launch file, which runs alone, without arguments, input or --dir`);
   }
+  return false;
+}
+
+async function runFiles(files: string[], args: string[], flags: RunFlags & ProgramFlags): Promise<number> {
+  if (isProgram(files, args, flags)) return (await import("./run-program.ts")).runWholeProgram(files, args, flags);
   return (await run(files[0], flags)) ? exitStatus.fine : exitStatus.failed;
 }
 
@@ -95,6 +103,11 @@ export async function runCommandLine(args: readonly string[]): Promise<number> {
   let status = exitStatus.fine;
   const dashes = args.includes("--") ? args.indexOf("--") : args.length;
   const afterDashes = args.slice(dashes + 1);
+  const filesAndArguments = (operands: string[]): [files: string[], args: string[]] => {
+    // `run -- case.json` names a file, not an argument.
+    const count = operands.length - afterDashes.length || operands.length;
+    return [operands.slice(0, count), operands.slice(count)];
+  };
   const program = new Command("warploom")
     .description("Runs CUDA programs and kernels on WebGPU or on an emulator.")
     .version(version)
@@ -102,19 +115,13 @@ export async function runCommandLine(args: readonly string[]): Promise<number> {
     .addHelpText("afterAll", COMPILER_HELP)
     .exitOverride();
 
-  withDeviceFlags(program.command("run"))
+  withDeviceFlags(withProgramOrCase(program.command("run")))
     .description("run a whole program, or run a launch file and compare with the expected.json beside it")
-    .usage("[options] <files...> [-- arguments...]")
-    .argument("<files...>", "a program's .cu, .cpp and .c files, a built .wasm file, or a launch file")
     .option("--sanitize", "run on the emulator with its checkers")
-    .option("--dir <folder>", "let a program use this folder besides the working directory", collect)
-    .option("--ptx <file>", "a .ptx or .cu file to use instead of the one that a launch file names")
     .option("--out <dir>", "write each checked buffer of a launch file to DIR/NAME.bin")
     .option("--npy", "make --out write NAME.npy")
     .action(async (operands: string[], flags) => {
-      // `run -- case.json` names a file, not an argument.
-      const count = operands.length - afterDashes.length || operands.length;
-      status = await runFiles(operands.slice(0, count), operands.slice(count), flags);
+      status = await runFiles(...filesAndArguments(operands), flags);
     });
 
   program
@@ -143,12 +150,14 @@ export async function runCommandLine(args: readonly string[]): Promise<number> {
     .option("--json", 'print one line a case: {"case": FOLDER, "ms": TIME}')
     .action(bench);
 
-  withCase(program.command("debug"))
-    .description("step through a launch file on the emulator")
+  withProgramOrCase(program.command("debug"))
+    .description("step through the kernels of a whole program or a launch file, on the emulator")
     .option("--sanitize", "also stop at the checkers' reports")
-    .action(async (path, flags) => {
+    .option("--input <file>", "a program's standard input")
+    .action(async (operands: string[], flags) => {
+      const [files, args] = filesAndArguments(operands);
       const { debug } = await import("./debug.ts");
-      if (!(await debug(path, flags))) status = exitStatus.failed;
+      if (!(await debug(files, isProgram(files, args, flags) ? args : undefined, flags))) status = exitStatus.failed;
     });
 
   program.command("devices").description("list the devices").action(listDevices);

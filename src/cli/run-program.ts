@@ -1,5 +1,5 @@
 import { basename, extname } from "node:path";
-import { runProgram } from "../program/index.ts";
+import { type RunOptions, runProgram } from "../program/index.ts";
 import { UsageError } from "../runtime/errors.ts";
 import { buildSources } from "./build.ts";
 import { contextOptionsOf, type DeviceFlags } from "./device.ts";
@@ -12,11 +12,21 @@ export interface ProgramFlags extends DeviceFlags, CompilerFlags {
 /** What a shell shows for a process that wrote to a closed pipe. */
 const BROKEN_PIPE = 141;
 
-async function load(files: readonly string[], flags: CompilerFlags): Promise<Uint8Array> {
+export async function loadProgram(files: readonly string[], flags: CompilerFlags): Promise<Uint8Array> {
   if (!files.some((file) => file.endsWith(".wasm"))) return buildSources(files, flags);
   if (files.length > 1) throw new UsageError("a built program runs alone; put its arguments after --");
   return readInput(files[0]);
 }
+
+/** Gives a program this process's environment and outputs. */
+export const processOptions = (file: string, args: readonly string[], folders?: readonly string[]): RunOptions => ({
+  name: `./${basename(file, extname(file))}`,
+  args,
+  env: process.env as Record<string, string>,
+  folders,
+  onStdout: (bytes) => process.stdout.write(bytes),
+  onStderr: (bytes) => process.stderr.write(bytes),
+});
 
 /** Runs a whole program, from its sources or as built, and returns its exit status. */
 export async function runWholeProgram(
@@ -25,20 +35,15 @@ export async function runWholeProgram(
   flags: ProgramFlags,
 ): Promise<number> {
   const context = contextOptionsOf(flags);
-  const program = await load(files, flags);
+  const program = await loadProgram(files, flags);
   const readerLeft = new AbortController();
   process.stdout.once("error", () => readerLeft.abort());
   try {
     const { status, fault } = await runProgram(program, {
       context,
-      name: `./${basename(files[0], extname(files[0]))}`,
-      args,
-      env: process.env as Record<string, string>,
+      ...processOptions(files[0], args, flags.dir),
       // Only a program that reads its input opens it.
       stdin: { [Symbol.asyncIterator]: () => process.stdin[Symbol.asyncIterator]() },
-      folders: flags.dir,
-      onStdout: (bytes) => process.stdout.write(bytes),
-      onStderr: (bytes) => process.stderr.write(bytes),
       signal: readerLeft.signal,
     });
     return status || (flags.sanitize && fault ? 1 : 0);

@@ -31,7 +31,8 @@ export interface CompiledCuda extends Dependencies {
 function compilerArguments({ kind }: Compiler, { arch = "sm_80", flags = [] }: CudaOptions): string[] {
   const include = includeFolder();
   if (kind === "nvcc") {
-    return ["-x", "cu", "-ptx", `-arch=${arch}`, "-lineinfo", "--expt-relaxed-constexpr", `-I${include}`, ...flags];
+    const lines = flags.includes("-G") ? [] : ["-lineinfo"];
+    return ["-x", "cu", "-ptx", `-arch=${arch}`, ...lines, "--expt-relaxed-constexpr", `-I${include}`, ...flags];
   }
   // With --cuda-path, clang uses that toolkit's headers and libdevice; otherwise ours stand in for them.
   const standIns = ["-isystem", join(include, "no-toolkit"), "-D__CUDACC__", "-include", "warploom_cuda.h"];
@@ -48,7 +49,7 @@ function compilerArguments({ kind }: Compiler, { arch = "sm_80", flags = [] }: C
       "-Wno-unknown-cuda-version",
       `-I${include}`,
       ...headers,
-      ...flags,
+      ...flags.flatMap((flag) => (flag === "-G" ? ["-O0", "-g"] : [flag])),
     ],
   ];
 }

@@ -1,3 +1,5 @@
+import type { PtxFunction } from "../../ptx/ast.ts";
+import { demangle } from "../../ptx/demangle.ts";
 import type { StateSpace } from "../../ptx/types.ts";
 import { checkChoice, checkInteger } from "../../runtime/checks.ts";
 import { UsageError } from "../../runtime/errors.ts";
@@ -7,7 +9,7 @@ import { lanesWhere } from "../machine/lanes.ts";
 import type { Region } from "../machine/memory.ts";
 import type { Op, Warp } from "../machine/state.ts";
 
-/** A PC or a label is the kernel's unless `function` names another. `file` may be the end of a path. */
+/** A PC or a label is the kernel's unless `function` names another, as the PTX or the source does. `file` may be the end of a path. */
 export type CodeLocation =
   | { readonly pc: number; readonly function?: string }
   | { readonly label: string; readonly function?: string }
@@ -76,6 +78,10 @@ export function lanesMatching(warp: Warp, mask: number, filter: ThreadFilter): n
 export const isInFile = (path: string, end: string | undefined): boolean =>
   !end || `/${path.replaceAll("\\", "/")}`.endsWith(`/${end.replaceAll("\\", "/")}`);
 
+/** By its name in the PTX, or in the source with or without its namespaces. */
+export const isCalled = ({ name }: PtxFunction, wanted: string): boolean =>
+  name === wanted || `::${demangle(name)?.name ?? ""}`.endsWith(`::${wanted}`);
+
 function entersLine({ owner, pc, statement, basicBlock }: Op, { line, file }: SourceLine): boolean {
   const statements = owner.body?.statements ?? [];
   const isOnLine = ({ source }: Op["statement"]): boolean => {
@@ -106,10 +112,9 @@ export function isAt(location: CodeLocation, op: Op): boolean {
     return previousLine < location.ptxLine && location.ptxLine <= statement.span.line;
   }
   if ("line" in location) return entersLine(op, location);
-  if (location.function === undefined ? !owner.isKernel : location.function !== owner.name) return false;
-  return "pc" in location
-    ? location.pc === pc
-    : labels.some(({ name, target }) => name === location.label && target === pc);
+  const isThere =
+    "pc" in location ? location.pc === pc : labels.some(({ name, target }) => name === location.label && target === pc);
+  return isThere && (location.function === undefined ? owner.isKernel : isCalled(owner, location.function));
 }
 
 export function isTouched(

@@ -1,4 +1,3 @@
-import { demangle } from "../../ptx/demangle.ts";
 import { reachFrom } from "../../ptx/reach.ts";
 import { UsageError } from "../../runtime/errors.ts";
 import { placeOf } from "../machine/faults.ts";
@@ -8,7 +7,7 @@ import type { Grid, Op, Warp } from "../machine/state.ts";
 import type { Place, Report } from "../reports.ts";
 import { type LaunchInfo, launchInfoOf } from "../tracing/tracing.ts";
 import type { AssignmentLog } from "./assignments.ts";
-import type { Breakpoint } from "./breakpoints.ts";
+import { type Breakpoint, isCalled } from "./breakpoints.ts";
 import { FunctionCode } from "./code.ts";
 import { parseExpression } from "./expression.ts";
 import type { SourceValue } from "./source-value.ts";
@@ -112,6 +111,12 @@ export class Stop {
     });
   }
 
+  /** @internal Whether the kernel's module has a body for it, be it one that only another kernel reaches. */
+  defines(name: string): boolean {
+    const { functions } = this.#cause.warp.grid.executable.linked.module;
+    return [...functions.values()].some((each) => each.body && isCalled(each, name));
+  }
+
   /** The code of a function that the kernel reaches, by its name in the PTX or the source. The default is the one that stopped. */
   code(name: string = this.place.function): FunctionCode {
     const { executable } = this.#cause.warp.grid;
@@ -119,8 +124,7 @@ export class Stop {
       ({ body }) => body,
     );
     const exact = defined.filter((each) => each.name === name);
-    const matches =
-      exact.length > 0 ? exact : defined.filter((each) => `::${demangle(each.name)?.name ?? ""}`.endsWith(`::${name}`));
+    const matches = exact.length > 0 ? exact : defined.filter((each) => isCalled(each, name));
     if (matches.length === 0) throw new UsageError(`${this.launch.kernel} reaches no function ${name} that has a body`);
     if (matches.length > 1) throw new UsageError(`${name} may mean ${matches.map((each) => each.name).join(" or ")}`);
     return new FunctionCode(executable, executable.routineOf(matches[0]));
