@@ -1,8 +1,9 @@
 /** Lowers the LLVM IR that clang writes for CUDA's device side to PTX. */
+import { DebugInfo } from "./debug/debug-info.ts";
+import { LineTable } from "./debug/line-table.ts";
 import type { Global, IrFunction, IrModule } from "./ir.ts";
 import { Refusals } from "./lower/diagnostics.ts";
 import { lowerFunction, prototypeOf } from "./lower/function.ts";
-import { LineTable } from "./lower/line-table.ts";
 import { describeSignature } from "./lower/signatures.ts";
 import { isDefined, linkageOf, nameOf, Symbols } from "./lower/symbols.ts";
 import { VariableWriter } from "./lower/variables.ts";
@@ -39,6 +40,7 @@ function refuseConstructors(): never {
 function lowerModule(module: IrModule, refusals: Refusals): string[] {
   const symbols = new Symbols(module);
   const lineTable = new LineTable();
+  const debugInfo = new DebugInfo(module, lineTable);
   const variables = new VariableWriter(symbols);
   const globals = [...module.globals.values()].filter(({ name }) => !/^llvm\.(?!global_[cd]tors)/.test(name));
   const each = (write: (global: Global) => string | false): string[] =>
@@ -46,11 +48,15 @@ function lowerModule(module: IrModule, refusals: Refusals): string[] {
       .map((global) => refusals.attempt(global.span, global.attachments.get("dbg"), () => write(global) || ""))
       .filter(Boolean);
 
-  const bodies = each((fn) => fn.kind === "function" && isDefined(fn) && `\n${lowerFunction(fn, symbols, lineTable)}`);
+  const bodies = each(
+    (fn) => fn.kind === "function" && isDefined(fn) && `\n${lowerFunction(fn, symbols, lineTable, debugInfo)}`,
+  );
   const data = each((variable) => {
     if (variable.kind !== "variable") return false;
     return variable.name.startsWith("llvm.") ? refuseConstructors() : variables.write(variable);
   });
+  // It numbers files, so it comes before the line table is finished.
+  const sections = debugInfo.finish();
   const names = new Set(globals.map(nameOf));
   return [
     ...[...symbols.libraryFunctions].flatMap(([name, signature]) =>
@@ -61,6 +67,7 @@ function lowerModule(module: IrModule, refusals: Refusals): string[] {
     ...bodies,
     ...each((alias) => alias.kind === "alias" && exportAlias(alias, symbols)),
     ...lineTable.finish(),
+    ...sections,
   ];
 }
 

@@ -201,6 +201,8 @@ export interface IrModule {
   readonly sourceFile: string | undefined;
   readonly globals: ReadonlyMap<string, Global>;
   readonly namedMetadata: Attachments;
+  /** The numbered nodes. */
+  readonly metadata: readonly MetadataNode[];
 }
 
 export const isOneOf = <T extends string>(words: readonly T[], word: string): word is T => words.includes(word as T);

@@ -1,7 +1,6 @@
 /** The instructions of one PTX function, as they are written. */
 import type { MetadataNode } from "../ir.ts";
 import { unsupported } from "../refusal.ts";
-import type { LineTable } from "./line-table.ts";
 
 /** A register, or a constant's bits. */
 export type Part = string | bigint;
@@ -49,8 +48,8 @@ export class Code {
   }
 
   /** Declares local memory, and returns its name. */
-  local(bytes: number, alignment: number): string {
-    const name = this.name("local");
+  local(bytes: number, alignment: number, stem = "local"): string {
+    const name = this.name(stem);
     this.declarations.push(`\t.local .align ${alignment} .b8 ${name}[${Math.max(bytes, 1)}];`);
     return name;
   }
@@ -127,13 +126,12 @@ export class Code {
     this.place(end);
   }
 
-  /** The function's body, less what nothing needs. */
-  finish(lineTable: LineTable): string {
+  /** The function's body, less what nothing needs. `directivesFor` gives what goes before an instruction. */
+  finish(directivesFor: (location: MetadataNode | undefined) => string[]): string {
     const widths = ([1, 16, 32, 64] as const).filter((width) => this.counts[width] > 0);
     const text = widths.map((width) => `\t.reg .${registerType(width)} ${prefixes[width]}<${this.counts[width]}>;`);
     for (const declaration of this.declarations) text.push(declaration);
     const needed = this.neededLines();
-    const directivesFor = lineTable.follow();
     for (const line of this.lines) {
       if (needed.has(line)) text.push(...(line.text[0] === "\t" ? directivesFor(line.location) : []), line.text);
     }

@@ -1,7 +1,7 @@
 import { CompileError, type Diagnostic, type Span } from "../../ptx/diagnostics.ts";
+import { placesOf } from "../debug/nodes.ts";
 import type { MetadataNode } from "../ir.ts";
 import { Refusal } from "../refusal.ts";
-import { placesOf } from "./line-table.ts";
 
 /** Gives a refusal that passes through here a place, unless it has a closer one. */
 export function locating<T>(span: Span, location: MetadataNode | undefined, lower: () => T): T {

@@ -1,8 +1,10 @@
+import type { DebugInfo } from "../debug/debug-info.ts";
+import type { LineTable } from "../debug/line-table.ts";
 import type { Block, Instruction, IrFunction } from "../ir.ts";
 import { lowerReturn, receiveArguments } from "./calls.ts";
 import { ControlFlow } from "./control-flow.ts";
+import { declareVariable } from "./declarations.ts";
 import { locating } from "./diagnostics.ts";
-import type { LineTable } from "./line-table.ts";
 import { lowerMerged } from "./memory.ts";
 import { lowerOperation } from "./operations.ts";
 import { describeSignature } from "./signatures.ts";
@@ -42,18 +44,22 @@ function lowerInstruction(t: Translation, flow: ControlFlow, instruction: Instru
   }
 }
 
-export function lowerFunction(fn: IrFunction, symbols: Symbols, lineTable: LineTable): string {
+export function lowerFunction(fn: IrFunction, symbols: Symbols, lineTable: LineTable, debugInfo: DebugInfo): string {
   const t = new Translation(fn, symbols, lowerOperation);
   const { code } = t;
   const flow = new ControlFlow(t);
+  const scopes = debugInfo.describe(fn);
   code.location = fn.attachments.get("dbg");
   receiveArguments(t);
   t.blocks.forEach((block: Block, position) => {
     if (position > 0) code.place(flow.labelOf(block));
     for (const instruction of block.instructions) {
+      if (scopes) for (const record of instruction.records) declareVariable(t, scopes, record);
       code.location = instruction.attachments.get("dbg") ?? code.location;
       locating(instruction.span, code.location, () => lowerInstruction(t, flow, instruction, position));
     }
   });
-  return [prototypeOf(fn), ...launchBounds(fn), "{", code.finish(lineTable), "}"].join("\n");
+  const directivesFor = lineTable.follow();
+  const body = code.finish((location) => [...(scopes?.moveTo(location) ?? []), ...directivesFor(location)]);
+  return [prototypeOf(fn), ...launchBounds(fn), "{", body, ...(scopes?.leave() ?? []), "}"].join("\n");
 }

@@ -1,7 +1,15 @@
 /** Address arithmetic, allocas, and plain loads and stores. */
 import type { Merged } from "../analysis/merge-accesses.ts";
 import { offsetOf, type Term } from "../analysis/offsets.ts";
-import { type Access, type Allocation, constantOf, type ElementPointer, type Instruction, type Value } from "../ir.ts";
+import {
+  type Access,
+  type Allocation,
+  constantOf,
+  type ElementPointer,
+  type Instruction,
+  type Local,
+  type Value,
+} from "../ir.ts";
 import { layoutOf, leavesOf, type Type } from "../types.ts";
 import { resize } from "./bits.ts";
 import type { Part } from "./code.ts";
@@ -28,13 +36,13 @@ export function lowerElementPointer(t: Translation, operation: ElementPointer): 
   return shifted(address, constant);
 }
 
-export function lowerAllocation(t: Translation, allocation: Allocation): Address {
+export function lowerAllocation(t: Translation, allocation: Allocation, result: Local | undefined): Address {
   const { code } = t;
   const { allocated, alignment, operands } = allocation;
   const { bytes } = layoutOf(allocated);
   const count = operands.length === 0 ? 1n : constantOf(operands[0]);
   if (count !== undefined && t.blocks[0].instructions.includes(allocation as Instruction)) {
-    return { space: "local", base: code.local(bytes * Number(count), alignment), offset: 0n };
+    return { space: "local", base: code.local(bytes * Number(count), alignment, t.stemOf(result)), offset: 0n };
   }
   const size = operands.length === 0 ? bytes : scaled(t, { index: operands[0], isSigned: false, scale: BigInt(bytes) });
   const base = code.register(64);

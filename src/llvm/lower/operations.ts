@@ -71,7 +71,7 @@ export function lowerOperation(t: Translation, operation: Operation, result?: Lo
     case "getelementptr":
       return lowerElementPointer(t, operation);
     case "alloca":
-      return lowerAllocation(t, operation);
+      return lowerAllocation(t, operation, result);
     case "load":
     case "store":
       return operation.ordering ? lowerAtomic(t, operation) : lowerAccess(t, operation);

@@ -5,11 +5,14 @@ import { type Merged, mergeAccesses } from "../analysis/merge-accesses.ts";
 import { orderBlocks } from "../analysis/order.ts";
 import { declaredSpace, inferSpaces, type Space } from "../analysis/spaces.ts";
 import { findUsers, readsThrough, type Users } from "../analysis/uses.ts";
+import { textIn } from "../debug/nodes.ts";
 import {
   type Block,
   type Instruction,
   type IrFunction,
+  isNode,
   type Local,
+  type Metadata,
   type Operation,
   passedByValue,
   type Value,
@@ -30,7 +33,8 @@ export const isAddress = (lowered: Lowered): lowered is Address => "base" in low
 function spaceOfArgument(fn: IrFunction, index: number, usersOf: Users): Space {
   const parameter = fn.parameters[index];
   if (!passedByValue(parameter)) return fn.isKernel ? "global" : "generic";
-  // A struct is used where it was passed if it can be, and otherwise copied.
+  // A struct is used where it was passed if it can be, and otherwise copied. A debugger expects the copy.
+  if (fn.attributes.has("optnone") && !parameter.attributes.has("nvvm.grid_constant")) return "local";
   const reads = readsThrough(fn.arguments[index], usersOf);
   const isConstant = parameter.attributes.has("readonly") || parameter.attributes.has("nvvm.grid_constant");
   return reads === "constant" || (fn.isKernel && (reads || isConstant)) ? "param" : "local";
@@ -46,6 +50,7 @@ export class Translation {
   readonly merged: ReadonlyMap<Instruction, Merged>;
   readonly fusions: ReadonlyMap<Operation, Fusion>;
   private readonly lowerExpression: (translation: Translation, operation: Operation) => Lowered;
+  private readonly sourceNames = new Map<Metadata, string>();
   private readonly locals = new Map<Local, { readonly parts: readonly Part[]; readonly address?: Address }>();
 
   constructor(fn: IrFunction, symbols: Symbols, lowerExpression: Translation["lowerExpression"]) {
@@ -62,6 +67,17 @@ export class Translation {
     });
     this.merged = fn.attributes.has("optnone") ? new Map() : mergeAccesses(fn, this.blocks, this.spaceOf);
     this.fusions = findFusions(this.blocks, usersOf);
+    for (const { operands } of this.blocks.flatMap(({ instructions }) =>
+      instructions.flatMap(({ records }) => records),
+    )) {
+      if (isNode(operands[1])) this.sourceNames.set(operands[0], textIn(operands[1], "name"));
+    }
+  }
+
+  /** How the name of a local variable in PTX starts, so that reports of faults can be traced to the source. */
+  stemOf(allocation: Local | undefined): string | undefined {
+    const name = this.sourceNames.get(allocation);
+    return name && /^[A-Za-z_]\w*$/.test(name) ? `${name}$` : undefined;
   }
 
   /** A pointer that is given as parts must be an address within `spaceOf(local)`. */

@@ -6,8 +6,8 @@ const NO_FIELDS: MetadataNode["fields"] = new Map();
 /** Reads metadata of any kind, without knowing what it means. */
 export class MetadataParser {
   readonly named = new Map<string, MetadataNode>();
+  readonly numbered = new Map<string, Mutable<MetadataNode>>();
   private readonly parser: Parser;
-  private readonly numbered = new Map<string, Mutable<MetadataNode>>();
 
   constructor(parser: Parser) {
     this.parser = parser;

@@ -29,7 +29,13 @@ class ModuleParser extends Parser {
         for (const entry of this.groups.get(key) ?? []) attributes.set(...entry);
     }
     this.applyAnnotations();
-    return { sourceFile: this.sourceFile, globals: this.globals, namedMetadata: this.metadata.named };
+    const { named, numbered } = this.metadata;
+    return {
+      sourceFile: this.sourceFile,
+      globals: this.globals,
+      namedMetadata: named,
+      metadata: [...numbered.values()],
+    };
   }
 
   private item(): void {
