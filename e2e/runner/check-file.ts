@@ -7,6 +7,8 @@ import { type Imitated, imitateOnAll, quirks } from "../support/quirks.ts";
 export interface Check {
   readonly folder: string;
   readonly ptx: string;
+  /** By default that of the file `ptx`. */
+  readonly text?: string;
   readonly device: "webgpu" | "emulator";
   readonly baseline?: boolean;
   readonly generalForms?: boolean;
@@ -38,7 +40,7 @@ export const checkFile: Handler<Check, Verdict> = async (check, readHostFile) =>
   const readFile = (name: string): Promise<Uint8Array> => readHostFile(`${check.folder}/${name}`);
   const file = parseLaunchFile(await readFile("case.json"), "case.json");
   const expected = parseResults(await readFile("expected.json"));
-  const source = { ptx: new TextDecoder().decode(await readFile(check.ptx)), file: check.ptx };
+  const source = { ptx: check.text ?? new TextDecoder().decode(await readFile(check.ptx)), file: check.ptx };
   let stdout = "";
   const onPrint = (text: string): void => {
     stdout += text;

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { Command, Option } from "commander";
 import { adapters, defaultAdapter } from "../support/adapters.ts";
+import { findCorpusSources } from "../support/builtin.ts";
 import { corpusRoot, findCorpusFiles, matches } from "../support/corpus.ts";
 import { quirks } from "../support/quirks.ts";
 import { serveIfWorker } from "../support/remote.ts";
@@ -12,6 +13,8 @@ interface Flags extends RunOptions, Partial<Setting> {
   readonly corpus: string;
   readonly skip?: string[];
   readonly matrix?: boolean;
+  readonly builtin?: boolean;
+  readonly debug?: boolean;
 }
 
 const matrix: readonly Setting[] = [
@@ -48,6 +51,8 @@ async function main(): Promise<boolean> {
     .option("--baseline", "WebGPU's default limits and no optional feature")
     .option("--general-forms", "the compiler's general forms only")
     .option("--sanitize", "the emulator with its checkers")
+    .option("--builtin", "compile each kernel.cu with the built-in compiler, instead of reading the .ptx files")
+    .addOption(new Option("--debug", "the same, as a debug build").implies({ builtin: true }))
     .option("--matrix", "each software adapter and browser in turn")
     .option("--skip <filters...>", "leave these out")
     .option("--corpus <folder>", "another folder of cases", corpusRoot)
@@ -59,9 +64,10 @@ async function main(): Promise<boolean> {
     .option("--verbose", "print every difference, and whole errors")
     .parse();
   const flags = program.opts<Flags>();
-  const files = findCorpusFiles(program.args, flags.corpus).filter(
-    ({ name }) => !flags.skip || !matches(name, flags.skip),
-  );
+  const found = flags.builtin
+    ? findCorpusSources(program.args, flags.corpus, flags.debug ? ["-G"] : [])
+    : findCorpusFiles(program.args, flags.corpus);
+  const files = found.filter(({ name }) => !flags.skip || !matches(name, flags.skip));
   if (files.length === 0) program.error("error: no case matches");
   let passed = true;
   for (const setting of settingsFor(flags)) passed = (await runCorpus(files, setting, flags)) && passed;

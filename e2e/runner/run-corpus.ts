@@ -70,7 +70,8 @@ export async function runCorpus(files: readonly CorpusFile[], setting: Setting, 
       const fileBegan = performance.now();
       let problem: string;
       try {
-        const verdict = await withTimeLimit(remote.send(checkFor(file, setting, options.repeat)), options.timeout);
+        const check = { ...checkFor(file, setting, options.repeat), text: await file.compile?.() };
+        const verdict = await withTimeLimit(remote.send(check), options.timeout);
         device = verdict.device;
         const { differences } = verdict;
         const more = differences.length > 1 && !options.verbose ? ` (and ${differences.length - 1} more)` : "";

@@ -27,6 +27,8 @@ export function matches(name: string, filters: readonly string[]): boolean {
 
 export interface CorpusFile extends CaseFolder {
   readonly ptx: string;
+  /** Gives the text, where the folder has no such file. */
+  compile?(): Promise<string>;
 }
 
 /** The `.ptx` files that have an expected result, in the order of the filters that match them. */
