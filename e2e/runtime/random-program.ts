@@ -43,14 +43,14 @@ const step = fc.record({
     "gate",
     "gate",
     "open",
-    "suspect",
-    "suspect",
+    "fallible",
+    "fallible",
     "flush",
     "upset",
   ),
 });
 
-/** An upset is a failing dependency or, in a program without failures, a pause. A suspect is one that could fail. */
+/** An upset is a failing dependency or, in a program without failures, a pause. A fallible one could fail. */
 export const programs = fc.record({
   withFailures: fc.boolean(),
   steps: fc.array(step, { minLength: 1, maxLength: 60, size: "max" }),
@@ -159,7 +159,7 @@ export async function runProgram(
     }
     const isUpset = twist === "upset" && program.withFailures && !isOrdering;
     if (isUpset && step.salt % 2 === 0) waitFor.push(Promise.reject(new Error("upset")));
-    else if (isUpset || (twist === "suspect" && !isOrdering))
+    else if (isUpset || (twist === "fallible" && !isOrdering))
       waitFor.push(aside.launch(kernels.trap_if, one, [isUpset]));
     if (twist === "gate" && !isOrdering) waitFor.push(gates[gates.push(gate()) - 1]);
 

@@ -37,7 +37,7 @@ export class Execution implements Sequenced {
   submit(order: Order): Step {
     this.#runners ??= this.shares.map((share) => new Runner(this.#work, share, this.#submitter));
     const runners = this.#runners;
-    for (const { program } of runners) order.needs.push(program.loading);
+    for (const { loaded } of runners) order.needs.push(loaded.loading);
     const step = this.#needsHost ? this.#conduct(runners, order) : this.#enqueue(runners[0], order);
     if (this.isRepeatable) return step;
     step.onEnd(() => {

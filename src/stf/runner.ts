@@ -6,13 +6,13 @@ import { getOrAdd } from "./get-or-add.ts";
 import type { Footprint } from "./history.ts";
 import type { Submitter } from "./submitter.ts";
 import type { Window } from "./transfers.ts";
-import { type LoadedProgram, load, type Pass, type Share, type Work } from "./work.ts";
+import { type LoadedKernel, load, type Pass, type Share, type Work } from "./work.ts";
 
 /** A share with what it needs to run. Its windows are taken now, as later tasks may move the data to wider ones. */
 export class Runner {
   readonly share: Share;
   readonly queue: Queue;
-  readonly program: LoadedProgram;
+  readonly loaded: LoadedKernel;
   readonly windows = new Map<LogicalData, Window>();
   readonly scratch: Record<string, DeviceArray<Uint8Array>> = {};
   readonly #owned: DeviceArray[] = [];
@@ -22,7 +22,7 @@ export class Runner {
     this.#work = work;
     this.share = share;
     this.queue = submitter.queueOf(share.context);
-    this.program = load(share.context, work.program);
+    this.loaded = load(share.context, work.source);
     for (const data of share.footprints.keys()) this.windows.set(data, data.copies.windowOn(share.context));
   }
 
@@ -56,7 +56,7 @@ export class Runner {
     const shape = this.#work.shape(member);
     return {
       kind: "launch",
-      kernel: this.program.kernel as Kernel,
+      kernel: this.loaded.kernel as Kernel,
       shape: finishing ? { grid: 1, block: shape.block } : shape,
       values: this.#work.values({ member, view, scratch: this.scratch, round, finishing }),
     };

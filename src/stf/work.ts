@@ -15,7 +15,7 @@ export interface Share {
   readonly footprints: ReadonlyMap<LogicalData, Footprint>;
 }
 
-export interface Program {
+export interface KernelSource {
   readonly language: "wgsl" | "ptx";
   readonly text: string;
   readonly entry: string;
@@ -41,7 +41,7 @@ export interface Pass {
 }
 
 export interface Work {
-  readonly program: Program;
+  readonly source: KernelSource;
   /** One named `status` is read by the host, see `Status`. */
   readonly scratch: Readonly<Record<string, Scratch>>;
   /** How many dispatches to enqueue before first asking whether any workgroup is still waiting. */
@@ -62,19 +62,19 @@ export function boundsOf(set: Intervals): number[] {
   return [begin, set.at(-1) ?? 0, firstEnd, secondBegin - firstEnd, set.length > 4 ? secondEnd - firstEnd : MAX_INDEX];
 }
 
-export interface LoadedProgram {
+export interface LoadedKernel {
   readonly loading: Step;
   /** Set once `loading` is complete. */
   kernel?: Kernel;
 }
 
-const loadedPrograms = new WeakMap<Context, Map<string, Map<string, LoadedProgram>>>();
+const loadedKernels = new WeakMap<Context, Map<string, Map<string, LoadedKernel>>>();
 
-/** Loads each program once on a device, however many task contexts use it. */
-export function load(context: Context, { language, text, entry, file }: Program): LoadedProgram {
-  const byText = getOrAdd(loadedPrograms, context, () => new Map<string, Map<string, LoadedProgram>>());
+/** Loads each kernel once on a device, however many task contexts use it. */
+export function load(context: Context, { language, text, entry, file }: KernelSource): LoadedKernel {
+  const byText = getOrAdd(loadedKernels, context, () => new Map<string, Map<string, LoadedKernel>>());
   return getOrAdd(
-    getOrAdd(byText, text, () => new Map<string, LoadedProgram>()),
+    getOrAdd(byText, text, () => new Map<string, LoadedKernel>()),
     entry,
     () => {
       const source: ModuleSource = language === "wgsl" ? { wgsl: text, file } : { ptx: text, file };
@@ -82,7 +82,7 @@ export function load(context: Context, { language, text, entry, file }: Program)
         const module = await context.loadModule(source);
         loaded.kernel = module.kernel(entry);
       };
-      const loaded: LoadedProgram = { loading: new Step({ run }).start() };
+      const loaded: LoadedKernel = { loading: new Step({ run }).start() };
       return loaded;
     },
   );

@@ -7,7 +7,7 @@ import { check, fail } from "./errors.ts";
 import { NodeType, type Work } from "./graph.ts";
 import { deviceAddressOf } from "./memory-calls.ts";
 import { residency } from "./properties.ts";
-import type { Calls, Cuda, CudaKernel } from "./state.ts";
+import type { Calls, Cuda, RegisteredKernel } from "./state.ts";
 import { refreshTextures } from "./texture-calls.ts";
 
 export const dim3 = arrayOf(unsigned, 3) as CType<Dim3>;
@@ -33,14 +33,14 @@ const GENEROUS_MULTIPROCESSORS = 148;
 const volume = ([x, y, z]: Dim3): number => x * y * z;
 const fits = (sizes: Dim3, limits: Dim3): boolean => sizes.every((size, axis) => size >= 1 && size <= limits[axis]);
 
-function residentBlocks(kernel: CudaKernel, threads: number, shared: number): number {
+function residentBlocks(kernel: RegisteredKernel, threads: number, shared: number): number {
   if (threads > kernel.maxBlockThreads || shared > kernel.maxDynamicSharedBytes) return 0;
   const byShared = residency.sharedBytes / (kernel.staticSharedBytes + shared);
   return Math.floor(Math.min(residency.blocks, residency.threads / alignUp(threads, 32), byShared));
 }
 
 /** Replaces the host's addresses of pinned memory, registered memory and managed variables with the device's. */
-function* translatePointers(cuda: Cuda, { parameters }: CudaKernel, packed: Uint8Array): Blocking {
+function* translatePointers(cuda: Cuda, { parameters }: RegisteredKernel, packed: Uint8Array): Blocking {
   const view = new DataView(packed.buffer);
   let start = 0;
   for (const { size, isStruct, isNumber } of parameters) {

@@ -24,7 +24,7 @@ interface Registered {
   readonly name: string;
 }
 
-export interface CudaKernel extends KernelFacts {
+export interface RegisteredKernel extends KernelFacts {
   /** As `cudaFuncSetAttribute` left it. */
   maxDynamicSharedBytes: number;
 }
@@ -35,7 +35,7 @@ class DeviceState {
   readonly allocations = new Map<number, Block>();
   /** By their addresses on the host. */
   readonly variables = new Map<bigint, Block>();
-  readonly kernels = new Map<bigint, CudaKernel>();
+  readonly kernels = new Map<bigint, RegisteredKernel>();
   readonly streams = new Streams();
   readonly arrays = new Handles<CudaArray>();
   /** The handles of texture and surface objects, each with how many objects have it. */
@@ -106,7 +106,7 @@ export class Cuda implements FarMemory {
     return yield* this.shared.locate(address, size, isStore);
   }
 
-  *kernel(address: bigint): Blocking<CudaKernel> {
+  *kernel(address: bigint): Blocking<RegisteredKernel> {
     const known = this.state.kernels.get(address);
     if (known) return known;
     const { file, name } = this.registeredKernels.get(address) ?? fail("InvalidDeviceFunction");

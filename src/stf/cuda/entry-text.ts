@@ -4,7 +4,7 @@ import type { FunctionBody, PtxFunction, PtxModule, Register, Statement } from "
 import { registersLiveAt } from "../../ptx/liveness.ts";
 import { getOrAdd } from "../get-or-add.ts";
 import type { Reach } from "../mapping.ts";
-import { type Program, Status, Waiting } from "../work.ts";
+import { type KernelSource, Status, Waiting } from "../work.ts";
 import { type Edit, edited, findMarks, type Mark } from "./marks.ts";
 
 /** The header's `STF_CONSTANT`s, each by its operand. */
@@ -13,7 +13,7 @@ export type Constants = Partial<
 >;
 
 export interface Specialised {
-  readonly program: Program;
+  readonly source: KernelSource;
   /** What each thread needs to wait for other devices. */
   readonly frameBytes: number;
 }
@@ -25,7 +25,7 @@ const KERNEL_MARKS = ["storage", "sync", "level", "axes"] as const;
 const FIELD_OFFSETS = { status: 0, frames: 8, round: 16 };
 const SLOT_BYTES = 8;
 
-const oneLine = (ptx: string): string => ptx.replace(/\s*\n\s*/g, " ");
+const oneLine = (ptx: string): string => ptx.replaceAll("\n", " ");
 
 /** The first thread of each block adds to a counter so that the last arrival flips its top bit, and polls for that. */
 const deviceBarrier = (site: number): string =>
@@ -89,7 +89,7 @@ export class EntryText {
   constructor(module: PtxModule, entry: PtxFunction) {
     const { text, file } = module;
     // Every compiler writes some comment. A kernel that has lost its marks would run, as if it had one thread.
-    if (!/\/\/[ \t]*\w/.test(text)) {
+    if (!text.includes("// ")) {
       throw new UsageError(`${file} has lost its comments, which stf.cuh needs; load the PTX as the compiler wrote it`);
     }
     this.#module = module;
@@ -149,6 +149,6 @@ export class EntryText {
       ...syncs.map(({ statement, site, parks }) => replacing(statement, (parks ? systemBarrier : deviceBarrier)(site))),
       inserting(span.end - 1, spansDevices ? parkAndWake(sites, registers) : ""),
     ]);
-    return { program: { language: "ptx", text, entry: this.#entry.name, file: this.#module.file }, frameBytes };
+    return { source: { language: "ptx", text, entry: this.#entry.name, file: this.#module.file }, frameBytes };
   }
 }

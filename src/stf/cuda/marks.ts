@@ -1,5 +1,6 @@
 /** The comments `// stf::NAME OPERAND` that `stf.cuh` leaves in PTX. */
 import type { PtxFunction, PtxModule, Statement } from "../../ptx/ast.ts";
+import { commentsIn } from "../../ptx/comments.ts";
 
 export interface Mark {
   readonly name: string;
@@ -16,21 +17,19 @@ export interface Edit {
   readonly text: string;
 }
 
-const MARK = /(?:;[ \t]*)?\/\/ stf::(\w+) (\d+)/g;
+const PREFIX = "stf::";
 
 export function findMarks({ functions, text }: PtxModule): Mark[] {
   // An alias shares its body with another function.
   const owners = new Map([...functions.values()].map((owner) => [owner.body?.span.start, owner]));
   return [...owners.values()].flatMap((owner) => {
     if (!owner.body) return [];
-    const { span, statements } = owner.body;
-    const bySemicolon = new Map(statements.map((statement) => [statement.span.end - 1, statement]));
-    return [...text.slice(span.start, span.end).matchAll(MARK)].map(({ 1: name, 2: operand, index }) => ({
-      name,
-      operand: Number(operand),
-      owner,
-      statement: bySemicolon.get(span.start + index),
-    }));
+    return commentsIn(text, owner.body)
+      .filter((comment) => comment.text.startsWith(PREFIX))
+      .map(({ text, follows }) => {
+        const [name, operand] = text.slice(PREFIX.length).split(" ");
+        return { name, operand: Number(operand), owner, statement: follows };
+      });
   });
 }
 

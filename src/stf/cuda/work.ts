@@ -90,8 +90,8 @@ export function cudaLoop(kernel: CudaKernel, signature: Signature, loop: Loop): 
     scratch[partialsOf(parameter.name)] = { bytes, sharing: "gathered" };
   }
   return {
-    program: kernel.text.specialise({ devices: [loop.devices], unrolls: [Number(reductions.length > 0 && !onGrid)] })
-      .program,
+    source: kernel.text.specialise({ devices: [loop.devices], unrolls: [Number(reductions.length > 0 && !onGrid)] })
+      .source,
     scratch,
     shape: (member) => ({
       grid: reductions.length > 0 ? workgroups : Math.max(1, Math.ceil(loop.fieldsFor(member).count / block)),
@@ -134,7 +134,7 @@ export function cudaLaunch(kernel: CudaKernel, signature: Signature, mapping: Ma
   }
   const cooperative = synced.includes("device");
   const sharedStorage = reaches.map((reach) => reach === "workgroup" && !isSplit);
-  const { program, frameBytes } = kernel.text.specialise(
+  const { source, frameBytes } = kernel.text.specialise(
     {
       devices: [devices],
       device_tile: [tileOf(mapping.partition)],
@@ -161,7 +161,7 @@ export function cudaLaunch(kernel: CudaKernel, signature: Signature, mapping: Ma
     return step;
   });
   return {
-    program,
+    source,
     scratch,
     shape: () => ({ grid: workgroups, block: invocations, shared, cooperative }),
     values(pass) {

@@ -96,7 +96,7 @@ export function wgslLaunch(label: string, body: string, signature: Signature, ma
     generate(body, signature, mapping),
   );
   return {
-    program: { language: "wgsl", text: shader.text, entry: "stf_main", file: label },
+    source: { language: "wgsl", text: shader.text, entry: "stf_main", file: label },
     scratch,
     dispatches,
     shape: () => ({ grid: foldedGrid(mapping.workgroups), block: mapping.invocations }),

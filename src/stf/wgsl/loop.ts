@@ -162,7 +162,7 @@ export function wgslLoop(label: string, body: string, signature: Signature, loop
   if (words > 0) scratch.partials = { bytes: 4 * words * workgroups * loop.devices, sharing: "gathered" };
   if (loop.devices > 1) scratch.status = { bytes: Status.bytes };
   return {
-    program: { language: "wgsl", text: shader.text, entry: "stf_main", file: label },
+    source: { language: "wgsl", text: shader.text, entry: "stf_main", file: label },
     scratch,
     shape: (member) => ({
       grid: words > 0 ? workgroups : foldedGrid(Math.ceil(loop.fieldsFor(member).count / INVOCATIONS)),
