@@ -9,6 +9,8 @@ export interface Dispatch {
   readonly isFolded: boolean;
 }
 
+export const ORIGIN: Dim3 = [0, 0, 0];
+
 export const volumeOf = ([x, y, z]: Dim3): number => x * y * z;
 
 /** The most of a row's `length` blocks that one dispatch covers exactly: all, where the length factors. */

@@ -6,6 +6,7 @@ import type { PointerArgument, Variant } from "../compiler/plan.ts";
 import type { Launch, PtxCode } from "../runtime/backend.ts";
 import { LaunchError } from "../runtime/errors.ts";
 import type { BackingStore, GpuAllocation } from "./allocation.ts";
+import { BufferBinder } from "./buffer-binder.ts";
 import { CompiledShader } from "./compiled-shader.ts";
 import { Usage } from "./flags.ts";
 import { PlanCache } from "./plan-cache.ts";
@@ -96,13 +97,9 @@ export class PtxPlanner implements LaunchPlanner {
     });
     for (const allocation of allocations) if (!allocation.isListed) this.services.memory.list(allocation);
     const { block, dynamicSharedBytes, cooperative } = launch;
-    return new PtxPlan(
-      this,
-      { block, dynamicSharedBytes, cooperative, pointers, untraced },
-      allocations,
-      stores,
-      launch,
-    );
+    const pattern = { block, dynamicSharedBytes, cooperative, pointers, untraced };
+    const binder = new BufferBinder(this, pattern, allocations, stores, launch.parameters.length);
+    return new PtxPlan(this.services, this.code, binder, launch);
   }
 
   #compile(variant: Variant, parameterWords: number): CompiledShader {

@@ -1,0 +1,83 @@
+/** Encodes a grid whose blocks each run to their end in one dispatch. */
+import type { Job, Launch, PtxCode } from "../runtime/backend.ts";
+import type { BufferBinder } from "./buffer-binder.ts";
+import { blockRange, type Dispatch, ORIGIN, volumeOf, wholeGrid } from "./dispatches.ts";
+import { MAX_WORKGROUPS } from "./flags.ts";
+import type { Services } from "./services.ts";
+import { SlicePacer } from "./slice-pacer.ts";
+import { afterStep, scratchBytes } from "./steps.ts";
+import type { Submission } from "./submission.ts";
+import { blocksInSlice } from "./watchdog-guard.ts";
+
+/** A grid whose blocks need more scratch than this for each compute unit runs in several dispatches. */
+const SCRATCH_BYTES_PER_UNIT = 2 ** 21;
+
+export class BlockEncoder {
+  /** Where each sliced launch goes on. */
+  #nextBlocks: WeakMap<Job, number> | undefined;
+  #pacer: SlicePacer | undefined;
+
+  constructor(
+    private readonly services: Services,
+    private readonly code: PtxCode,
+    private readonly binder: BufferBinder,
+  ) {}
+
+  encode(submission: Submission, launch: Launch, job: Job): void {
+    if (launch.control) this.#encodeSlice(submission, launch, job);
+    else this.#encodeBlocks(submission, launch, job, 0, volumeOf(launch.grid));
+  }
+
+  #encodeBlocks(submission: Submission, launch: Launch, job: Job, first: number, end: number): void {
+    this.services.watchdog.pace(submission, launch, job, end - first, (ms) =>
+      this.#encodePaced(submission, launch, job, first, end, ms / (end - first)),
+    );
+  }
+
+  #encodePaced(submission: Submission, launch: Launch, job: Job, first: number, end: number, blockMs: number): void {
+    const bound = this.binder.bound;
+    const { grid, parameters } = launch;
+    const compiled = bound.variant.choose(parameters, grid);
+    const perBlock = compiled.shader.scratchBytesPerBlock;
+    const limit = Math.min(perBlock === 0 ? Infinity : this.#blocksAtOnce(perBlock), blocksInSlice(compiled, blockMs));
+    const scratch =
+      perBlock === 0
+        ? undefined
+        : submission.scratch(scratchBytes(this.code, this.services.limits, perBlock, Math.min(limit, end - first)));
+    let dispatches: readonly Dispatch[];
+    if (end - first < volumeOf(grid) || end > limit) dispatches = blockRange(grid, first, end, limit);
+    else
+      dispatches = grid[0] > MAX_WORKGROUPS ? wholeGrid(grid) : [{ firstBlock: ORIGIN, size: grid, isFolded: false }];
+    if (!compiled.hasStatus) {
+      this.binder.dispatch(submission, launch, compiled, bound, dispatches, blockMs, scratch, undefined);
+      return;
+    }
+    this.services.status.watch(submission, compiled, this.code, job, (status) =>
+      this.binder.dispatch(submission, launch, compiled, bound, dispatches, blockMs, scratch, status),
+    );
+  }
+
+  /** Runs as many blocks as fit the launch's time slice. */
+  #encodeSlice(submission: Submission, launch: Launch, job: Job): void {
+    const total = volumeOf(launch.grid);
+    this.#nextBlocks ??= new WeakMap();
+    this.#pacer ??= new SlicePacer(this.services.limits.computeUnits);
+    const pacer = this.#pacer;
+    const first = this.#nextBlocks.get(job) ?? 0;
+    const end = Math.min(total, first + pacer.blocksFor(launch.control?.sliceMs));
+    this.#nextBlocks.set(job, end);
+    const interval = submission.time(() => this.#encodeBlocks(submission, launch, job, first, end));
+    afterStep(submission, job, () => {
+      const deviceMs = interval.ended > 0 ? interval.ended - interval.started : undefined;
+      pacer.record(end - first, performance.now() - submission.openedAt, deviceMs);
+      job.unfinished = end < total;
+      launch.control?.onProgress?.(end, total);
+    });
+  }
+
+  #blocksAtOnce(perBlock: number): number {
+    const { computeUnits, maxAllocationBytes } = this.services.limits;
+    const budget = Math.min(Math.max(32, computeUnits) * SCRATCH_BYTES_PER_UNIT, maxAllocationBytes / 2);
+    return Math.max(1, Math.floor(budget / perBlock));
+  }
+}
