@@ -18,6 +18,31 @@ test("a policy is drawn as devices, workgroups and threads", async ({ page, site
   await expect(page.getByRole("alert")).toContainText("256");
 });
 
+test("on a phone a policy's refusal is in sight, and the page can do what it advises", async ({ page, siteUrl }) => {
+  await page.setViewportSize({ width: 360, height: 640 });
+  await page.goto(`${siteUrl}#/policies`);
+  await field(field(page, "Level 1"), "Width").selectOption("1000 wide");
+  await expect(page.getByRole("alert")).toContainText('give it the scopes "workgroup" and "invocation"');
+  await expect(page.getByRole("alert")).toBeInViewport({ ratio: 1 });
+  await field(field(page, "Level 1"), "Scopes").selectOption("Scopes: workgroup, invocation");
+  await field(page, "Compute units").fill("16");
+  await expect(page.getByRole("heading", { level: 2 })).toContainText("2 devices × 20 workgroups × 50 invocations");
+});
+
+test("a policy is kept, and adding or removing a level keeps the focus in the form", async ({ page, siteUrl }) => {
+  await page.goto(`${siteUrl}#/policies`);
+  await button(page, "Add a level").press("Enter");
+  await expect(button(field(page, "Level 2"), "con")).toBeFocused();
+  await field(page, "Devices").fill("3");
+  await page.reload();
+  await expect(page.locator("output")).toHaveText("par(con(32, con(32)))");
+  await expect(field(page, "Devices")).toHaveValue("3");
+  await button(field(page, "Level 2"), "Remove").press("Enter");
+  await expect(button(field(page, "Level 1"), "con")).toBeFocused();
+  await button(field(page, "Level 0"), "Remove").press("Enter");
+  await expect(button(field(page, "Level 0"), "con")).toBeFocused();
+});
+
 test("the theme follows the system, and a choice is kept", async ({ page, siteUrl }) => {
   await page.emulateMedia({ colorScheme: "dark" });
   await page.goto(`${siteUrl}#/policies`);
