@@ -2,7 +2,7 @@ import { useSignal, useSignalEffect } from "@preact/signals";
 import type { FunctionComponent, VNode } from "preact";
 import { Select } from "../ui/controls.tsx";
 import { Notice } from "../ui/feedback.tsx";
-import { chosenDevice, devices } from "./device.ts";
+import { chooseDevice, chosenDevice, devices } from "./device.ts";
 import { route } from "./route.ts";
 import { ThemeSwitch } from "./theme.tsx";
 
@@ -52,9 +52,7 @@ export function App(): VNode {
           label="Device"
           options={deviceNames}
           value={deviceNames[chosenDevice.value]}
-          onChange={(_, index) => {
-            chosenDevice.value = index;
-          }}
+          onChange={(_, index) => chooseDevice(index)}
         />
         <ThemeSwitch />
       </header>

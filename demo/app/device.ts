@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { type Context, type ContextOptions, createContext, type Device, platform } from "warploom";
+import { recall, remember } from "./storage.ts";
 
 /** Stops a runaway kernel before the browser takes the device away. */
 const LOOP_BUDGET = 1 << 20;
@@ -9,6 +10,16 @@ export const chosenDevice = signal(0);
 
 export async function findDevices(): Promise<void> {
   devices.value = await platform.devices();
+  const wanted = recall("localStorage", "device");
+  chosenDevice.value = Math.max(
+    0,
+    devices.value.findIndex(({ name }) => name === wanted),
+  );
+}
+
+export function chooseDevice(index: number): void {
+  chosenDevice.value = index;
+  remember("localStorage", "device", currentDevice().name);
 }
 
 export const currentDevice = (): Device => devices.value[chosenDevice.value];

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cudaLinesOf, linkedLines } from "./line-links.ts";
+import { cudaLinesOf, linkedLines, readersOf } from "./line-links.ts";
 
 const ptx = `.entry k() {
   .loc 2 5 3
@@ -22,4 +22,14 @@ test("a line of any pane leads to its lines in the others", () => {
   expect(linkedLines(maps, { pane: "CUDA", line: 7 })).toEqual({ CUDA: [7], PTX: [6, 8], WGSL: [3, 4, 5] });
   expect(linkedLines(maps, { pane: "WGSL", line: 4 })).toEqual({ CUDA: [7], PTX: [6], WGSL: [3, 4] });
   expect(linkedLines(maps, { pane: "WGSL", line: 1 })).toEqual({ CUDA: [], PTX: [], WGSL: [] });
+});
+
+test("a line that was folded into a later expression marks that expression", () => {
+  const folded = `  sqrt.rn.f32 %f2, %f1;
+  mul.f32 %f3, %f2, %f2;
+  setp.gt.f32 %p1, %f1, %f0;
+  st.global.v2.f32 [%rd1], {%f3, %f1};
+  @%p1 bra DONE;`;
+  const maps = { cudaLines: [1, 2, 3, 4, 5], ptxLines: [0, 4, 5], readers: readersOf(folded) };
+  expect([1, 2, 3, 4].map((line) => linkedLines(maps, { pane: "CUDA", line }).WGSL)).toEqual([[2], [2], [3], [2]]);
 });

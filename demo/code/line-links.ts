@@ -12,6 +12,8 @@ export interface LineMaps {
   readonly cudaLines: readonly number[];
   /** For each line of WGSL, its line of PTX. */
   readonly ptxLines: readonly number[];
+  /** For each line of PTX, the lines that read its result. With it, a line that was folded into another finds its WGSL. */
+  readonly readers?: readonly (readonly number[])[];
 }
 
 /** Reads `.loc` directives. Code that was inlined from a header belongs to the line of the `.cu` file that called it. */
@@ -31,16 +33,39 @@ export function cudaLinesOf(ptx: string): number[] {
   });
 }
 
+export function readersOf(ptx: string): number[][] {
+  const lines = ptx.split("\n");
+  const readers = lines.map((): number[] => []);
+  const writers = new Map<string, number>();
+  const registersIn = (text: string): string[] => text.match(/%\w+/g) ?? [];
+  lines.forEach((text, index) => {
+    if (text.startsWith("}")) writers.clear();
+    const [, guard = "", results = "", sources = ""] =
+      /^\s*(@\S+\s+)?[a-z]\S*\s+(?:(\{[^}]*\}|%[\w|%]+)\s*,)?([^;]*)/.exec(text) ?? [];
+    for (const register of registersIn(guard + sources)) readers[writers.get(register) ?? -1]?.push(index + 1);
+    for (const register of registersIn(results)) writers.set(register, index);
+  });
+  return readers;
+}
+
+/** The lines, and for each that has no WGSL of its own, those whose expressions it became part of. */
+function withHosts(lines: readonly number[], { ptxLines, readers = [] }: LineMaps): Set<number> {
+  const [found, written] = [new Set(lines), new Set(ptxLines)];
+  for (const line of found) if (!written.has(line)) for (const reader of readers[line - 1] ?? []) found.add(reader);
+  return found;
+}
+
 const linesWhere = (map: readonly number[], wanted: ReadonlySet<number>): number[] =>
   map.flatMap((target, index) => (target > 0 && wanted.has(target) ? [index + 1] : []));
 
-export function linkedLines({ cudaLines, ptxLines }: LineMaps, cursor: Cursor | undefined): Record<Pane, number[]> {
+export function linkedLines(maps: LineMaps, cursor: Cursor | undefined): Record<Pane, number[]> {
+  const { cudaLines, ptxLines } = maps;
   if (!cursor) return { CUDA: [], PTX: [], WGSL: [] };
   const { pane, line } = cursor;
   const ptx = pane === "CUDA" ? linesWhere(cudaLines, new Set([line])) : [pane === "PTX" ? line : ptxLines[line - 1]];
   return {
     CUDA: [...new Set(ptx.map((each) => cudaLines[each - 1]))].filter(Boolean),
     PTX: ptx.filter(Boolean),
-    WGSL: linesWhere(ptxLines, new Set(ptx)),
+    WGSL: linesWhere(ptxLines, withHosts(ptx, maps)),
   };
 }

@@ -22,6 +22,8 @@ export interface Demo {
   readonly widths: ByDetail<number>;
   readonly controls: readonly Control[];
   start(setting: Setting): Scene;
+  /** Puts back what its scenes have changed outside themselves, such as a control that they move. */
+  restart?(): void;
   openImage?(file: File): Promise<void>;
 }
 
@@ -43,6 +45,8 @@ export interface Drag {
   readonly y: number;
   readonly dx: number;
   readonly dy: number;
+  /** An arrow key made it, so there is no pointer at `x` and `y` to jump to. */
+  readonly isByKey?: boolean;
 }
 
 export interface Frame {

@@ -1,11 +1,12 @@
 import { useSignal } from "@preact/signals";
+import { RotateCcw } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import { Editor } from "../code/editor.tsx";
-import { type Cursor, cudaLinesOf, linkedLines, type Pane } from "../code/line-links.ts";
+import { type Cursor, cudaLinesOf, linkedLines, type Pane, readersOf } from "../code/line-links.ts";
 import type { Translated } from "../code/translate.ts";
 import { Translator } from "../code/translator.ts";
-import { Tabs } from "../ui/controls.tsx";
+import { Button, Tabs } from "../ui/controls.tsx";
 import { type Demo, TILE } from "./demo.ts";
 
 const translator = new Translator();
@@ -16,7 +17,7 @@ export function Listing({ demo }: { readonly demo: Demo }): VNode {
   const cursor = useSignal<Cursor>({ pane: "CUDA", line: spotlight });
   const lower = useSignal<"PTX" | "WGSL">("PTX");
   const translated = useSignal<Translated | undefined>(undefined);
-  const cudaLines = useMemo(() => cudaLinesOf(demo.ptx), []);
+  const maps = useMemo(() => ({ cudaLines: cudaLinesOf(demo.ptx), readers: readersOf(demo.ptx) }), []);
   const wantsWgsl = lower.value === "WGSL" && !translated.value;
   useEffect(() => {
     if (!wantsWgsl) return;
@@ -26,7 +27,8 @@ export function Listing({ demo }: { readonly demo: Demo }): VNode {
     });
   }, [wantsWgsl]);
 
-  const linked = linkedLines({ cudaLines, ptxLines: translated.value?.ptxLines ?? [] }, cursor.value);
+  const linked = linkedLines({ ...maps, ptxLines: translated.value?.ptxLines ?? [] }, cursor.value);
+  const failure = translated.value?.failure ?? translated.value?.diagnostics[0]?.message;
   const texts = { CUDA: demo.cuda, PTX: demo.ptx, WGSL: translated.value?.wgsl ?? "// Translating…" };
   const editor = (pane: Pane): VNode => (
     <Editor
@@ -60,7 +62,20 @@ export function Listing({ demo }: { readonly demo: Demo }): VNode {
           />
           <small>{lower.value === "PTX" ? "As nvcc wrote it" : "As Warploom translates it"}</small>
         </header>
-        {editor(lower.value)}
+        {lower.value === "WGSL" && failure ? (
+          <div class="empty" role="alert">
+            <p>The WGSL cannot be shown: {failure}.</p>
+            <Button
+              icon={RotateCcw}
+              label="Try again"
+              onClick={() => {
+                translated.value = undefined;
+              }}
+            />
+          </div>
+        ) : (
+          editor(lower.value)
+        )}
       </section>
     </aside>
   );

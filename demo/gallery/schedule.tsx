@@ -6,9 +6,10 @@ import { Timeline } from "../ui/timeline.tsx";
 import type { Player } from "./player.ts";
 
 const BOX = { width: 92, height: 28 };
+const GAP = 44;
 
 function TaskGraph({ tasks }: { readonly tasks: readonly TaskNode[] }): VNode {
-  const graph = new Graph().setGraph({ rankdir: "LR", nodesep: 10, edgesep: 10, ranksep: 70, marginx: 2, marginy: 2 });
+  const graph = new Graph().setGraph({ rankdir: "LR", nodesep: 10, edgesep: 10, ranksep: GAP, marginx: 2, marginy: 2 });
   for (const { id } of tasks) graph.setNode(`${id}`, { ...BOX });
   for (const { id, dependencies } of tasks)
     for (const cause of dependencies) if (graph.hasNode(`${cause}`)) graph.setEdge(`${cause}`, `${id}`, {});
@@ -19,7 +20,7 @@ function TaskGraph({ tasks }: { readonly tasks: readonly TaskNode[] }): VNode {
       {graph.edges().map(({ v, w }) => {
         const [from, to] = [graph.node(v), graph.node(w)];
         const [start, end] = [from.x + BOX.width / 2, to.x - BOX.width / 2];
-        const curve = `M${start} ${from.y}H${end - 70}C${end - 35} ${from.y} ${end - 35} ${to.y} ${end} ${to.y}`;
+        const curve = `M${start} ${from.y}H${end - GAP}C${end - GAP / 2} ${from.y} ${end - GAP / 2} ${to.y} ${end} ${to.y}`;
         return <path key={`${v} ${w}`} d={`${curve}m-6 -4l6 4l-6 4`} />;
       })}
       {tasks.map(({ id, label }) => (

@@ -1,24 +1,19 @@
 import { useSignal } from "@preact/signals";
 import { ImagePlus, Maximize, Pause, Play, RotateCcw } from "lucide-preact";
-import type { TargetedKeyboardEvent, TargetedPointerEvent, VNode } from "preact";
-import { useCallback, useEffect, useMemo, useRef } from "preact/hooks";
+import type { VNode } from "preact";
+import { useCallback, useMemo, useRef } from "preact/hooks";
 import { currentDevice } from "../app/device.ts";
+import { recall, remember } from "../app/storage.ts";
 import { Button, FileButton, Segmented, Select, Slider } from "../ui/controls.tsx";
 import { Notice } from "../ui/feedback.tsx";
 import { useDroppedFiles } from "../ui/files.ts";
-import { formatTime } from "../ui/format.ts";
 import type { Control } from "./controls.ts";
-import { ASPECT, type Demo, details } from "./demo.ts";
+import { type Demo, details } from "./demo.ts";
+import { Picture } from "./picture.tsx";
 import { Player, playing } from "./player.ts";
 import { Schedule } from "./schedule.tsx";
 
 const AUTOMATIC = "Automatic detail";
-const arrows: Record<string, [number, number]> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
 
 function Knob({ control }: { readonly control: Control }): VNode {
   const set = (value: string | number): void => {
@@ -36,80 +31,17 @@ function Knob({ control }: { readonly control: Control }): VNode {
   );
 }
 
-function Screen({ demo, player }: { readonly demo: Demo; readonly player: Player }): VNode {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  /** Where the pointer was last, or where the arrow keys have taken its stand-in. */
-  const point = useRef({ x: ASPECT / 2, y: 0.5 });
-  useEffect(() => {
-    player.run(canvas.current as HTMLCanvasElement);
-    return () => player.stop();
-  }, [player]);
-
-  const moveTo = (x: number, y: number): void => {
-    player.drag({ x, y, dx: x - point.current.x, dy: y - point.current.y });
-    point.current = { x, y };
-  };
-  const onPointer = (event: TargetedPointerEvent<HTMLCanvasElement>): void => {
-    const { currentTarget: target, pointerId } = event;
-    const [x, y] = [(ASPECT * event.offsetX) / target.clientWidth, event.offsetY / target.clientHeight];
-    if (event.type === "pointerdown") {
-      target.setPointerCapture(pointerId);
-      point.current = { x, y };
-    }
-    if (target.hasPointerCapture(pointerId)) moveTo(x, y);
-  };
-  const onKeyDown = (event: TargetedKeyboardEvent<HTMLCanvasElement>): void => {
-    const arrow = arrows[event.key];
-    if (arrow) moveTo(point.current.x + 0.04 * arrow[0], point.current.y + 0.04 * arrow[1]);
-    else if (event.key === " ") playing.value = !playing.value;
-    else return;
-    event.preventDefault();
-  };
-  return (
-    <canvas
-      ref={canvas}
-      tabIndex={0}
-      aria-label={`${demo.title}. ${demo.hint}, or use the arrow keys.`}
-      onPointerDown={onPointer}
-      onPointerMove={onPointer}
-      onKeyDown={onKeyDown}
-    />
-  );
-}
-
-function Readout({ demo, player }: { readonly demo: Demo; readonly player: Player }): VNode {
-  const [report, failure] = [player.report.value, player.failure.value];
-  if (failure) {
-    return (
-      <pre class="curtain" role="alert">
-        {failure}
-      </pre>
-    );
-  }
-  if (!report) {
-    return (
-      <div class="curtain" role="status">
-        Translating {demo.id}.ptx
-        <progress />
-      </div>
-    );
-  }
-  return (
-    <p class="readout" data-frame={report.count} data-still={report.isLast}>
-      <span>
-        <b>{formatTime(report.ms)}</b> {report.count === 1 ? "to the first frame" : "a frame"} · {report.caption}
-      </span>
-      <span>{demo.hint}</span>
-    </p>
-  );
-}
-
 export function Stage({ demo }: { readonly demo: Demo }): VNode {
   const device = currentDevice();
   const fitted = useSignal(device.kind === "emulator" ? 0 : device.isSoftware ? 1 : 3);
   /** The most detail that has not proved too much. */
   const ceiling = useRef(details.length - 1);
-  const chosen = useSignal<(typeof details)[number] | typeof AUTOMATIC>(AUTOMATIC);
+  // What suits a GPU would bring the emulator to a halt, so each kind of device keeps its own.
+  const storageKey = `detail.${device.kind}`;
+  const kept = recall("localStorage", storageKey);
+  const chosen = useSignal<(typeof details)[number] | typeof AUTOMATIC>(
+    details.find((each) => each === kept) ?? AUTOMATIC,
+  );
   const restarts = useSignal(0);
   const imageProblem = useSignal("");
   const picture = useRef<HTMLDivElement>(null);
@@ -138,13 +70,19 @@ export function Stage({ demo }: { readonly demo: Demo }): VNode {
     [player],
   );
   useDroppedFiles(demo.openImage && openImage);
+  const restart = (): void => {
+    player.stop();
+    demo.restart?.();
+    restarts.value++;
+  };
+  const fillScreen = (): void => {
+    picture.current?.focus();
+    picture.current?.requestFullscreen();
+  };
 
   return (
     <section class="stage" aria-label={demo.title}>
-      <div class="picture" ref={picture}>
-        <Screen key={`${detail} ${restarts.value}`} demo={demo} player={player} />
-        <Readout demo={demo} player={player} />
-      </div>
+      <Picture demo={demo} player={player} frame={picture} />
       {imageProblem.value && <Notice>{imageProblem.value}</Notice>}
       <div class="caption">
         <h2>{demo.title}</h2>
@@ -166,12 +104,11 @@ export function Stage({ demo }: { readonly demo: Demo }): VNode {
             value={chosen.value}
             onChange={(value) => {
               chosen.value = value;
+              remember("localStorage", storageKey, value);
             }}
           />
-          <Button icon={RotateCcw} label="Restart" iconOnly onClick={() => restarts.value++} />
-          {document.fullscreenEnabled && (
-            <Button icon={Maximize} label="Full screen" iconOnly onClick={() => picture.current?.requestFullscreen()} />
-          )}
+          <Button icon={RotateCcw} label="Restart" iconOnly onClick={restart} />
+          {document.fullscreenEnabled && <Button icon={Maximize} label="Full screen" iconOnly onClick={fillScreen} />}
         </div>
         <p>{demo.about}</p>
       </div>

@@ -7,12 +7,24 @@ import { download } from "./files.ts";
 import { formatTime, plural } from "./format.ts";
 
 const MOST_SPANS = 600;
+const MOST_NAMES = 12;
 
 interface TimelineProps {
   readonly trace: Trace;
   /** Leaves out what ended before this time, on the clock of `performance.now()`. */
   readonly since?: number;
   readonly nameOf?: (label: string) => string;
+}
+
+/** Each name once, in order of appearance, with its count and its total time. */
+function summarise(spans: readonly { readonly name: string; readonly ms: number }[]): string[] {
+  const names = [...new Set(spans.map(({ name }) => name))];
+  const entries = names.slice(0, MOST_NAMES).map((name) => {
+    const own = spans.filter((span) => span.name === name);
+    const ms = own.reduce((sum, span) => sum + span.ms, 0);
+    return `${name}${own.length > 1 ? ` ×${own.length}` : ""}: ${formatTime(ms)}`;
+  });
+  return names.length > MOST_NAMES ? [...entries, `and ${names.length - MOST_NAMES} more`] : entries;
 }
 
 /** A queue's trace: a row for each stream, and one for the batches that carried their commands. */
@@ -42,10 +54,15 @@ export function Timeline({ trace, since = 0, nameOf = (label) => label }: Timeli
                   title={`${name}: ${formatTime(ms)}`}
                   style={{ left: `${(100 * (from - start)) / total}%`, width: `${(100 * ms) / total}%` }}
                 >
-                  {name}
+                  <span>{name}</span>
                 </li>
               ))}
           </ol>
+          <p class="key">
+            {summarise(shown.filter((span) => span.tid === tid)).map((text) => (
+              <span key={text}>{text}</span>
+            ))}
+          </p>
         </div>
       ))}
       <div class="track axis">

@@ -15,6 +15,12 @@ async function still(page: Page) {
   return Picture.of(page.locator("canvas"));
 }
 
+async function openTiny(page: Page, url: string) {
+  await page.goto(url);
+  await field(page, "Detail").selectOption("Tiny");
+  await still(page);
+}
+
 async function after(page: Page, action: () => Promise<unknown>) {
   const before = await frames(page);
   await action();
@@ -73,7 +79,10 @@ test("ink goes where it is stirred, by pointer or by keys", async ({ page, siteU
   expect(distance(stirred.at(0.7, 0.6), calm.at(0.7, 0.6))).toBeLessThan(12);
   const nudged = await after(page, () => page.keyboard.press("ArrowDown"));
   expect(nudged.at(0.05, 0.16)[1]).toBeGreaterThan(stirred.at(0.05, 0.16)[1] + 20);
-  expect((await play(page, 8)).changeFrom(nudged)).toBeGreaterThan(0.03);
+  const paused = await play(page, 8);
+  expect(paused.changeFrom(nudged)).toBeGreaterThan(0.03);
+  for (const swirl of ["0.5", "0.7"]) await after(page, () => field(page, "Swirl").fill(swirl));
+  expect((await still(page)).changeFrom(paused)).toBe(0);
 });
 
 test("the path tracer shows its spheres, and its noise falls as paths add up", async ({ page, siteUrl }) => {
@@ -102,6 +111,11 @@ test("the zoom dives, and at 10^11 doubles resolve what floats cannot", async ({
   expect(doubles.detail).toBeGreaterThan(0.1);
   const floats = await after(page, () => button(page, "float").click());
   expect(floats.detail).toBeLessThan(0.02);
+
+  await button(page, "double").click();
+  await button(page, "Restart").click();
+  await expect(field(page, "Zoom")).toHaveValue("4");
+  expect((await still(page)).changeFrom(start)).toBe(0);
 });
 
 test("filters apply to a dropped image, and a file that is none is refused", async ({ page, siteUrl }) => {
@@ -137,6 +151,77 @@ test("filters apply to a dropped image, and a file that is none is refused", asy
     .locator("input[type=file]")
     .setInputFiles({ name: "notes.png", mimeType: "image/png", buffer: Buffer.from("text") });
   await expect(page.getByText("cannot read notes.png as an image")).toBeVisible();
+});
+
+test("a portrait keeps its top, and what is transparent shows paper", async ({ page, siteUrl }) => {
+  await openTiny(page, `${siteUrl}#/gallery/filters`);
+  await after(page, () => field(page, "Divide").fill("1"));
+  const dataTransfer = await page.evaluateHandle(async () => {
+    const canvas = new OffscreenCanvas(200, 400);
+    const painter = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
+    painter.fillStyle = "rgb(200 40 20)";
+    painter.fillRect(0, 0, 200, 60);
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([await canvas.convertToBlob()], "hat.png", { type: "image/png" }));
+    return transfer;
+  });
+  const shown = await after(page, () => page.dispatchEvent("canvas", "drop", { dataTransfer }));
+  expect(distance(shown.at(0.5, 0.07), [200, 40, 20])).toBeLessThan(3);
+  expect(brightness(shown.at(0.5, 0.6))).toBeGreaterThan(230);
+});
+
+test("arrow keys move the divide from where it is, in full screen too", async ({ page, siteUrl }) => {
+  await openTiny(page, `${siteUrl}#/gallery/filters`);
+  const divide = () => field(page, "Divide").evaluate((input: HTMLInputElement) => input.valueAsNumber);
+  await button(page, "Full screen").click();
+  await expect(page.locator(".picture:fullscreen")).toBeFocused();
+  await page.keyboard.press("ArrowLeft");
+  await expect.poll(divide).toBeCloseTo(0.355, 3);
+  for (let press = 0; press < 30; press++) await page.keyboard.press("ArrowLeft");
+  await page.keyboard.press("ArrowRight");
+  await expect.poll(divide).toBeCloseTo(0.025, 3);
+  // Automatic detail replaces the canvas in the same way.
+  await button(page, "Restart").dispatchEvent("click");
+  await expect.poll(divide).toBeCloseTo(0.38, 3);
+  await expect(page.locator(".picture")).toBeFocused();
+});
+
+test("a failed translation says why, and a folded line then marks its WGSL", async ({ page, siteUrl }) => {
+  await page.route("**/translate-worker-*.js", (route) => route.abort(), { times: 1 });
+  await openTiny(page, `${siteUrl}#/gallery/filters`);
+  await tab(page, "WGSL").click();
+  await expect(page.getByRole("alert")).toContainText("The WGSL cannot be shown: the compiler's worker failed");
+  await button(page, "Try again").click();
+  await expect(pane(page, "CUDA").locator(".linked")).toContainText("float round =");
+  await expect(pane(page, "WGSL").locator(".linked", { hasText: "sqrt" }).first()).toBeVisible();
+});
+
+test("the device and its detail are kept", async ({ page, siteUrl }) => {
+  await openTiny(page, `${siteUrl}#/gallery/filters`);
+  await page.getByRole("link", { name: "Ink in water" }).click();
+  await expect(page.getByRole("heading", { name: "Ink in water" })).toBeVisible();
+  await expect(field(page, "Detail")).toHaveValue("Tiny");
+  await field(page, "Device").selectOption("Emulator");
+  await page.reload();
+  await expect(field(page, "Device")).toHaveValue("Emulator");
+  await expect(field(page, "Detail")).toHaveValue("Automatic detail");
+});
+
+test("on a phone the code is legible, and no name on the timeline is cut", async ({ page, siteUrl }) => {
+  await hideWebGpu(page);
+  await page.setViewportSize({ width: 360, height: 740 });
+  await page.goto(`${siteUrl}#/gallery/islands`);
+  await expect(pane(page, "CUDA").locator(".cm-scroller")).toHaveCSS("font-size", "12px");
+  for (const name of ["plates", "ridges", "rain", "clouds", "terrain", "light", "ground", "picture"])
+    await expect(page.getByText(new RegExp(`^${name}: [\\d.]+ m?s$`))).toBeVisible();
+  const cut = await page.locator(".timeline li span").evaluateAll((labels) =>
+    labels.filter((label) => {
+      const [own, bar] = [label, label.parentElement as Element].map((each) => each.getBoundingClientRect());
+      return own.top < bar.bottom && own.right > bar.right + 0.5;
+    }),
+  );
+  expect(cut).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });
 
 test("tasks build islands, with their graph and their streams drawn", async ({ page, siteUrl }) => {

@@ -47,7 +47,7 @@ function start({ context, module, detail, pixels, width, height }: Setting): Sce
   const sweeps = [3, 6, 10, 14, 20][detail];
   const step = detail < 2 ? 0.03 : 0.012;
   const eachCell = cover(columns, rows);
-  const [flow, pushed] = [0, 1].map(() => context.allocate(Float32Array, 2 * columns * rows));
+  const [flow, pushed, calm] = [0, 1, 2].map(() => context.allocate(Float32Array, 2 * columns * rows));
   const [pressure, relaxed] = [0, 1].map(() => context.allocate(Float32Array, columns * rows));
   const ink = [context.upload(ribbons(width, height)), context.allocate(Float32Array, 4 * width * height)];
   const paddles = context.allocate(Float32Array, PADDLE_FLOATS * MOST_PADDLES);
@@ -70,20 +70,26 @@ function start({ context, module, detail, pixels, width, height }: Setting): Sce
         moving.push([hand.x, hand.y, ...push, ...inks[Math.floor(time + 3) % inks.length], 0]);
       }
       hand = undefined;
-      time += step;
       queue.write(
         paddles,
         Float32Array.from({ length: paddles.length }, (_, i) => moving[i >> 3]?.[i & 7] ?? 0),
       );
       const stirrers = [paddles, moving.length];
-      const eddies = 0.25 * swirl.state.value;
-      queue.launch(module.kernel("advect"), eachCell, [pushed, flow, columns, rows, ...stirrers, eddies]);
-      queue.replay(solve);
+      if (playing) {
+        time += step;
+        const eddies = 0.25 * swirl.state.value;
+        queue.launch(module.kernel("advect"), eachCell, [pushed, flow, columns, rows, ...stirrers, eddies]);
+        queue.replay(solve);
+      }
       ink.reverse();
-      const keep = 1 - 0.6 * step * fade.state.value;
-      const dyeing = [pixels, ...ink, width, height, flow, fine, ...stirrers, keep];
+      // Paused water carries nothing and fades nothing, but a hand still leaves ink in it.
+      const [current, keep] = playing ? [flow, 1 - 0.6 * step * fade.state.value] : [calm, 1];
+      const dyeing = [pixels, ...ink, width, height, current, fine, ...stirrers, keep];
       queue.launch(module.kernel("dye"), cover(width, height), dyeing);
-      return { more: playing, caption: `${columns} × ${rows} cells, ${2 * sweeps + 3} launches` };
+      return {
+        more: playing,
+        caption: `${columns} × ${rows} cells, ${playing ? `${2 * sweeps + 3} launches` : "paused"}`,
+      };
     },
     drag({ x, y, dx, dy }) {
       hand = { x, y, dx: dx + (hand?.dx ?? 0), dy: dy + (hand?.dy ?? 0) };

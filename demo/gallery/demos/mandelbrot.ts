@@ -4,14 +4,14 @@ import { cover, type Demo, type Scene, type Setting, TILE } from "../demo.ts";
 import cuda from "./mandelbrot.cu?raw";
 import ptx from "./mandelbrot.ptx?raw";
 
-const DEEPEST = 12.5;
+const [FIRST_DEPTH, DEEPEST] = [4, 12.5];
 /** Each picture of the dive is twice as close as the last. */
 const OCTAVE = Math.log10(2);
 const FRAMES_AN_OCTAVE = 50;
 
 const place = choice("Place", ["Seahorse", "Wheel", "Star"]);
 const precision = choice("Numbers", ["double", "float"]);
-const depth = slider("Zoom", 4, { min: 0, max: DEEPEST, format: (power) => `10^${power.toFixed(1)}` });
+const depth = slider("Zoom", FIRST_DEPTH, { min: 0, max: DEEPEST, format: (power) => `10^${power.toFixed(1)}` });
 
 /** Misiurewicz points: the set has detail there at every scale. `growth` is the iterations that a tenfold zoom adds. */
 const places = {
@@ -122,4 +122,7 @@ export const mandelbrot: Demo = {
   widths: [128, 384, 768, 1152, 1600],
   controls: [place, precision, depth],
   start,
+  restart() {
+    depth.state.value = FIRST_DEPTH;
+  },
 };
