@@ -124,13 +124,14 @@ it("debugs a whole program's kernels, with its input and arguments", { timeout: 
   const input = `${program}.txt`;
   writeFileSync(input, "5");
   onTestFinished(() => rmSync(input));
-  const commands = ["break 12 if blockIdx.y == 1 && threadIdx.x == 35", "break add", "continue", "goto block 0,0"];
-  commands.push("delete 1", "continue");
+  const commands = ["break 12 if blockIdx.y == 1 && threadIdx.x == 35", "break add", "continue", "locals"];
+  commands.push("goto block 0,0", "delete 1", "continue");
   const args = [program, "debug", "e2e/emulator/debugged.cu", "--input", input, "--", "total"];
   const { stdout, status } = spawnSync(process.execPath, args, { input: commands.join("\n"), encoding: "utf8" });
   for (const expected of [
     "(line 12 has no code)",
     "breakpoint 1: fill, block (0, 1, 0), thread (35, 0, 0)",
+    /^Cell +cell += \{row = 1, col = 35\}$/m,
     /starts again\nstep: fill, block \(0, 0, 0\), thread \(35, 0, 0\)\n.*\n +13\tgrid/,
     "breakpoint 2: add, block (0, 0, 0)",
     "total 501\nthe program has exited with status 0",

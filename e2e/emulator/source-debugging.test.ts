@@ -3,6 +3,7 @@ import { afterAll, describe, expect, it } from "vitest";
 import { createContext, UsageError } from "warploom";
 import { Debugger } from "warploom/emulator";
 import { parseLaunchFile, prepareLaunchFile } from "warploom/launch";
+import { compileCase } from "../support/builtin.ts";
 
 /** Enqueues a corpus case, and stops before its first instruction. */
 async function enter(name, edit = (ptx) => ptx) {
@@ -10,7 +11,7 @@ async function enter(name, edit = (ptx) => ptx) {
   const session = new Debugger({ stopOnEntry: true });
   const emulator = { debugger: session };
   const context = await createContext({ device: "emulator", emulator, onUnhandledError: () => {} });
-  const module = await context.loadModule(edit(read("nvcc-debug.ptx")));
+  const module = await context.loadModule(await edit(read("nvcc-debug.ptx")));
   (await prepareLaunchFile(context, parseLaunchFile(read("case.json"), "case.json"), { module })).enqueue();
   await session.stopped();
   session.stopOnEntry = false;
@@ -150,3 +151,22 @@ it("loses only the names when the debug information is damaged", async () => {
   await run.session.continue();
   await run.context.queue.finish();
 });
+
+it.each([
+  ["nvcc -G", (ptx) => ptx],
+  ["the built-in compiler", () => compileCase({ folder: "e2e/corpus/programs/memory-generic-pointer" }, ["-G"])],
+])(
+  "with %s, shows what is not set yet, and names what a pointer points into",
+  { timeout: 600_000 },
+  async (_, edit) => {
+    using run = await enter("memory-generic-pointer", edit);
+    const target = { block: [2], thread: [3] };
+    const { thread } = await run.session.runTo(target, { line: 10 });
+    expect(thread.evaluate("tid")).toMatchObject({ value: undefined, unavailable: "not set yet" });
+    const before = await run.session.runTo(target, { line: 15 });
+    expect(before.thread.evaluate("own[5]").text).toBe("<not set yet>");
+    const inside = await run.session.runTo(target, { line: 5 });
+    expect(inside.thread.evaluate("p + 2").text).toMatch(/<own\+8>$/);
+    expect(inside.thread.sourceFrames()[1].evaluate("work").text).toMatch(/<cache>$/);
+  },
+);

@@ -4,10 +4,12 @@ import { createContext } from "warploom";
 import { Debugger } from "warploom/emulator";
 import { parseLaunchFile, prepareLaunchFile } from "warploom/launch";
 import { decodeElements } from "../../src/launch/elements.ts";
+import { compileCase } from "../support/builtin.ts";
 import { models } from "./variable-models.ts";
 
 const compilers = {
   "nvcc -G": (folder) => readFile(`${folder}/nvcc-debug.ptx`),
+  "the built-in compiler": (folder) => compileCase({ folder }, ["-G"]),
 };
 
 function shown(thread, expression) {
@@ -16,7 +18,7 @@ function shown(thread, expression) {
   return value ?? text;
 }
 
-describe.each(Object.keys(compilers))("with the debug information of %s", (compiler) => {
+describe.each(Object.keys(compilers))("with the debug information of %s", { timeout: 600_000 }, (compiler) => {
   it.each(Object.keys(models))("the variables of %s equal its model's", async (name) => {
     const folder = `e2e/corpus/programs/${name}`;
     const file = parseLaunchFile(await readFile(`${folder}/case.json`), "case.json");

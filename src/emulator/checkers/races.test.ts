@@ -1,9 +1,10 @@
 import { describe, expect, it } from "vitest";
+import { Debugger } from "../index.ts";
 import { kernelOf, runKernel } from "../test-kernels.ts";
 
-async function messagesOf(body, block) {
+async function messagesOf(body, block, tool) {
   const messages = [];
-  const emulator = { checkers: ["races"], onReport: ({ message }) => messages.push(message) };
+  const emulator = { checkers: ["races"], debugger: tool, onReport: ({ message }) => messages.push(message) };
   const ptx = kernelOf(body, '.file 1 "k.cu"\n.shared .align 4 .b8 partial[1024];');
   await runKernel(ptx, { block, words: block }, { emulator }).catch(() => {});
   return messages;
@@ -52,6 +53,12 @@ const rotation = `
 
 it("reports a race across warps ahead of an earlier one within a warp", async () => {
   expect(await messagesOf(rotation + reduction("0", ""), 256)).toEqual([acrossWarps, withinWarp]);
+});
+
+it("under a debugger, which stops at once, does not advise __syncwarp() alone to several warps", async () => {
+  const messages = await messagesOf(reduction("0", ""), 256, new Debugger({ stopOnFault: false }));
+  expect(messages).toContainEqual(acrossWarps);
+  expect(messages).not.toContainEqual(withinWarp);
 });
 
 it("reports a race within a warp ahead of the fault that follows it", async () => {

@@ -219,7 +219,10 @@ export class RaceChecker implements Observer {
     };
     const [party, missing] = parties[distanceOf(warp, past)];
     const accesses = `this ${accessName(flags)} and another ${party}'s ${accessName(past.flags)}`;
-    const message = `race in ${region.space} memory ${where}: no ${missing} between ${accesses}`;
+    // A race that is reported as it happens may yet turn out to cross warps.
+    const mayBeWider = this.#isUrgent && party === "lane" && warp.block.warps.length > 1;
+    const barrier = mayBeWider ? `__syncthreads() or ${missing}` : missing;
+    const message = `race in ${region.space} memory ${where}: no ${barrier} between ${accesses}`;
     return faultAt(warp, lane, warp.op, "race", message, { memory, other });
   }
 }

@@ -14,6 +14,7 @@ import { HIGH, wordsOf } from "../instructions/layout.ts";
 import { WARP_SIZE } from "../machine/lanes.ts";
 import { resultsOf } from "../machine/register-use.ts";
 import type { Block, Frame, Routine, Warp } from "../machine/state.ts";
+import { StackVariables } from "./stack-variables.ts";
 import { type FunctionSymbols, symbolsOf } from "./symbols.ts";
 
 /** Bits come with the register that they were in, if any. */
@@ -89,6 +90,7 @@ const MOST_WORDS = 4;
 
 /** The values of one launch's variables. */
 export class AssignmentLog {
+  readonly onStack = new StackVariables();
   readonly #tables = new Map<Routine, readonly Assignment[][]>();
   readonly #warps = new Map<Warp, WeakMap<Frame, Map<SourceVariable, Recorded>>>();
 
@@ -99,6 +101,7 @@ export class AssignmentLog {
   /** `lanes` are about to execute the instruction at `pc`. Saying so twice does no harm. */
   reached(warp: Warp, frame: Frame, pc: number, lanes: number): void {
     const { routine } = frame;
+    if (pc === 0 && routine.ops[0].basicBlock.predecessors.length === 0) this.onStack.entered(warp, routine, lanes);
     if (!this.#tables.has(routine))
       this.#tables.set(routine, findAssignments(symbolsOf(warp.grid.executable.linked.module, routine.definition)));
     const assignments = this.#tables.get(routine)?.[pc];

@@ -1,5 +1,6 @@
 import type { PtxFunction } from "../../ptx/ast.ts";
 import { demangle } from "../../ptx/demangle.ts";
+import type { SourceLocation } from "../../ptx/diagnostics.ts";
 import type { StateSpace } from "../../ptx/types.ts";
 import { checkChoice, checkInteger } from "../../runtime/checks.ts";
 import { UsageError } from "../../runtime/errors.ts";
@@ -82,11 +83,18 @@ export const isInFile = (path: string, end: string | undefined): boolean =>
 export const isCalled = ({ name }: PtxFunction, wanted: string): boolean =>
   name === wanted || `::${demangle(name)?.name ?? ""}`.endsWith(`::${wanted}`);
 
+/** Each inlined copy of a line is a place of its own. */
+function isSameCall(a: SourceLocation | undefined, b: SourceLocation | undefined): boolean {
+  if (!a || !b) return a === b;
+  return a.line === b.line && a.column === b.column && isSameCall(a.inlinedAt, b.inlinedAt);
+}
+
 function entersLine({ owner, pc, statement, basicBlock }: Op, { line, file }: SourceLine): boolean {
   const statements = owner.body?.statements ?? [];
+  const call = ownSource(statement.source)?.inlinedAt;
   const isOnLine = ({ source }: Op["statement"]): boolean => {
     const own = ownSource(source);
-    return own?.line === line && isInFile(own.file, file);
+    return own?.line === line && isInFile(own.file, file) && isSameCall(own.inlinedAt, call);
   };
   // Optimised code interleaves lines, so a basic block stops only at its first instruction from the line.
   if (!isOnLine(statement) || statements.slice(basicBlock.first, pc).some(isOnLine)) return false;

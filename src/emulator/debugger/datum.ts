@@ -22,13 +22,14 @@ export interface MemoryPlace {
   readonly label: string;
 }
 
-/** Memory as one thread sees it, by generic address. Both give undefined for an address that leads nowhere. */
+/** Memory as one thread sees it, by generic address. */
 export interface MemoryView {
-  read(address: bigint, size: number): bigint | undefined;
+  read(address: bigint, size: number): bigint | Unavailable;
+  /** Undefined for an address that leads nowhere. */
   locate(address: bigint): MemoryPlace | undefined;
 }
 
-export const NO_MEMORY: MemoryView = { read: () => undefined, locate: () => undefined };
+export const NO_MEMORY: MemoryView = { read: () => "unreadable", locate: () => undefined };
 
 export const isScalar = ({ kind }: SourceType): boolean => kind !== "struct" && kind !== "array" && kind !== "opaque";
 
@@ -39,7 +40,7 @@ export function scalarOf({ type, at, bitField }: Datum, memory: MemoryView): Sca
   if (typeof at === "string") return at;
   const { shift = 0, bits: width = 8 * type.size } = bitField ?? {};
   const stored = "bits" in at ? at.bits : memory.read(at.address, Math.ceil((shift + width) / 8));
-  if (stored === undefined) return "unreadable";
+  if (typeof stored === "string") return stored;
   const bits = BigInt.asUintN(width, stored >> BigInt(shift));
   if (type.kind !== "float") return type.kind === "integer" && type.isSigned ? BigInt.asIntN(width, bits) : bits;
   const [low, high] = [bits, bits >> 32n].map((word) => Number(BigInt.asIntN(32, word)));

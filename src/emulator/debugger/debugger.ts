@@ -1,4 +1,5 @@
 import { DeviceError, UsageError } from "../../runtime/errors.ts";
+import { WRITE } from "../machine/access-flags.ts";
 import type { ThreadFault } from "../machine/faults.ts";
 import { firstLane } from "../machine/lanes.ts";
 import type { Grid, Observer, Op, Warp } from "../machine/state.ts";
@@ -199,6 +200,8 @@ export class Debugger {
         return cause !== undefined;
       },
       accessed: (warp, lane, ...access) => {
+        const [region, offset, size, flags] = access;
+        if (flags & WRITE) this.#log.onStack.written(region, offset, size);
         const hit = this.#goal?.passesBreakpoints ? undefined : this.#table.after(warp, lane, access, this.#log);
         if (hit) stopAfter(warp, lane, { reason: "watchpoint", ...hit });
       },

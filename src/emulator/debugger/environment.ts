@@ -44,7 +44,7 @@ const CONSTANTS = new Map([
   ["NULL", datumOf(pointerTo(VOID), 0n)],
 ]);
 
-function viewOf({ warp, lane }: Activation): MemoryView {
+function viewOf({ warp, lane, log: { onStack } }: Activation): MemoryView {
   const split = (address: bigint) => ({
     region: regionAt(warp, lane, undefined, Number(address >> 32n)),
     offset: Number(BigInt.asUintN(32, address)),
@@ -52,13 +52,14 @@ function viewOf({ warp, lane }: Activation): MemoryView {
   return {
     read(address, size) {
       const { region, offset } = split(address);
-      if (!region || offset + size > region.size) return undefined;
+      if (!region || offset + size > region.size) return "unreadable";
+      if (onStack.isUnset(region, offset, size)) return "not set yet";
       return region.bytes.subarray(offset, offset + size).reduceRight((bits, byte) => (bits << 8n) | BigInt(byte), 0n);
     },
     locate(address) {
       const { region, offset } = split(address);
       if (!region || offset > region.size) return undefined;
-      const { name, start } = extentAt(warp, region, offset);
+      const { name, start } = onStack.variableAt(region, offset) ?? extentAt(warp, region, offset);
       const label = offset === start ? name : `${name}${offset < start ? "" : "+"}${offset - start}`;
       return { space: region.space, address: region.space === "global" ? address : BigInt(offset), label };
     },
