@@ -9,6 +9,11 @@ fn f32_from_bits(bits: u32) -> f32 {
   return bitcast<f32>(bits);
 }
 
+struct EightWords {
+  low: vec4u,
+  high: vec4u,
+}
+
 // The high word of a * b + c. No partial sum of these 16-bit halves can overflow.
 fn mad_high(a: u32, b: u32, c: u32) -> u32 {
   let a_low = a & 0xffffu;
@@ -22,6 +27,13 @@ fn mad_high(a: u32, b: u32, c: u32) -> u32 {
 
 fn mul_high(a: u32, b: u32) -> u32 {
   return mad_high(a, b, 0u);
+}
+
+// The number of an allocation's buffer, its first byte there, and its size, which is zero where the id names none.
+fn table_entry(id: u32) -> vec4u {
+  let row = id - FIRST_ALLOCATION_ID;
+  let entry = allocation_table[row];
+  return vec4u(entry.xy, select(0u, entry.z, row < arrayLength(&allocation_table)), 0u);
 }
 
 // Where an allocation lies in its slab, in words. Its size is rounded up to 16 bytes, as its place is.

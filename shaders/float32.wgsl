@@ -5,10 +5,6 @@ fn f32_hidden(x: f32) -> f32 {
   return bitcast<f32>(bitcast<u32>(x) ^ run_time_zero());
 }
 
-fn f32_rounded(x: f32) -> f32 {
-  return f32_hidden(x);
-}
-
 // Finite and not zero. Adding anything else to a result would spoil its infinity or the sign of its zero.
 fn f32_is_correction(x: f32) -> bool {
   return (bitcast<u32>(x) << 1u) - 1u < 0xfeffffffu;

@@ -252,10 +252,6 @@ fn f64_to_s64(a: vec2u, mode: u32) -> vec2u {
   return select(wide_signed(size, a.y), limit, size.y >= SIGN_BIT);
 }
 
-fn f64_fma_nearest(a: vec2u, b: vec2u, c: vec2u) -> vec2u {
-  return f64_fma(a, b, c, ROUND_NEAREST);
-}
-
 fn atomic_sum_f64(a: vec2u, b: vec2u) -> vec2u {
   return f64_add(a, b, ROUND_NEAREST);
 }

@@ -1,4 +1,4 @@
-// Arithmetic for src/compiler/lower/features/heap.ts.
+// Arithmetic for src/compiler/lower/heap.ts.
 
 // The granules that a block of `size` bytes takes, with its header. Beyond 4 GiB no heap has that many.
 fn heap_length(size: vec2u) -> u32 {

@@ -1,4 +1,4 @@
-// Tensor-core instructions. src/compiler/lower/features/fragments.ts says which lane holds what.
+// Tensor-core instructions. src/compiler/ir/fragments.ts says which lane holds what.
 
 // The elements of one register.
 fn matrix_f16(word: u32) -> vec2f {
@@ -93,15 +93,15 @@ fn mma_quad_place(lane: u32, index: u32, single: bool) -> vec2u {
 
 fn mma_quads(
   members: u32, lane: u32, a0: u32, a1: u32, b0: u32, b1: u32, a_rows: bool, b_columns: bool, single: bool
-) -> array<u32, 8> {
-  var sums: array<u32, 8>;
+) -> EightWords {
+  var sums = mat2x4f();
   for (var turn = 0u; turn < 32u; turn++) {
     let place = mma_quad_place(lane, turn / 4u, single);
     let x = mma_quad_element(lane, vec2u(a0, a1), 0u, place.x, turn & 3u, a_rows);
     let y = mma_quad_element(lane, vec2u(b0, b1), 2u, place.y, turn & 3u, b_columns);
-    sums[turn / 4u] = bitcast<u32>(bitcast<f32>(sums[turn / 4u]) + x * y);
+    sums[turn / 16u][(turn / 4u) % 4u] += x * y;
   }
-  return sums;
+  return EightWords(bitcast<vec4u>(sums[0]), bitcast<vec4u>(sums[1]));
 }
 
 // Moves an accumulator of halves to where a result of singles has its elements.

@@ -48,5 +48,13 @@ fn phase_ready_warps(wait: u32, mask: u32) -> u32 {
   return members;
 }
 
-// Any thread may store the number of the vote in hand; all store the same.
+// The number of the last vote in which some thread said yes. `workgroupUniformLoad` needs a plain variable, and two
+// stores to that would be a data race, so the thread that claims the vote first stores for all.
 var<workgroup> last_vote_won: u32;
+var<workgroup> last_vote_claimed: atomic<u32>;
+
+fn cast_vote(vote: u32) {
+  if (atomicLoad(&last_vote_claimed) != vote && atomicExchange(&last_vote_claimed, vote) != vote) {
+    last_vote_won = vote;
+  }
+}

@@ -25,17 +25,6 @@ fn warp_match(members: u32, lane: u32, own: u32) -> u32 {
   return equal & members;
 }
 
-fn warp_reduce(members: u32, lane: u32, own: u32) -> u32 {
-  var total = own;
-  for (var other = 0u; other < 32u; other++) {
-    let theirs = peer(own, 0u, other);
-    if ((other != lane) & (((members >> other) & 1u) != 0u)) {
-      total = combine_COMBINE(total, theirs);
-    }
-  }
-  return total;
-}
-
 fn combine_add(a: u32, b: u32) -> u32 { return a + b; }
 fn combine_and(a: u32, b: u32) -> u32 { return a & b; }
 fn combine_or(a: u32, b: u32) -> u32 { return a | b; }
@@ -50,6 +39,13 @@ fn subgroup_members(mask: u32) -> u32 {
 fn subgroup_ballot(members: u32, lane: u32, own: u32) -> u32 {
   return subgroupBallot(own != 0u).x & members;
 }
+
+fn subgroup_add(members: u32, lane: u32, own: u32) -> u32 { return subgroupAdd(own); }
+fn subgroup_and(members: u32, lane: u32, own: u32) -> u32 { return subgroupAnd(own); }
+fn subgroup_or(members: u32, lane: u32, own: u32) -> u32 { return subgroupOr(own); }
+fn subgroup_xor(members: u32, lane: u32, own: u32) -> u32 { return subgroupXor(own); }
+fn subgroup_min(members: u32, lane: u32, own: u32) -> u32 { return subgroupMin(own); }
+fn subgroup_max(members: u32, lane: u32, own: u32) -> u32 { return subgroupMax(own); }
 
 fn subgroup_peer(own: u32, row: u32, lane: u32) -> u32 {
   return subgroupShuffle(own, lane);

@@ -1,9 +1,9 @@
 /** Translates every spelling of every opcode, to learn what the WebGPU compiler makes of it. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { extras } from "../../src/compiler/extras.ts";
-import { Kernel } from "../../src/compiler/kernel.ts";
-import { translate } from "../../src/compiler/lower/translate.ts";
+import { type Compilation, createCompilation } from "../../src/compiler/compilation.ts";
+import { Graph } from "../../src/compiler/ir/graph.ts";
+import { lowerKernel } from "../../src/compiler/lower/lower-kernel.ts";
 import { desktopTarget } from "../../src/compiler/target.ts";
 import type { PtxFunction } from "../../src/ptx/ast.ts";
 import { CompileError } from "../../src/ptx/diagnostics.ts";
@@ -45,7 +45,7 @@ const statementFor = ({ mnemonic, signatures }: Spelling): string =>
     .join(", ")};`;
 
 /** A kernel with one statement of each spelling, ready to translate. */
-export function kernelOf(spellings: readonly Spelling[]): Kernel {
+function compilationOf(spellings: readonly Spelling[]): Compilation {
   const module = parsePtx(`${HEAD}${spellings.map(statementFor).join("\n")}\n}`);
   const variant = {
     block: [32, 1, 1],
@@ -55,7 +55,7 @@ export function kernelOf(spellings: readonly Spelling[]): Kernel {
     reachableBuffers: 1,
   } as const;
   const entry = module.functions.get("survey") as PtxFunction;
-  return new Kernel(module, entry, desktopTarget, variant, { extras }, { bindings: false, workgroupMemory: false });
+  return createCompilation(module, entry, desktopTarget, variant, {});
 }
 
 export function survey(opcode: Opcode): Finding {
@@ -63,14 +63,14 @@ export function survey(opcode: Opcode): Finding {
   const refusals = new Map<string, number>();
   const generalForms = new Set<string>();
   for (let first = 0; first < spellings.length; first += SPELLINGS_A_KERNEL) {
-    const kernel = kernelOf(spellings.slice(first, first + SPELLINGS_A_KERNEL));
+    const compilation = compilationOf(spellings.slice(first, first + SPELLINGS_A_KERNEL));
     try {
-      translate(kernel);
+      lowerKernel(new Graph(), compilation);
     } catch (error) {
       if (!(error instanceof CompileError)) throw error;
       for (const { message } of error.diagnostics) refusals.set(message, (refusals.get(message) ?? 0) + 1);
     }
-    for (const { form } of kernel.generalForms) generalForms.add(form);
+    for (const { form } of compilation.report.generalForms) generalForms.add(form);
   }
   return { spellings: spellings.length, refusals, generalForms: [...generalForms].sort() };
 }

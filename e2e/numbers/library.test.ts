@@ -1,8 +1,6 @@
 /** The WGSL number functions, called directly, against exact arithmetic. `NUMBER_ROWS=1000000` makes it a campaign. */
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { create, globals } from "webgpu";
-import { extras } from "../../src/compiler/extras.ts";
-import { libraryDeclaration } from "../../src/compiler/wgsl/library.ts";
 import { Linker } from "../../src/compiler/wgsl/linker.ts";
 import { BF16, F16, F32, F64, type Format, floatEdges, integerEdges, isNan, Random } from "./formats.ts";
 import * as exact from "./reference.ts";
@@ -29,12 +27,8 @@ async function evaluate(expression: string, rows: bigint[][]): Promise<bigint[]>
       let a = rows[id.x][0]; let b = rows[id.x][1]; let c = rows[id.x][2]; let mode = id.x % 4u;
       rows[id.x][3] = ${expression};
     }`;
-  const linker = new Linker([
-    (name) => (name === "run_time_zero" ? "" : undefined),
-    libraryDeclaration,
-    extras.library,
-  ]);
-  linker.requireMentioned(expression);
+  const linker = new Linker(() => "");
+  linker.linkMentioned(expression);
   const module = device.createShaderModule({ code: [...linker.declarations, main].join("\n") });
   const pipeline = await device.createComputePipelineAsync({ layout: "auto", compute: { module } });
   const words = new BigUint64Array(4 * rows.length);

@@ -3,13 +3,14 @@ import { layOutParameters } from "../ptx/layout.ts";
 import type { Dim3 } from "../ptx/types.ts";
 import { allocationRoot, Provenance } from "./analysis/provenance.ts";
 import { layOutArguments } from "./arguments.ts";
-import { extras } from "./extras.ts";
+import { createCompilation } from "./compilation.ts";
+import { Graph } from "./ir/graph.ts";
+import { isAccess } from "./ir/ir.ts";
 import { valuesWhere } from "./ir/rewrite.ts";
-import { Kernel } from "./kernel.ts";
-import { translate } from "./lower/translate.ts";
+import { lowerKernel } from "./lower/lower-kernel.ts";
+import { expandTextures } from "./passes/expand/textures.ts";
 import { promoteMemory } from "./passes/promote-memory.ts";
 import { promoteVariables } from "./passes/promote-variables.ts";
-import { isAccess } from "./passes/resolve-addresses.ts";
 import { simplify } from "./passes/simplify.ts";
 import type { Variant } from "./plan.ts";
 import { baselineTarget } from "./target.ts";
@@ -49,20 +50,15 @@ export function guessVariant(
       ? Array.from({ length: Math.floor(parameter.size / 8) }, (_, word) => offsets[index] + 8 * word)
       : [],
   );
-  const kernel = new Kernel(
-    module,
-    entry,
-    baselineTarget,
-    variantWith(candidates),
-    { extras },
-    { bindings: false, workgroupMemory: false },
-  );
-  translate(kernel);
-  promoteVariables(kernel.graph);
-  simplify(kernel.graph);
-  promoteMemory(kernel);
-  const addresses = valuesWhere(kernel.graph, isAccess).map(({ args }) => args[0]);
-  const provenance = new Provenance(kernel, addresses);
+  const compilation = createCompilation(module, entry, baselineTarget, variantWith(candidates), {});
+  const graph = new Graph();
+  lowerKernel(graph, compilation);
+  promoteVariables(graph);
+  simplify(graph);
+  promoteMemory(graph, compilation);
+  expandTextures(graph);
+  const addresses = valuesWhere(graph, isAccess).map(({ args }) => args[0]);
+  const provenance = new Provenance(graph, compilation.variant, addresses, false);
   const rootSets = addresses
     .map((address) => candidates.filter((_, index) => provenance.of(address) & allocationRoot(index)))
     .sort((a, b) => a.length - b.length);

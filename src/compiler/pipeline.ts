@@ -1,64 +1,124 @@
-/** The passes, in order. Each file says what its pass assumes and leaves. */
-import { findStorageBarriers } from "./analysis/barrier-scope.ts";
-import type { Kernel } from "./kernel.ts";
-import { boundFloats } from "./passes/bound-floats.ts";
+/** The passes, in order. Each states what it needs of the IR and what it leaves: see `ir/contract.ts`. */
+import { findFloatArguments } from "./analysis/float-arguments.ts";
+import type { Compilation } from "./compilation.ts";
+import type { Contract, Pass } from "./ir/contract.ts";
+import { Graph } from "./ir/graph.ts";
+import type { MemoryPlan } from "./ir/regions.ts";
+import type { Schedule } from "./ir/schedule.ts";
+import type { Statement } from "./ir/tree.ts";
+import { lowerKernel } from "./lower/lower-kernel.ts";
 import { chooseSchedule } from "./passes/choose-schedule.ts";
-import { hideNegations } from "./passes/hide-negations.ts";
+import { countLoops } from "./passes/count-loops.ts";
+import { expandDoubles } from "./passes/expand/doubles.ts";
+import { expandHalves } from "./passes/expand/halves.ts";
+import { expandMatrices } from "./passes/expand/matrices.ts";
+import { expandTextures } from "./passes/expand/textures.ts";
+import { boundFloats } from "./passes/floats/bound-floats.ts";
+import { keepRounding } from "./passes/floats/keep-rounding.ts";
+import { keepSpecialValues } from "./passes/floats/keep-special-values.ts";
+import { rollDoubles } from "./passes/floats/roll-doubles.ts";
+import { shapeFmas } from "./passes/floats/shape-fmas.ts";
+import { typeFloatPhis } from "./passes/floats/type-float-phis.ts";
 import { inferRanges } from "./passes/infer-ranges.ts";
-import { keepRounding } from "./passes/keep-rounding.ts";
-import { keepSpecialValues } from "./passes/keep-special-values.ts";
-import { markWaits } from "./passes/mark-waits.ts";
 import { lowerAccesses } from "./passes/memory/lower-accesses.ts";
-import { planRegions } from "./passes/memory/plan-regions.ts";
+import { planArrays } from "./passes/memory/plan-arrays.ts";
+import { separateAtomics } from "./passes/memory/separate-atomics.ts";
 import { normaliseLoops } from "./passes/normalise-loops.ts";
+import { placeLocals } from "./passes/place-locals.ts";
 import { promoteMemory } from "./passes/promote-memory.ts";
 import { promoteVariables } from "./passes/promote-variables.ts";
-import { resolveAddresses } from "./passes/resolve-addresses.ts";
-import { shapeFmas } from "./passes/shape-fmas.ts";
+import { type PointerFacts, resolveAddresses } from "./passes/resolve-addresses.ts";
 import { simplify } from "./passes/simplify.ts";
 import { splitWide } from "./passes/split-wide.ts";
-import { lowerLockstep } from "./passes/sync/exchange.ts";
+import { lowerLockstep } from "./passes/sync/lower-lockstep.ts";
+import { markLockstep } from "./passes/sync/mark-lockstep.ts";
 import { buildPhaseLoop } from "./passes/sync/phase-loop.ts";
-import { typeFloatPhis } from "./passes/type-float-phis.ts";
+import { scopeBarriers } from "./passes/sync/scope-barriers.ts";
+import { watchWaits } from "./passes/sync/watch-waits.ts";
+import { guardRoots } from "./passes/workarounds/guard-roots.ts";
+import { hideFloatBits } from "./passes/workarounds/hide-float-bits.ts";
+import { hideNegations } from "./passes/workarounds/hide-negations.ts";
+import { guardBarriers } from "./structure/guard-barriers.ts";
+import { keepBranches } from "./structure/keep-branches.ts";
+import { limitLoops } from "./structure/limit-loops.ts";
+import { skipPadding } from "./structure/skip-padding.ts";
+import { structure } from "./structure/structure.ts";
 
-type Pass = readonly [name: string, run: (kernel: Kernel) => void];
+/** Sees the IR that each pass leaves. */
+export type PassObserver = (contract: Contract, ir: Graph | readonly Statement[]) => void;
 
-const simplifying: Pass = ["simplify", ({ graph }) => simplify(graph)];
-const normalising: Pass = ["normalise-loops", normaliseLoops];
+/** The body of `main`, and what the passes found out on the way to it. */
+export interface PipelineResult {
+  readonly body: readonly Statement[];
+  readonly schedule: Schedule;
+  readonly plan: MemoryPlan;
+  readonly pointers: PointerFacts;
+  readonly floatArguments: readonly number[];
+}
 
-export const passes: readonly Pass[] = [
-  ["promote-variables", ({ graph }) => promoteVariables(graph)],
-  simplifying,
-  ["promote-memory", promoteMemory],
-  ["bound-floats", ({ graph }) => boundFloats(graph)],
-  normalising,
-  ["infer-ranges", ({ graph }) => inferRanges(graph)],
-  ["resolve-addresses", resolveAddresses],
-  ["shape-fmas", ({ graph, target }) => shapeFmas(graph, target)],
-  ["keep-rounding", ({ graph }) => keepRounding(graph)],
-  ["keep-special-values", ({ graph }) => keepSpecialValues(graph)],
-  ["roll-doubles", ({ graph, options }) => options.extras?.rollDoubles(graph)],
-  ["mark-waits", markWaits],
-  ["choose-schedule", chooseSchedule],
-  ["plan-regions", planRegions],
-  [
-    "scope-barriers",
-    (kernel) => {
-      kernel.storageBarriers = findStorageBarriers(kernel);
-    },
-  ],
-  ["lower-accesses", lowerAccesses],
-  ["split-wide", ({ graph }) => splitWide(graph)],
-  simplifying,
-  ["type-float-phis", ({ graph }) => typeFloatPhis(graph)],
-  ["hide-negations", ({ graph }) => hideNegations(graph)],
-  normalising,
-  [
-    "lower-waits",
-    (kernel) => {
-      if (kernel.schedule !== "phases") return lowerLockstep(kernel);
-      buildPhaseLoop(kernel);
-      normaliseLoops(kernel);
-    },
-  ],
-];
+const workaroundPasses = [
+  ["guardRoots", guardRoots],
+  ["hideFloatBits", hideFloatBits],
+  ["hideNegations", hideNegations],
+] as const;
+
+export function runPipeline(compilation: Compilation, observe?: PassObserver): PipelineResult {
+  const { target, options, regions, report, fastForms } = compilation;
+  const graph = new Graph(compilation.variant.knownWords);
+  const run = <Inputs extends unknown[], Result>(pass: Pass<[Graph, ...Inputs], Result>, ...inputs: Inputs): Result => {
+    const result = pass(graph, ...inputs);
+    observe?.(pass.contract, graph);
+    return result;
+  };
+  const runOnTree = <Inputs extends unknown[]>(pass: Pass<Inputs, Statement[]>, ...inputs: Inputs): Statement[] => {
+    const result = pass(...inputs);
+    observe?.(pass.contract, result);
+    return result;
+  };
+
+  // From PTX to SSA values, with every access tied to its arrays.
+  run(lowerKernel, compilation);
+  run(promoteVariables);
+  run(simplify);
+  run(promoteMemory, compilation);
+  const local = run(placeLocals);
+  run(expandTextures);
+  run(boundFloats);
+  run(normaliseLoops, report);
+  run(inferRanges);
+  const pointers = run(resolveAddresses, compilation, local);
+
+  // Numbers.
+  run(expandMatrices, compilation);
+  run(expandHalves, compilation);
+  run(shapeFmas, target);
+  run(keepRounding);
+  run(keepSpecialValues);
+  const floatArguments = findFloatArguments(graph);
+  run(rollDoubles);
+  run(expandDoubles);
+
+  // Threads and memory.
+  if (fastForms) run(separateAtomics, regions.shared);
+  run(markLockstep);
+  run(watchWaits, compilation);
+  const schedule = run(chooseSchedule, compilation);
+  const plan = run(planArrays, compilation, schedule);
+  run(scopeBarriers, schedule, plan);
+  run(lowerAccesses, compilation, schedule, plan);
+  run(splitWide);
+  run(simplify);
+  run(typeFloatPhis);
+  for (const [workaround, pass] of workaroundPasses) if (target.workarounds.includes(workaround)) run(pass);
+  run(normaliseLoops, report);
+  if (schedule.kind === "phases") run(buildPhaseLoop, compilation, schedule, plan);
+  else run(lowerLockstep, compilation, schedule, plan);
+
+  // From a graph to nested statements.
+  let body = runOnTree(structure, graph, run(countLoops), report);
+  if (fastForms) body = runOnTree(keepBranches, body, graph);
+  body = runOnTree(skipPadding, body, graph, compilation, schedule);
+  body = runOnTree(guardBarriers, body, graph, report);
+  if (options.loopBudget !== undefined) body = runOnTree(limitLoops, body, graph, options.loopBudget);
+  return { body, schedule, plan, pointers, floatArguments };
+}

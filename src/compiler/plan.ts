@@ -15,10 +15,6 @@ export interface CompileOptions {
   readonly waitLimit?: number;
   /** Each thread's stack for recursion and `alloca`. */
   readonly stackBytes?: number;
-  /** Checks the IR after every pass. */
-  readonly verify?: boolean;
-  /** Receives the printed IR after every pass. */
-  readonly onPass?: (name: string, ir: string) => void;
 }
 
 /**
@@ -168,6 +164,7 @@ export interface FaultSite extends Place {
   readonly message: string;
 }
 
+/** A translated kernel. It is plain data, so that a worker can make it. */
 export interface Shader {
   /** Its entry point is `main`. */
   readonly wgsl: string;
@@ -193,7 +190,5 @@ export interface Shader {
    */
   readonly resumable: boolean;
   readonly faultSites: readonly FaultSite[];
-  /** The text of a message record in its log. A shader that writes none may lack this. */
-  readonly formatMessage?: (words: Uint32Array, record: number) => string;
   readonly generalForms: readonly GeneralForm[];
 }

@@ -5,7 +5,9 @@
  * record holds a C string. A message record holds the index of its format's text record, then two words for each
  * argument; that of a `%s` is the index of a text record.
  */
+
 import type { Dim3 } from "../ptx/types.ts";
+import { formatMessage } from "./log-message.ts";
 import type { FaultSite, Shader } from "./plan.ts";
 
 const FAULT_WORD = 0;
@@ -31,13 +33,12 @@ export interface Status {
 export const statusBytesUsed = (header: Uint32Array): number => STATUS_HEADER_BYTES + 4 * header[LOG_USED_WORD];
 
 export function decodeStatus(words: Uint32Array, shader: Shader): Status {
-  const status = { output: printedText(words, shader), unfinishedBlocks: words[UNFINISHED_WORD] };
+  const status = { output: printedText(words), unfinishedBlocks: words[UNFINISHED_WORD] };
   if (words[FAULT_WORD] === 0) return status;
   const site = shader.faultSites[words[FAULT_WORD] >>> 1];
   const [width, height] = shader.block;
   const thread = words[THREAD_WORD];
-  const detail =
-    site.kind === "assert" && words[DETAIL_WORD] ? shader.formatMessage?.(words, words[DETAIL_WORD]) : undefined;
+  const detail = site.kind === "assert" && words[DETAIL_WORD] ? formatMessage(words, words[DETAIL_WORD]) : undefined;
   return {
     ...status,
     fault: {
@@ -49,8 +50,7 @@ export function decodeStatus(words: Uint32Array, shader: Shader): Status {
   };
 }
 
-function printedText(words: Uint32Array, { formatMessage }: Shader): string {
-  if (!formatMessage) return "";
+function printedText(words: Uint32Array): string {
   const end = Math.min(words.length, LOG_START + words[LOG_USED_WORD]);
   let text = "";
   for (let record = LOG_START; record < end && words[record] > 1; record += words[record] >>> 1) {

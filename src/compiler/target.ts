@@ -1,3 +1,5 @@
+import type { Workaround } from "./workarounds.ts";
+
 /** Where the device's own `f32` operations do as CUDA's do, though WGSL does not promise it. False is always safe. */
 export interface FloatTraits {
   /** `<`, `<=` and `==` are false for a NaN, also under `!` and in branches. */
@@ -22,6 +24,8 @@ export interface Target {
   readonly immediateBytes: number;
   /** The `subgroups` feature is on and every subgroup is 32 wide. */
   readonly warpSubgroups: boolean;
+  /** They are 32 wide only in a shader that asks for it, through the `subgroup-size-control` feature. */
+  readonly subgroupSizeControl?: boolean;
   /** The language has the `subgroup_id` built-in. */
   readonly subgroupIds: boolean;
   /** The language has `dot4U8Packed` and `dot4I8Packed`. */
@@ -33,6 +37,7 @@ export interface Target {
   readonly componentStores: boolean;
   /** Workgroups are threads of the operating system, which may put one aside for long. There is no watchdog. */
   readonly software?: boolean;
+  readonly workarounds: readonly Workaround[];
 }
 
 /** WebGPU's default limits with no optional feature: code for this target is right on every device. */
@@ -53,6 +58,7 @@ export const baselineTarget: Target = {
     saturation: false,
   },
   componentStores: false,
+  workarounds: ["hideNegations"],
 };
 
 /** What a desktop NVIDIA GPU offers, for showing a kernel's WGSL where there is no device to ask. */
@@ -67,4 +73,5 @@ export const desktopTarget: Target = {
   fusedMultiplyAdd: true,
   floats: { nanComparisons: true, nanMinMax: true, accurateFunctions: true, halfConversions: true, saturation: true },
   componentStores: true,
+  workarounds: ["hideNegations"],
 };

@@ -5,9 +5,6 @@ import { findCorpusFiles } from "../../e2e/support/corpus.ts";
 import { parsePtx } from "../ptx/parse.ts";
 import { compileKernel } from "./compile.ts";
 import { guessVariant } from "./guess-variant.ts";
-import { Builder } from "./ir/builder.ts";
-import { Graph } from "./ir/graph.ts";
-import { verify } from "./ir/verify.ts";
 import { baselineTarget, desktopTarget } from "./target.ts";
 
 const files = findCorpusFiles(["programs/", "producers/", "pitfalls/"]).filter(
@@ -26,15 +23,4 @@ test.each(files)("the IR of $name is valid after every pass, and its shader fits
       expect(bindings.length).toBeLessThanOrEqual(target.maxStorageBuffers);
     }
   }
-});
-
-test("the verifier names the pass that left a use outside its definition's reach", () => {
-  const b = new Builder(new Graph());
-  const thread = b.graph.threadIndex(64);
-  let inner = thread;
-  b.when(b.ult(thread, 9), () => {
-    inner = b.add(thread, 1);
-  });
-  b.effect("use", "void", inner);
-  expect(() => verify(b.graph, "my-pass")).toThrow(/after my-pass.*uses a value that does not reach it/);
 });

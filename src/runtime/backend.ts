@@ -212,8 +212,6 @@ export interface Graphics {
   bindingOf(allocation: Allocation): Required<GPUBufferBinding>;
   /** Rejects with a `CompileError`. */
   loadWgsl(wgsl: string, file: string): Promise<object>;
-  /** Fetches the parts of the compiler that only some modules need, if this is one. */
-  prepareFor(module: PtxModule): Promise<void>;
   translationOf(launch: Launch): Translation;
   /** Resolves when no kernel is being specialised. */
   whenOptimized(): Promise<void>;

@@ -71,7 +71,6 @@ export async function loadModule<S extends Signatures>(core: Core, source: Modul
   if (typeof (source as WgslSource)?.wgsl === "string") return loadWgsl(core, source as WgslSource);
   if (Array.isArray(source) && source.length === 0) throw new UsageError("the list of modules to link is empty");
   const module = await supplyMathLibrary(Array.isArray(source) ? mergeModules(source.map(parse)) : parse(source));
-  await core.backend.graphics?.prepareFor(module);
   core.checkUsable();
   const variables = loadVariables(core, module);
   const entries = kernelsIn(module);

@@ -1,6 +1,4 @@
 /** The backend on a `GPUDevice` and its one queue. */
-import type { Extras } from "../compiler/extras.ts";
-import { needsExtras } from "../compiler/lower/instructions.ts";
 import type { Target } from "../compiler/target.ts";
 import type {
   AllocationRequest,
@@ -91,7 +89,6 @@ class WebGpuBackend implements Backend {
   readonly #services: Services;
   readonly #pictures: Pictures;
   readonly #planners = new WeakMap<KernelCode, LaunchPlanner>();
-  #extras: Extras | undefined;
   readonly #stopWatching: () => void;
 
   constructor(
@@ -112,9 +109,6 @@ class WebGpuBackend implements Backend {
         return (allocation as GpuAllocation).binding;
       },
       loadWgsl: async (wgsl, file) => (await import("./wgsl-planner.ts")).loadWgsl(services, wgsl, file),
-      prepareFor: async (module) => {
-        if (needsExtras(module)) this.#extras ??= (await import("../compiler/extras.ts")).extras;
-      },
       translationOf: ({ plan }) => (plan as GpuPlan).translation,
       whenOptimized: () => background.whenIdle(),
       importTexture: (target, shape, source) => pictures.importTexture(target, shape, source),
@@ -132,9 +126,7 @@ class WebGpuBackend implements Backend {
     let planner = this.#planners.get(code);
     if (!planner) {
       planner =
-        code.kind === "ptx"
-          ? new PtxPlanner(this.#services, code, this.#extras)
-          : (code.module as WgslModule).createPlanner(code);
+        code.kind === "ptx" ? new PtxPlanner(this.#services, code) : (code.module as WgslModule).createPlanner(code);
       this.#planners.set(code, planner);
     }
     const plan = planner.plan(launch);

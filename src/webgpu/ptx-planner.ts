@@ -1,7 +1,6 @@
 /** Compiles a PTX kernel for each pattern of arguments that it is launched with. */
 import { layOutArguments } from "../compiler/arguments.ts";
 import { buildShader } from "../compiler/build-shader.ts";
-import type { Extras } from "../compiler/extras.ts";
 import type { PointerArgument, Variant } from "../compiler/plan.ts";
 import type { Launch, PtxCode } from "../runtime/backend.ts";
 import { LaunchError } from "../runtime/errors.ts";
@@ -32,7 +31,6 @@ export class PtxPlanner implements LaunchPlanner {
   constructor(
     readonly services: Services,
     readonly code: PtxCode,
-    private readonly extras: Extras | undefined,
   ) {
     for (const { role, offset } of layOutArguments(code.module, code.entry).hidden) {
       const allocation = role === "globals" || role === "constants" ? code[role].allocation : services.shared(role);
@@ -111,7 +109,6 @@ export class PtxPlanner implements LaunchPlanner {
       loopBudget,
       waitLimit,
       stackBytes,
-      extras: this.extras,
     });
     const hiddenWords = new Map(this.#hidden.map(({ offset, allocation }) => [offset + 4, allocation.id]));
     return new CompiledShader(services, code.entry.name, shader, parameterWords, hiddenWords);

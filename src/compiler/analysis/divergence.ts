@@ -1,7 +1,9 @@
 /** Which branches all threads of a block, or all lanes of a warp, take the same way. Needs normalised loops. */
+
+import { DominatorTree } from "../ir/dominators.ts";
 import type { Graph } from "../ir/graph.ts";
-import { type Block, numberOf, type Value } from "../ir/ir.ts";
-import { DominatorTree } from "./dominators.ts";
+import { intrinsics } from "../ir/intrinsics.ts";
+import { type Block, calls, numberOf, type Value } from "../ir/ir.ts";
 import { exitsOf, type Loop, LoopForest } from "./loops.ts";
 
 /** Who agrees on a value. `lane` is a multiple of 32 that the warp agrees on, plus the lane. */
@@ -67,7 +69,7 @@ export class Divergence {
 
   #transfer(value: Value, block: Block): Spread {
     const spreads = value.args.flatMap((arg) => this.#seenFrom(arg, block) ?? []);
-    if (value.op === "call" && value.data.name === "gives_up") return "block";
+    if (calls(value, intrinsics.gives_up)) return "block";
     switch (value.op) {
       case "phi":
         return this.#across(block, spreads.reduce(merge));

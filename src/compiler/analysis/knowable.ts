@@ -1,7 +1,9 @@
 /** What a shader compiler may find out about values that the IR does not fold, once it has unrolled and inlined. */
+
 import type { Graph } from "../ir/graph.ts";
 import { isPure, type Op, type Value } from "../ir/ir.ts";
 import { forEachValue } from "../ir/rewrite.ts";
+import { haveSameData } from "../ir/sharing.ts";
 
 const moves: ReadonlySet<Op> = new Set<Op>(["phi", "select", "asFloat", "asBits", "fneg", "fabs"]);
 
@@ -69,7 +71,7 @@ export function mayCoincide(first: Value, second: Value, isKnowable: (value: Val
     const isSameKind =
       x.op === "load" && y.op === "load"
         ? x.data.regions?.[0] === y.data.regions?.[0]
-        : isPure(x.op) && (x.op === "call" || x.data === y.data);
+        : isPure(x.op) && haveSameData(x, y);
     return isSameKind && x.args.every((arg, at) => alike(arg, y.args[at]));
   };
   return alike(first, second);

@@ -2,7 +2,8 @@
  * Which numbers can make an offset large enough to lead from one array to another. Allocations lie 2^32 bytes apart,
  * so masks, remainders and long shifts cannot, while sums and products can.
  */
-import { bigintOf, numberOf, type Value } from "../ir/ir.ts";
+import { intrinsics } from "../ir/intrinsics.ts";
+import { bigintOf, calls, numberOf, type Value } from "../ir/ir.ts";
 import type { ArgumentInteger, OffsetTerm } from "../plan.ts";
 
 /** A shift by this much moves bits between an address's words. */
@@ -63,7 +64,7 @@ export function scalingOperands(value: Value): readonly Value[] {
     case "and":
       return isWide ? args.filter((_, index) => isWideMask(args[1 - index])) : [];
     case "call":
-      return value.data.name === "wide_udiv" || value.data.name === "wide_sdiv" ? [x] : [];
+      return calls(value, intrinsics.wide_udiv, intrinsics.wide_sdiv) ? [x] : [];
     default:
       return [];
   }

@@ -1,5 +1,4 @@
-import { bigintOf, type Value } from "../ir/ir.ts";
-import type { MemoryAccess } from "../passes/resolve-addresses.ts";
+import { bigintOf, type MemoryAccess, type Value } from "../ir/ir.ts";
 
 /** Offsets that every thread's access lies between, from a base that all threads share. */
 interface Extent {

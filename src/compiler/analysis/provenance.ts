@@ -5,9 +5,10 @@
  */
 import { FIRST_ALLOCATION_ID } from "../../ptx/addresses.ts";
 import { closure } from "../ir/cfg.ts";
+import type { Graph } from "../ir/graph.ts";
 import { bigintOf, numberOf, type Value } from "../ir/ir.ts";
 import { forEachValue, valuesWhere } from "../ir/rewrite.ts";
-import type { Kernel } from "../kernel.ts";
+import type { Variant } from "../plan.ts";
 import { argumentOffsetOf, LONG_SHIFT, scalingOperands } from "./offsets.ts";
 
 /** Sets of roots are bit masks; allocation `n` of the variant is bit `n` past these. */
@@ -90,7 +91,7 @@ export class Provenance {
   readonly #inMemory: bigint;
   readonly #found = new Map<Value, bigint>();
 
-  constructor({ graph, variant }: Kernel, results: readonly Value[], memoryHoldsDistances = false) {
+  constructor(graph: Graph, variant: Variant, results: readonly Value[], memoryHoldsDistances = false) {
     this.#highWords = new Map(
       variant.pointers.map(({ offset, allocation }) => [offset + 4, allocationRoot(allocation)]),
     );
@@ -200,8 +201,7 @@ export interface Escapes {
   readonly storesDistances: boolean;
 }
 
-export function findEscapes(kernel: Kernel): Escapes {
-  const { graph, variant } = kernel;
+export function findEscapes(graph: Graph, variant: Variant): Escapes {
   const stored = valuesWhere(graph, ({ op }) => op === "store" || op === "atomic").flatMap(({ args }) => args.slice(1));
   const opensParameters = valuesWhere(graph, ({ op, data }) => op === "window" && data === "param").length > 0;
   const readsParameters = (value: Value): boolean =>
@@ -216,7 +216,7 @@ export function findEscapes(kernel: Kernel): Escapes {
 
   // Most kernels store nothing that depends on a pointer, which is quicker to see.
   if (escapingFrom(closure(stored, sourcesOf)).length === 0) return { allocations: [], storesDistances: false };
-  const { of } = new Provenance(kernel, stored);
+  const { of } = new Provenance(graph, variant, stored);
   const mayHoldAddress = (value: Value): boolean => (of(value) & (KNOWN | anywhere | MARKS)) !== 0n;
   return {
     allocations: escapingFrom(closure(stored, (value) => (mayHoldAddress(value) ? sourcesOf(value) : []))),

@@ -1,9 +1,17 @@
 /** Which writes by other threads can change what a read gives. Needs resolved addresses. */
 import { closure } from "../ir/cfg.ts";
 import type { Graph } from "../ir/graph.ts";
-import { type Block, bigintOf, isPure, type Value, type ValueOf } from "../ir/ir.ts";
+import {
+  type Block,
+  bigintOf,
+  isAccess,
+  isPure,
+  type MemoryAccess,
+  type Op,
+  type Value,
+  type ValueOf,
+} from "../ir/ir.ts";
 import { valuesWhere } from "../ir/rewrite.ts";
-import { isAccess, type MemoryAccess } from "../passes/resolve-addresses.ts";
 import { mayOverlap } from "./overlap.ts";
 
 export const isWrite = (value: Value): value is ValueOf<"store" | "atomic"> =>
@@ -20,6 +28,8 @@ function isFixed(value: Value, depth = 4): boolean {
   return depth > 0 && isPure(value.op) && value.args.every((arg) => isFixed(arg, depth - 1));
 }
 
+const summing: ReadonlySet<Op> = new Set<Op>(["add", "zext", "sext", "window"]);
+
 /** An address as terms that all threads share, plus `offset`, plus some multiple of `stride`. */
 function fieldOf({ args: [address] }: MemoryAccess): { shared: string; offset: number; stride: number } {
   const shared: number[] = [];
@@ -28,7 +38,7 @@ function fieldOf({ args: [address] }: MemoryAccess): { shared: string; offset: n
   for (const term of terms) {
     const bits = bigintOf(term);
     if (bits !== undefined) offset += Number(BigInt.asUintN(30, bits));
-    else if (/^(?:add|zext|sext|window)$/.test(term.op) && terms.length < 32) terms.push(...term.args);
+    else if (summing.has(term.op) && terms.length < 32) terms.push(...term.args);
     else if (isFixed(term)) shared.push(term.id);
     else zeros = Math.min(zeros, term.lowZeros);
   }

@@ -2,11 +2,12 @@
  * Runs a loop symbolically, from any state and along every path, while all other threads stand still. A loop that then
  * ends is obstruction-free, as a retry around a compare-and-swap is: other threads can only delay it, never free it.
  */
+
 import { Builder } from "../ir/builder.ts";
+import type { DominatorTree } from "../ir/dominators.ts";
 import { Graph } from "../ir/graph.ts";
-import { type Block, isPure, numberOf, type Op, type Value } from "../ir/ir.ts";
-import { isAccess, type MemoryAccess } from "../passes/resolve-addresses.ts";
-import type { DominatorTree } from "./dominators.ts";
+import { type Block, isAccess, isPure, type MemoryAccess, numberOf, type Op, type Value } from "../ir/ir.ts";
+import { haveSameData } from "../ir/sharing.ts";
 import type { Loop } from "./loops.ts";
 import { isRead, isWrite, mayAlias, type Rivals } from "./rivals.ts";
 import type { Slice } from "./steering.ts";
@@ -48,17 +49,18 @@ export function runSolo(input: SoloInput): SoloOutcome {
 
 /** Builds folded terms, of which equal ones are the same object. */
 class Terms extends Builder {
-  readonly #known = new Map<string, Value>();
+  readonly #known = new Map<string, Value[]>();
 
   unknown({ type }: Value): Value {
     return this.graph.create("phi", type, [], undefined);
   }
 
   protected override append(value: Value): Value {
-    const detail = value.op === "call" ? value.data.name : String(value.data);
-    const key = `${value.op} ${detail} ${value.args.map(({ id }) => id)}`;
-    if (!this.#known.has(key)) this.#known.set(key, value);
-    return this.#known.get(key) as Value;
+    const key = `${value.op} ${value.args.map(({ id }) => id)}`;
+    const alike = this.#known.get(key) ?? [];
+    const equal = alike.find((other) => haveSameData(other, value));
+    if (!equal) this.#known.set(key, [...alike, value]);
+    return equal ?? value;
   }
 }
 

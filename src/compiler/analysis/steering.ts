@@ -1,8 +1,8 @@
 /** What decides when a loop ends: by data, by control and through memory. Needs normalised loops. */
+
+import { DominatorTree } from "../ir/dominators.ts";
 import type { Graph } from "../ir/graph.ts";
-import type { Block, Value } from "../ir/ir.ts";
-import type { MemoryAccess } from "../passes/resolve-addresses.ts";
-import { DominatorTree } from "./dominators.ts";
+import type { Block, MemoryAccess, Value } from "../ir/ir.ts";
 import type { Loop } from "./loops.ts";
 import { isRead, isWrite, mayAlias } from "./rivals.ts";
 

@@ -2,13 +2,14 @@
  * Finds the loops that may wait for another thread. Every loop that an atomic or volatile read can steer does, unless
  * it is shown that no other thread can help it on. Needs normalised loops and resolved addresses.
  */
+
+import { exitOf } from "../ir/cfg.ts";
+import { DominatorTree } from "../ir/dominators.ts";
 import type { Graph } from "../ir/graph.ts";
+import type { MemoryAccess } from "../ir/ir.ts";
 import { type Block, bigintOf, numberOf, type Value } from "../ir/ir.ts";
 import { valuesWhere } from "../ir/rewrite.ts";
-import { exitOf } from "../passes/normalise-loops.ts";
-import type { MemoryAccess } from "../passes/resolve-addresses.ts";
 import { countOf } from "./counted-loops.ts";
-import { DominatorTree } from "./dominators.ts";
 import { type Loop, LoopForest } from "./loops.ts";
 import { isRead, isWrite, mayAlias, Rivals } from "./rivals.ts";
 import { runSolo } from "./solo-run.ts";

@@ -1,4 +1,5 @@
 import { opposites } from "../ir/fold.ts";
+import { intrinsics } from "../ir/intrinsics.ts";
 import { type Block, numberOf, type Value } from "../ir/ir.ts";
 import type { Divergence } from "./divergence.ts";
 
@@ -15,7 +16,7 @@ export function maskMatchesArrivals(operation: Value, { dominators, postDominato
   if (mask.data.opportunistic && mask.data.published === 0) return alwaysLeadsTo(origin, here);
 
   const [predicate, ifTrue, ifFalse] = mask.args[1]?.op === "select" ? mask.args[1].args : [];
-  if (mask.data.fn.name !== "warp_ballot" || !predicate) return false;
+  if (mask.data.callee !== intrinsics.warp_ballot || !predicate) return false;
   const voted = numberOf(ifTrue) === 1 && numberOf(ifFalse) === 0;
   if (!voted && !(numberOf(ifTrue) === 0 && numberOf(ifFalse) === 1)) return false;
   for (let side: Block | undefined = here; side && side !== origin; side = dominators.parent(side)) {

@@ -1,8 +1,11 @@
 import type { FaultKind, Place } from "../plan.ts";
+import type { Callee } from "./callee.ts";
 import { link } from "./cfg.ts";
 import { fold } from "./fold.ts";
 import type { Graph } from "./graph.ts";
-import type { Access, AtomicAccess, Block, Callee, Collective, Op, Operations, Type, Value, Variable } from "./ir.ts";
+import { type IntrinsicName, intrinsics } from "./intrinsics.ts";
+import type { Access, AtomicAccess, Block, Collective, Op, Operations, Value, Variable } from "./ir.ts";
+import type { Type } from "./types.ts";
 
 /** A literal takes the type of the operand beside it, and is `u32` alone. With `f32` it is a value, not bits. */
 export type Input = Value | number | bigint;
@@ -20,8 +23,6 @@ export function floatOf(bits: number): number {
 }
 
 const typeOfBytes = (bytes: number): Type => (bytes <= 4 ? "u32" : bytes === 8 ? "u64" : "u32x4");
-
-const calleeOf = (callee: string | Callee): Callee => (typeof callee === "string" ? { name: callee } : callee);
 
 /** Appends to a block, folding as it goes. See `Operations` for what each operation means. */
 export class Builder {
@@ -43,6 +44,12 @@ export class Builder {
   /** Appends a value that is in no block, unless it folds to another. */
   insert(value: Value): Value {
     return fold(this, value) ?? this.append(value);
+  }
+
+  /** Appends a value that was taken out of another block, as it is. */
+  adopt(value: Value): void {
+    value.block = this.block;
+    this.block.values.push(value);
   }
 
   protected append(value: Value): Value {
@@ -191,24 +198,21 @@ export class Builder {
     return this.emit("extract", "u32", [value], index);
   }
 
-  /** Calls a function of its arguments alone. Constant arguments are safe: they never make a WGSL const-expression. */
-  call(callee: string | Callee, type: Type, ...args: Input[]): Value {
-    return this.emit(
-      "call",
-      type,
-      args.map((arg) => this.value(arg)),
-      calleeOf(callee),
-    );
+  /** Constant arguments are safe: they never make a WGSL const-expression. */
+  call(target: IntrinsicName | Callee, ...args: Input[]): Value {
+    const callee = typeof target === "string" ? intrinsics[target] : this.graph.declare(target);
+    const values = args.map((arg, at) => this.value(arg, callee.parameters[at]));
+    return this.emit(callee.hasEffects ? "effect" : "call", callee.result, values, callee);
   }
 
-  /** Calls a function that reads or changes state. */
-  effect(callee: string | Callee, type: Type, ...args: Input[]): Value {
-    return this.emit(
-      "effect",
-      type,
-      args.map((arg) => this.value(arg)),
-      calleeOf(callee),
-    );
+  /** The same operation on the same operands, with other data. */
+  amend<O extends Op>(value: Value & { op: O }, data: Operations[O]): Value {
+    return this.emit<O>(value.op, value.type, value.args, data);
+  }
+
+  /** The argument block's word at a byte offset. */
+  argument(offset: number): Value {
+    return this.graph.word({ kind: "argument", offset });
   }
 
   load(access: Access, address: Value): Value {
@@ -227,8 +231,9 @@ export class Builder {
   }
 
   /** `args` are the published words, then the private arguments. */
-  collective(collective: Collective, type: Type, mask: Input, ...args: Value[]): Value {
-    return this.emit("collective", type, [this.value(mask), ...args], collective);
+  collective(collective: Collective, mask: Input, ...args: Value[]): Value {
+    const callee = this.graph.declare(collective.callee);
+    return this.emit("collective", callee.result, [this.value(mask), ...args], { ...collective, callee });
   }
 
   /** An operation with no data and no result, such as `barrier` or `fence`. */

@@ -28,9 +28,20 @@ export function splitEdge(graph: Graph, from: Block, to: Block): Block {
 /** Gives `to` the branch and the successors of `from`, which is left with none. */
 export function moveBranch(from: Block, to: Block): void {
   for (const successor of from.successors) successor.predecessors[successor.predecessors.indexOf(from)] = to;
-  Object.assign(to, { successors: from.successors, condition: from.condition, cases: from.cases, place: from.place });
-  Object.assign(from, { successors: [], condition: undefined, cases: undefined });
+  setBranch(to, from.successors, from.condition, from.cases);
+  to.place = from.place;
+  setBranch(from, []);
 }
+
+/** Changes only this block's side of its edges. */
+export function setBranch(block: Block, successors: Block[], condition?: Value, cases?: number[][]): void {
+  block.successors = successors;
+  block.condition = condition;
+  block.cases = cases;
+}
+
+/** The one block that ends a graph with normal loops. */
+export const exitOf = (graph: Graph): Block => graph.blocks.find((block) => block.successors.length === 0) as Block;
 
 /** Moves the values from `index` on, and the branch, to a new block. The two are left unlinked. */
 export function splitBlock(graph: Graph, block: Block, index: number): Block {

@@ -1,8 +1,10 @@
 import type { ShaderWord } from "../plan.ts";
+import type { Callee } from "./callee.ts";
 import { deriveFacts } from "./facts.ts";
-import { Block, type Op, type Operations, type Type, type Value } from "./ir.ts";
+import { Block, type Op, type Operations, type Value } from "./ir.ts";
+import type { Type } from "./types.ts";
 
-/** A kernel's blocks, and the leaves that they share. */
+/** A kernel's blocks, and the leaves and functions that they share. */
 export class Graph {
   /** In reverse postorder after `orderBlocks`. */
   blocks: Block[] = [];
@@ -10,6 +12,7 @@ export class Graph {
   blockCount = 0;
   readonly entry: Block = this.addBlock("entry");
   readonly #leaves = new Map<string | number | bigint, Value>();
+  readonly #functions = new Map<string, Callee>();
   readonly #knownWords: ReadonlyMap<number, number> | undefined;
 
   constructor(knownWords?: ReadonlyMap<number, number>) {
@@ -40,6 +43,14 @@ export class Graph {
     } as Value;
     deriveFacts(value);
     return value;
+  }
+
+  /** The graph's one copy of a function, so that calls can be compared by identity. */
+  declare(callee: Callee): Callee {
+    const { kind } = callee.definition;
+    if (kind === "builtIn" || kind === "library") return callee;
+    if (!this.#functions.has(callee.name)) this.#functions.set(callee.name, callee);
+    return this.#functions.get(callee.name) as Callee;
   }
 
   constant(type: Type, bits: number | bigint): Value {

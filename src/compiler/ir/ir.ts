@@ -1,19 +1,11 @@
 /** The SSA form of one kernel, with all its calls inlined. */
 import type { StateSpace } from "../../ptx/types.ts";
 import type { FaultSite, Place, ShaderWord } from "../plan.ts";
-import type { Region } from "./regions.ts";
-
-/** Doubles are `u64` bit patterns and halves are `u32` ones. In WGSL `u64` is `vec2u`, low word first. */
-export type Type = "void" | "bool" | "u32" | "f32" | "u64" | "u32x4" | "u32x8";
-
-export const wordsIn: Readonly<Record<Type, number>> = { void: 0, bool: 1, u32: 1, f32: 1, u64: 2, u32x4: 4, u32x8: 8 };
-
-/** A WGSL function: a built-in, one from `shaders/`, or one generated on the spot. */
-export interface Callee {
-  readonly name: string;
-  /** The text of a generated function. Equal names must mean equal text. */
-  readonly source?: string;
-}
+import type { Callee } from "./callee.ts";
+import type { DoubleOperation, Format, HalfOperation, Relation } from "./formats.ts";
+import type { MatrixProduct } from "./fragments.ts";
+import type { MemoryArray, Region } from "./regions.ts";
+import type { Type } from "./types.ts";
 
 export interface Access {
   /** The address is `u64` for `global` and `generic`, and a `u32` offset otherwise. */
@@ -56,14 +48,14 @@ export interface AtomicAccess extends Access {
 }
 
 /**
- * A warp-wide operation: `fn(members: u32, lane: u32, published..., private...)`, where `members` are the lanes that
+ * A warp-wide operation: `callee(members: u32, lane: u32, published..., private...)`, where `members` are the lanes that
  * take part. It reads lane `l`'s copy of its `i`th published word `own` as `peer(own, i, l)`. All members must make
  * the same calls of `peer` in the same order, outside any branch that depends on the lane.
  */
 export interface Collective {
-  readonly fn: Callee;
+  readonly callee: Callee;
   /** A quicker function of the same signature for 32-wide subgroups. */
-  readonly subgroupFn?: Callee;
+  readonly subgroupCallee?: Callee;
   /** How many `u32` arguments, after the mask, other lanes may read. */
   readonly published: number;
   /** Without it `members` is only the mask, which may name lanes that have exited. */
@@ -74,7 +66,17 @@ export interface Collective {
   readonly sameForAll?: boolean;
 }
 
-/** A mutable name. Translation uses these for registers, and `promoteVariables` turns them into SSA values. */
+export const FULL_MASK = 0xffffffff;
+
+/** A read of a texture. Its arguments are the handle, a coordinate for each axis, and the layer if it has layers. */
+export interface TextureRead {
+  /** `sample` filters at float coordinates, `fetch` takes integer ones, and `gather` one channel of four texels. */
+  readonly kind: "sample" | "fetch" | "gather";
+  readonly layered: boolean;
+  readonly channel: number;
+}
+
+/** A mutable name. Lowering uses these for registers, and `promoteVariables` turns them into SSA values. */
 export interface Variable {
   readonly type: Type;
   readonly name: string;
@@ -126,6 +128,8 @@ export interface Operations
     | "fma"
     | "fneg"
     | "fabs"
+    // The same number. It marks a product that must be rounded before it is added to.
+    | "rounded"
     | "feq"
     | "flt"
     | "fle"
@@ -143,13 +147,9 @@ export interface Operations
     | "threadIndex"
     // The number of the iteration of a structured loop.
     | "turn"
-    // A block-wide barrier; a fence between blocks; a warp barrier (mask); the step that lanes keep without one.
-    | "barrier"
+    // A fence between blocks.
     | "fence"
-    | "warpSync"
-    | "lockstep"
-    // In a polling loop: let the block's other threads run; let the grid's other blocks run.
-    | "yield"
+    // In a polling loop: let the grid's other blocks run.
     | "suspend"
     // Every thread casts a vote (bool), then the workgroup meets to learn whether any was true.
     | "vote"
@@ -167,6 +167,26 @@ export interface Operations
   /** The generic address of an offset in this space. */
   window: "shared" | "local" | "param";
   localAddress: LocalObject;
+  /** A block-wide barrier. */
+  barrier: BarrierScope;
+  /** A warp barrier: (mask). */
+  warpSync: BarrierScope;
+  /** The step that lanes keep without a barrier. */
+  lockstep: BarrierScope;
+  /** In a polling loop: let the block's other threads run. */
+  yield: BarrierScope;
+
+  // These stay whole until the pass that expands them, so that equal ones are shared and a form is chosen once.
+  double: DoubleOperation;
+  compareDoubles: Relation;
+  half: HalfOperation;
+  /** Gives the bits of an `f32`. */
+  widenHalf: Format;
+  /** Rounds the bits of one or two `f32`s to halves in one word, the first one low. */
+  narrowHalves: { readonly format: Format; readonly rounding: number };
+  matrixProduct: MatrixProduct;
+  texture: TextureRead;
+
   /** A function of its arguments alone. */
   call: Callee;
   effect: Callee;
@@ -180,13 +200,16 @@ export interface Operations
   /** A variable that stays mutable in WGSL. */
   read: Variable;
   write: Variable;
-  /** One element of a region's array: (index) and (index, value), with a `component` of a vector after the index. */
+  /** One element of an array: (index) and (index, value), with a `component` of a vector after the index. */
   readElement: ElementAccess;
   writeElement: ElementAccess;
 }
 
+/** Whether a barrier orders storage buffers as well as workgroup memory. `scopeBarriers` decides. */
+export type BarrierScope = "storage" | undefined;
+
 export interface ElementAccess {
-  readonly region: Region;
+  readonly array: MemoryArray;
   readonly component: boolean;
 }
 
@@ -250,10 +273,18 @@ export function resolve(value: Value): Value {
   return current;
 }
 
-/** Records what an analysis has found out about an operation. Several values may share their data, so it is copied. */
-export function annotate<O extends Op>(value: Node<O>, findings: Partial<Operations[O]> & object): void {
-  Object.assign(value, { data: { ...(value.data as object), ...findings } });
-}
+export type MemoryAccess = ValueOf<"load" | "store" | "atomic">;
+
+export const isAccess = (value: Value): value is MemoryAccess =>
+  value.op === "load" || value.op === "store" || value.op === "atomic";
+
+/** WGSL can do it only on an array of atomics. */
+export const needsAtomics = ({ op, data }: MemoryAccess): boolean =>
+  op === "atomic" || data.order !== undefined || (op === "store" && data.bytes < 4);
+
+/** Whether the value is a call of one of these functions. */
+export const calls = (value: Value, ...callees: Callee[]): boolean =>
+  value.op === "call" && callees.includes(value.data);
 
 /** The bits of a constant of at most 32 bits. */
 export const numberOf = (value: Value): number | undefined =>
@@ -273,6 +304,7 @@ const synchronising: ReadonlySet<Op> = new Set<Op>([
 const acting: ReadonlySet<Op> = new Set<Op>([
   ...synchronising,
   "effect",
+  "matrixProduct",
   "store",
   "atomic",
   "fault",
@@ -287,6 +319,14 @@ const positional: ReadonlySet<Op> = new Set<Op>([...acting, "load", "readElement
 
 /** Waits for, or gives way to, other threads. */
 export const synchronises = (value: Value): boolean => synchronising.has(value.op);
+
+/** Threads can meet each other at two instructions if this is the same for both. */
+export type Meeting = Callee | "barrier" | "warpSync";
+
+export function meetingOf(value: Value): Meeting | undefined {
+  if (value.op === "collective") return value.data.opportunistic ? undefined : value.data.callee;
+  return value.op === "barrier" || value.op === "warpSync" ? value.op : undefined;
+}
 
 /** Must run even if nothing uses it. */
 export const hasEffect = (value: Value): boolean =>

@@ -1,43 +1,91 @@
-/** A stretch of memory that becomes one WGSL array. Passes share these objects, and fill in how each is used. */
+import { LOCAL_WINDOW, PARAM_WINDOW, SHARED_WINDOW } from "../../ptx/addresses.ts";
+
+/** A stretch of memory that an access can be tied to. */
 export interface Region {
   /** `table` stands for every allocation at once, reached through the allocation table; `system` is our own. */
   readonly kind: "allocation" | "table" | "shared" | "system" | "local" | "param";
   readonly name: string;
+  /** Zero where only the binding knows. */
+  readonly bytes: number;
   /** For `allocation`: its number in the variant, and the offset of a pointer to it in the argument block. */
   readonly allocation: number;
   readonly pointerOffset: number;
+  /** For `allocation`, and for one slab of the `table`: the variant's number for its `GPUBuffer`. */
+  readonly buffer: number;
+}
+
+export const createRegion = (kind: Region["kind"], name: string, bytes = 0): Region => ({
+  kind,
+  name,
+  bytes,
+  allocation: -1,
+  pointerOffset: -1,
+  buffer: -1,
+});
+
+export const isGlobal = ({ kind }: Region): boolean => kind === "allocation" || kind === "table";
+
+/** The high word of a generic address in each space that has a window. */
+export const windowIds = { shared: SHARED_WINDOW, local: LOCAL_WINDOW, param: PARAM_WINDOW } as const;
+
+/** The WGSL array that holds a region. `planArrays` chooses it, from how the kernel uses the region. */
+export interface MemoryArray {
+  readonly region: Region;
+  /** GPUs cache a `uniform` buffer as they do CUDA's constant memory. `scratch` holds what fits nowhere else. */
+  readonly home: "storage" | "uniform" | "workgroup" | "private" | "arguments" | "scratch";
   /** Zero where only the binding knows. */
-  bytes: number;
+  readonly bytes: number;
   /** Words in an element: 1, 2 or 4. */
-  width: number;
-  float: boolean;
-  atomic: boolean;
-  /** In a uniform buffer, which GPUs cache as they do CUDA's constant memory. */
-  uniform: boolean;
-  used: boolean;
-  written: boolean;
+  readonly width: number;
+  readonly float: boolean;
+  readonly atomic: boolean;
+  /** Its accesses take part in fences between blocks. */
+  readonly coherent: boolean;
+  /** Its atomics take a lock, as the device has no compare-and-swap. */
+  readonly locked: boolean;
+  readonly written: boolean;
   /** Bound as `read_write`, which a writer elsewhere in the same `GPUBuffer` forces too. */
-  writable: boolean;
-  /** Its first word within the block's scratch slot, where it does not fit its own address space. */
-  spilledAt: number | undefined;
+  readonly writable: boolean;
+  /** In `scratch`: the words that it takes of the block's slot. */
+  readonly slot?: { readonly start: number; readonly end: number };
 }
 
-export function createRegion(kind: Region["kind"], name: string, allocation = -1, pointerOffset = -1): Region {
-  return {
-    kind,
-    name,
-    allocation,
-    pointerOffset,
-    bytes: 0,
-    width: 1,
-    float: false,
-    atomic: false,
-    uniform: false,
-    used: false,
-    written: false,
-    writable: false,
-    spilledAt: undefined,
-  };
+/** A writable array of plain words. */
+export const plainArray = (region: Region, home: MemoryArray["home"]): MemoryArray => ({
+  region,
+  home,
+  bytes: region.bytes,
+  width: 1,
+  float: false,
+  atomic: false,
+  coherent: false,
+  locked: false,
+  written: true,
+  writable: true,
+});
+
+/** Where lanes publish words for each other: a row of a word a thread for each, then rows that tell who is there. */
+export interface Exchange {
+  readonly array: MemoryArray;
+  readonly wordRows: number;
+  readonly rows: number;
+  /** With two banks used in turn, a warp operation needs one barrier rather than two. */
+  readonly banks: number;
 }
 
-export const isGlobal = (region: Region): boolean => region.kind === "allocation" || region.kind === "table";
+export interface MemoryPlan {
+  /** For each region that the kernel uses. */
+  readonly arrays: ReadonlyMap<Region, MemoryArray>;
+  /** The buffers behind the `table` region. */
+  readonly slabs: readonly MemoryArray[];
+  readonly exchange: Exchange | undefined;
+  /** How much of each block's scratch slot these take. */
+  readonly scratchWords: number;
+}
+
+/** The same array, at word `start` of the block's scratch slot. */
+export const inScratch = (array: MemoryArray, start: number, bytes = array.bytes): MemoryArray => ({
+  ...array,
+  home: "scratch",
+  slot: { start, end: start + 4 * Math.ceil(Math.max(bytes, 4) / 16) },
+});

@@ -1,8 +1,9 @@
 import { Builder } from "./builder.ts";
-import { orderBlocks } from "./cfg.ts";
+import { moveBranch, orderBlocks } from "./cfg.ts";
 import { deriveFacts } from "./facts.ts";
 import type { Graph } from "./graph.ts";
-import { type Block, resolve, type Value } from "./ir.ts";
+import { type Block, type Op, resolve, type Value, type ValueOf } from "./ir.ts";
+import { SharingBuilder } from "./sharing.ts";
 
 /** Gives the value to use instead (`b.zero("void")` to delete one), or nothing to keep it. It must not add blocks. */
 export type Rewriter = (b: Builder, value: Value) => Value | undefined;
@@ -31,11 +32,41 @@ export function rewriteBlock(b: Builder, block: Block, rewriter: Rewriter): void
 }
 
 /** Visits every value but the phis, definitions before uses. */
-export function rewrite(graph: Graph, rewriter: Rewriter): void {
+export function rewrite(graph: Graph, rewriter: Rewriter, Kind: typeof Builder = Builder): void {
   orderBlocks(graph);
-  const b = new Builder(graph);
+  const b = new Kind(graph);
   for (const block of graph.blocks) rewriteBlock(b, block, rewriter);
   for (const block of graph.blocks) block.phis.forEach(resolveArguments);
+}
+
+export type Expanders<Ops extends Op> = { readonly [O in Ops]: (b: Builder, value: ValueOf<O>) => Value };
+
+export const hasValue = (graph: Graph, test: (value: Value) => boolean): boolean =>
+  graph.blocks.some((block) => block.values.some(test));
+
+/** Replaces operations with straight-line code, of which equal parts are shared. */
+export function expand<Ops extends Op>(graph: Graph, expanders: Expanders<Ops>): void {
+  const byOp = expanders as Partial<Record<Op, Rewriter>>;
+  if (hasValue(graph, ({ op }) => op in byOp)) rewrite(graph, (b, value) => byOp[value.op]?.(b, value), SharingBuilder);
+}
+
+/** Replaces an operation with code that may have blocks and variables of its own. Tells whether there was any. */
+export function expandWithBlocks<O extends Op>(graph: Graph, op: O, expander: Expanders<O>[O]): boolean {
+  const holders = graph.blocks.filter((block) => block.values.some((value) => value.op === op));
+  for (const block of holders) {
+    const b = new Builder(graph, block);
+    const branch = graph.addBlock();
+    moveBranch(block, branch);
+    for (const value of block.values.splice(0)) {
+      resolveArguments(value);
+      b.place = value.place;
+      if (value.op === op) value.replacement = expander(b, value as ValueOf<O>);
+      else b.adopt(value);
+    }
+    b.jump(branch);
+  }
+  if (holders.length > 0) resolveUses(graph);
+  return holders.length > 0;
 }
 
 export function forEachValue(graph: Graph, visit: (value: Value, block: Block) => void): void {

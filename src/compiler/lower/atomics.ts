@@ -1,9 +1,9 @@
 import type { Instruction } from "../../ptx/ast.ts";
 import { bytesOf, isSigned, type ScalarType } from "../../ptx/types.ts";
 import type { AtomicKind } from "../ir/ir.ts";
+import type { KernelLowering, LowerInternal } from "./kernel-lowering.ts";
 import { elementsOf } from "./lowering.ts";
 import { withFences } from "./movement.ts";
-import type { LowerInternal, Translation } from "./translation.ts";
 
 const plainKinds: Record<string, AtomicKind> = {
   and: "and",
@@ -24,7 +24,7 @@ const floatSums: Partial<Record<ScalarType, AtomicKind>> = {
   bf16x2: "bfloatPairAdd",
 };
 
-function kindOf(context: Translation, { modifiers, types: [type] }: Instruction): AtomicKind {
+function kindOf(context: KernelLowering, { modifiers, types: [type] }: Instruction): AtomicKind {
   if (modifiers.includes("add")) return floatSums[type] ?? "add";
   const extreme = modifiers.find((modifier) => modifier === "min" || modifier === "max");
   if (type === "b128" || (extreme && floatSums[type])) {

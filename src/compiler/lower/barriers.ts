@@ -2,13 +2,11 @@
 import type { Instruction, Operand } from "../../ptx/ast.ts";
 import { reachFrom } from "../../ptx/reach.ts";
 import { alignUp } from "../../ptx/types.ts";
+import { BARRIERS, type Compilation } from "../compilation.ts";
 import type { Input } from "../ir/builder.ts";
-import type { Access, Value } from "../ir/ir.ts";
-import type { Kernel } from "../kernel.ts";
-import type { LowerInternal, Translation } from "./translation.ts";
-import { electLeader, FULL_MASK } from "./warps.ts";
-
-const BARRIERS = 16;
+import { type Access, FULL_MASK, type Value } from "../ir/ir.ts";
+import type { KernelLowering, LowerInternal } from "./kernel-lowering.ts";
+import { electLeader } from "./warps.ts";
 
 const isBlockBarrier = ({ opcode, modifiers }: Instruction): boolean =>
   (opcode === "bar" || opcode === "barrier") && !modifiers.includes("warp");
@@ -18,34 +16,33 @@ function partsOf({ operands, modifiers }: Instruction): { id: Operand; count: Op
   return { id, count };
 }
 
-const countedCache = new WeakMap<Kernel, readonly Operand[]>();
+const countedCache = new WeakMap<Compilation, readonly Operand[]>();
 
 /** The ids of the barriers that some instruction uses with only part of the block. */
-function countedBarriers(kernel: Kernel): readonly Operand[] {
-  const cached = countedCache.get(kernel);
+function countedBarriers(compilation: Compilation): readonly Operand[] {
+  const cached = countedCache.get(compilation);
   if (cached) return cached;
-  const ids = [...reachFrom(kernel.module, kernel.entry).functions]
+  const ids = [...reachFrom(compilation.module, compilation.entry).functions]
     .flatMap((fn) => fn.body?.statements ?? [])
     .flatMap((statement) => {
       if (statement.kind !== "instruction" || !isBlockBarrier(statement)) return [];
       const { id, count } = partsOf(statement);
-      const isWhole = !count || (count.kind === "immediate" && count.bits >= kernel.threads);
+      const isWhole = !count || (count.kind === "immediate" && count.bits >= compilation.threads);
       return isWhole && !statement.modifiers.includes("arrive") ? [] : [id];
     });
-  countedCache.set(kernel, ids);
+  countedCache.set(compilation, ids);
   return ids;
 }
 
-function counterAccess({ kernel }: Translation): Access {
-  kernel.counters.bytes = 2 * 4 * BARRIERS;
-  return { space: "shared", bytes: 4, order: "ordered", regions: [kernel.counters] };
+function counterAccess({ compilation }: KernelLowering): Access {
+  return { space: "shared", bytes: 4, order: "ordered", regions: [compilation.regions.counters] };
 }
 
 /**
  * As on the hardware, a warp arrives as a whole and counts for 32. A counter holds the barrier's generation in its high
  * half, and the threads that have arrived in its low half.
  */
-function countedBarrier(context: Translation, id: Value, count: Input, waits: boolean): void {
+function countedBarrier(context: KernelLowering, id: Value, count: Input, waits: boolean): void {
   const { b } = context;
   const access = counterAccess(context);
   const address = b.shl(id, 2);
@@ -64,7 +61,7 @@ function countedBarrier(context: Translation, id: Value, count: Input, waits: bo
 }
 
 export const lowerBarrier: LowerInternal = (context, instruction) => {
-  const { b, kernel } = context;
+  const { b, compilation } = context;
   const { operands, modifiers } = instruction;
   if (modifiers.includes("warp")) {
     b.perform("warpSync", context.read(operands[0], "b32"));
@@ -74,8 +71,8 @@ export const lowerBarrier: LowerInternal = (context, instruction) => {
   const id = b.and(context.read(parts.id, "u32"), BARRIERS - 1);
   const mayBeSame = (other: Operand): boolean =>
     other.kind !== "immediate" || parts.id.kind !== "immediate" || other.bits === parts.id.bits;
-  const isCounted = countedBarriers(kernel).some(mayBeSame);
-  const count = parts.count ? context.read(parts.count, "u32") : alignUp(kernel.threads, 32);
+  const isCounted = countedBarriers(compilation).some(mayBeSame);
+  const count = parts.count ? context.read(parts.count, "u32") : alignUp(compilation.threads, 32);
   const meet = (): void =>
     isCounted ? countedBarrier(context, id, count, !modifiers.includes("arrive")) : b.perform("barrier");
   if (!modifiers.includes("red")) {

@@ -1,12 +1,15 @@
 /** Calls: inlined, dispatched by a switch when indirect, and jumps over an explicit stack when recursive. */
+
 import type { Call, Operand, PtxFunction } from "../../ptx/ast.ts";
 import { functionAddress } from "../../ptx/layout.ts";
 import { callTargets } from "../../ptx/reach.ts";
-import { type Block, type Value, wordsIn } from "../ir/ir.ts";
+import type { Block, Value } from "../ir/ir.ts";
+import { wordsIn } from "../ir/types.ts";
 import { Frame, type Holder, wordCount } from "./frame.ts";
 import { planInlining } from "./inlining.ts";
+import { externals } from "./instructions.ts";
+import type { KernelLowering } from "./kernel-lowering.ts";
 import { Recursion } from "./recursion.ts";
-import type { Translation } from "./translation.ts";
 
 const holderOf = (operand: Operand): Holder | undefined =>
   operand.kind === "symbol" && operand.variable.space === "param"
@@ -18,14 +21,14 @@ const holderOf = (operand: Operand): Holder | undefined =>
 export class Calls {
   /** Frames whose bodies are still to be translated. */
   readonly pending: Frame[] = [];
-  readonly #context: Translation;
+  readonly #context: KernelLowering;
   /** For each recursive function, the functions that it recurses with. */
   readonly #cycles: ReadonlyMap<PtxFunction, readonly PtxFunction[]>;
   readonly #recursions = new Map<Frame, Recursion>();
 
-  constructor(context: Translation) {
+  constructor(context: KernelLowering) {
     this.#context = context;
-    this.#cycles = planInlining(context.kernel);
+    this.#cycles = planInlining(context.compilation);
   }
 
   lower(call: Call): void {
@@ -54,7 +57,7 @@ export class Calls {
     const { b } = context;
     const args = call.arguments.map((operand, index) => this.#argumentWords(operand, fn.parameters[index]));
     if (!fn.body) {
-      const lower = context.kernel.options.extras?.externals.get(fn.name);
+      const lower = externals.get(fn.name);
       if (!lower)
         context.unsupported(`${fn.name} is declared but not defined`, "compile its definition into this module");
       const result = lower?.(

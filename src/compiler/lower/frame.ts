@@ -3,8 +3,9 @@ import { bytesOfValue } from "../../ptx/layout.ts";
 import { alignUp, bitsOf, type ScalarType } from "../../ptx/types.ts";
 import type { Builder } from "../ir/builder.ts";
 import type { Graph } from "../ir/graph.ts";
-import type { Block, LocalObject, Type, Value, Variable } from "../ir/ir.ts";
+import type { Block, LocalObject, Value, Variable } from "../ir/ir.ts";
 import { Slots, type Storage } from "../ir/slots.ts";
+import type { Type } from "../ir/types.ts";
 import type { Place } from "../plan.ts";
 
 /** Registers hold bits, so that a move never canonicalises a NaN or flushes a denormal. */

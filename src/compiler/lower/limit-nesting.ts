@@ -1,19 +1,14 @@
-import type { CompileError } from "../../ptx/diagnostics.ts";
-import { DominatorTree } from "../analysis/dominators.ts";
 import { orderBlocks } from "../ir/cfg.ts";
+import { DominatorTree } from "../ir/dominators.ts";
+import type { Graph } from "../ir/graph.ts";
 import type { Block } from "../ir/ir.ts";
-import type { Kernel } from "../kernel.ts";
-import type { Place } from "../plan.ts";
+import type { Report } from "../report.ts";
 
 /** More than WGSL can hold, so no kernel that could run is refused. */
 const MAX_LOOP_DEPTH = 64;
 
-export const loopsTooDeep = (kernel: Kernel, place: Place | undefined): CompileError =>
-  kernel.error("loops-too-deep", place, "loops nest deeper than WGSL allows", "move inner loops to another kernel");
-
 /** Refuses a deep nest of loops at once: later passes take time in the square of the depth, or worse. */
-export function limitNesting(kernel: Kernel): void {
-  const { graph } = kernel;
+export function limitNesting(graph: Graph, report: Report): void {
   orderBlocks(graph);
   const dominators = DominatorTree.of(graph);
   const depths = new Map<Block, number>();
@@ -23,7 +18,7 @@ export function limitNesting(kernel: Kernel): void {
     for (let block = latch; block && block !== header; block = dominators.parent(block)) {
       const depth = (depths.get(block) ?? 0) + 1;
       depths.set(block, depth);
-      if (depth > MAX_LOOP_DEPTH) throw loopsTooDeep(kernel, latch?.place);
+      if (depth > MAX_LOOP_DEPTH) throw report.loopsTooDeep(latch?.place);
     }
   }
 }

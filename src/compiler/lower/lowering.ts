@@ -1,16 +1,12 @@
 import type { AddressOperand, Call, Instruction, Operand, PtxModule } from "../../ptx/ast.ts";
 import type { ScalarType } from "../../ptx/types.ts";
-import type { Builder } from "../ir/builder.ts";
+import type { Emitter } from "../idioms/emitter.ts";
 import type { Access, Value } from "../ir/ir.ts";
-import type { CompileOptions, FaultKind, GeneralFormName } from "../plan.ts";
-import type { Target } from "../target.ts";
+import type { FaultKind, GeneralFormName } from "../plan.ts";
 
-/** What the translation of one statement may use. Its guard and its place are already taken care of. */
-export interface Lowering {
-  readonly b: Builder;
+/** What the lowering of one statement may use. Its guard and its place are already taken care of. */
+export interface Lowering extends Emitter {
   readonly module: PtxModule;
-  readonly target: Target;
-  readonly options: CompileOptions;
 
   /**
    * An operand as `type`: `bool` for `pred`, with any `!` applied; `f32` for `f32`; `u64` for 64-bit types; `u32x4`

@@ -1,14 +1,14 @@
 /** Moves, address conversions, loads and stores. */
-import { LOCAL_WINDOW, PARAM_WINDOW, SHARED_WINDOW } from "../../ptx/addresses.ts";
+
+import { LOCAL_WINDOW, SHARED_WINDOW } from "../../ptx/addresses.ts";
 import type { Instruction, Operand } from "../../ptx/ast.ts";
 import { bitsOf, bytesOf, type ScalarType } from "../../ptx/types.ts";
 import type { Builder } from "../ir/builder.ts";
 import { type Access, numberOf, type Value } from "../ir/ir.ts";
+import { windowIds } from "../ir/regions.ts";
 import type { Storage } from "../ir/slots.ts";
+import type { KernelLowering, LowerInternal } from "./kernel-lowering.ts";
 import { elementsOf } from "./lowering.ts";
-import type { LowerInternal, Translation } from "./translation.ts";
-
-export const windowIds = { shared: SHARED_WINDOW, local: LOCAL_WINDOW, param: PARAM_WINDOW } as const;
 
 /** Lays values of `bytes` each side by side. Narrow ones must be zero-extended, unless there is just one. */
 function concatenate(b: Builder, parts: readonly Value[], bytes: number): Value {
@@ -80,14 +80,14 @@ function orderOf({ modifiers }: Instruction): Access["order"] {
 }
 
 /** Runs an access between the fences that its memory order asks for. */
-export function withFences(context: Translation, { modifiers }: Instruction, access: () => void): void {
+export function withFences(context: KernelLowering, { modifiers }: Instruction, access: () => void): void {
   const both = modifiers.includes("acq_rel");
   if (both || modifiers.includes("release")) context.b.perform("fence");
   access();
   if (both || modifiers.includes("acquire")) context.b.perform("fence");
 }
 
-function storageAt(context: Translation, instruction: Instruction, operand: Operand): Storage {
+function storageAt(context: KernelLowering, instruction: Instruction, operand: Operand): Storage {
   const variable = operand.kind === "address" && operand.base?.kind === "variable" ? operand.base : undefined;
   if (operand.kind === "address" && variable?.space === "param" && !context.symbols.isKernelParameter(variable)) {
     const [storage, start] = [context.frame.parameter(variable), Number(operand.offset)];

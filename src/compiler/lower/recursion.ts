@@ -1,10 +1,11 @@
 import type { PtxFunction } from "../../ptx/ast.ts";
 import { alignUp } from "../../ptx/types.ts";
 import { detach } from "../ir/cfg.ts";
-import { type Block, type Variable, wordsIn } from "../ir/ir.ts";
+import type { Block, Variable } from "../ir/ir.ts";
+import { wordsIn } from "../ir/types.ts";
 import type { Place } from "../plan.ts";
 import type { Frame } from "./frame.ts";
-import type { Translation } from "./translation.ts";
+import type { KernelLowering } from "./kernel-lowering.ts";
 
 interface CallSite {
   readonly callee: Frame;
@@ -19,10 +20,10 @@ interface CallSite {
 /** Functions that call each other, each with one copy of its code. A call is a jump, and a return a switch. */
 export class Recursion {
   readonly frames = new Map<PtxFunction, Frame>();
-  readonly #context: Translation;
+  readonly #context: KernelLowering;
   readonly #sites: CallSite[] = [];
 
-  constructor(context: Translation) {
+  constructor(context: KernelLowering) {
     this.#context = context;
   }
 

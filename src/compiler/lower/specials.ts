@@ -1,14 +1,14 @@
 import type { Value } from "../ir/ir.ts";
-import type { Translation } from "./translation.ts";
+import type { KernelLowering } from "./kernel-lowering.ts";
 
 /** There is no clock to read, so each reading is this much later than the last: timed waits still end. */
 const TICKS_PER_READING = 1024;
 
 /** A special register as a `u32`, or as a `u64` where it is that wide. */
-export function readSpecial(context: Translation, name: string): Value {
-  const { b, kernel, symbols } = context;
-  const { block, knownGrid, dynamicSharedBytes, cooperative } = kernel.variant;
-  const thread = b.graph.threadIndex(kernel.threads);
+export function readSpecial(context: KernelLowering, name: string): Value {
+  const { b, compilation, symbols } = context;
+  const { block, knownGrid, dynamicSharedBytes, cooperative } = compilation.variant;
+  const thread = b.graph.threadIndex(compilation.threads);
   const [register, component] = name.split(".");
   const axis = "xyzw".indexOf(component);
   if (axis === 3) return b.u32(0);
@@ -48,7 +48,7 @@ export function readSpecial(context: Translation, name: string): Value {
     case "dynamic_smem_size":
       return b.u32(dynamicSharedBytes);
     case "total_smem_size":
-      return b.u32(kernel.shared.bytes);
+      return b.u32(compilation.regions.shared.bytes);
     case "envreg1":
     case "envreg2":
       return cooperative

@@ -1,7 +1,7 @@
 import { alignUp } from "../../ptx/types.ts";
 import type { Input } from "../ir/builder.ts";
 import type { LocalObject, Value, Variable } from "../ir/ir.ts";
-import type { Translation } from "./translation.ts";
+import type { KernelLowering } from "./kernel-lowering.ts";
 
 const DEFAULT_STACK_BYTES = 4096;
 
@@ -9,10 +9,10 @@ const DEFAULT_STACK_BYTES = 4096;
 export class Stack {
   /** A local address, and always a multiple of 16. */
   readonly pointer: Variable = { name: "stack_pointer", type: "u32" };
-  readonly #context: Translation;
+  readonly #context: KernelLowering;
   readonly #memory: LocalObject;
 
-  constructor(context: Translation) {
+  constructor(context: KernelLowering) {
     this.#context = context;
     this.#memory = { size: alignUp(context.options.stackBytes ?? DEFAULT_STACK_BYTES, 16), alignment: 16 };
     context.b.set(this.pointer, this.#base());

@@ -1,31 +1,32 @@
 /** Shuffles, votes, matches and reductions, as collectives over the functions of shaders/warp.wgsl. */
+
 import type { Operand } from "../../ptx/ast.ts";
 import { bitsOf, isSigned } from "../../ptx/types.ts";
-import { type Collective, numberOf, type Value } from "../ir/ir.ts";
+import { warpReduction } from "../ir/generated.ts";
+import { intrinsics } from "../ir/intrinsics.ts";
+import { type Collective, FULL_MASK, numberOf, type Value } from "../ir/ir.ts";
+import type { KernelLowering, LowerInternal } from "./kernel-lowering.ts";
 import { resultsOf } from "./lowering.ts";
-import type { LowerInternal, Translation } from "./translation.ts";
 
-export const FULL_MASK = 0xffffffff;
-
-const members: Collective = { fn: { name: "warp_members" }, published: 0, needsMembers: true, sameForAll: true };
+const members: Collective = { callee: intrinsics.warp_members, published: 0, needsMembers: true, sameForAll: true };
 const ballot: Collective = {
-  fn: { name: "warp_ballot" },
-  subgroupFn: { name: "subgroup_ballot" },
+  callee: intrinsics.warp_ballot,
+  subgroupCallee: intrinsics.subgroup_ballot,
   published: 1,
   needsMembers: true,
   sameForAll: true,
 };
-const matchAny: Collective = { fn: { name: "warp_match" }, published: 1, needsMembers: true };
+const matchAny: Collective = { callee: intrinsics.warp_match, published: 1, needsMembers: true };
 
 /** An instruction without `.sync` has no mask, and takes the lanes that happen to be together. */
-function collect(context: Translation, collective: Collective, mask: Operand | undefined, ...args: Value[]): Value {
+function collect(context: KernelLowering, collective: Collective, mask: Operand | undefined, ...args: Value[]): Value {
   const lanes = mask ? context.read(mask, "b32") : FULL_MASK;
-  return context.b.collective({ ...collective, opportunistic: !mask }, "u32", lanes, ...args);
+  return context.b.collective({ ...collective, opportunistic: !mask }, lanes, ...args);
 }
 
 /** The lowest of the lanes of `mask` that have not exited, once all of them are here. */
-export function electLeader(context: Translation, mask: Operand): Value {
-  return context.b.call("countTrailingZeros", "u32", collect(context, members, mask));
+export function electLeader(context: KernelLowering, mask: Operand): Value {
+  return context.b.call("countTrailingZeros", collect(context, members, mask));
 }
 
 export const lowerShuffle: LowerInternal = (context, { operands, modifiers }) => {
@@ -43,7 +44,7 @@ export const lowerShuffle: LowerInternal = (context, { operands, modifiers }) =>
     : b.binary(isUp ? "sub" : modifiers.includes("down") ? "add" : "xor", lane, offset);
   const inRange = isUp ? b.sle(bound, wanted) : b.ule(wanted, bound);
   const source = b.select(inRange, wanted, lane);
-  const shuffle = { fn: { name: "warp_shuffle" }, published: 1, sameForAll: numberOf(source) !== undefined };
+  const shuffle = { callee: intrinsics.warp_shuffle, published: 1, sameForAll: numberOf(source) !== undefined };
   const [result, predicate] = resultsOf(operands[0]);
   context.write(result, collect(context, shuffle, operands[4], value, source), "b32");
   context.write(predicate, inRange, "pred");
@@ -74,22 +75,33 @@ export const lowerMatch: LowerInternal = (context, { operands: [results, source,
   context.write(predicate, all, "pred");
 };
 
+const reductions = {
+  add: { combine: intrinsics.combine_add, wholeWarp: intrinsics.subgroup_add },
+  and: { combine: intrinsics.combine_and, wholeWarp: intrinsics.subgroup_and },
+  or: { combine: intrinsics.combine_or, wholeWarp: intrinsics.subgroup_or },
+  xor: { combine: intrinsics.combine_xor, wholeWarp: intrinsics.subgroup_xor },
+  min: { combine: intrinsics.combine_umin, wholeWarp: intrinsics.subgroup_min },
+  max: { combine: intrinsics.combine_umax, wholeWarp: intrinsics.subgroup_max },
+};
+
 export const lowerReduction: LowerInternal = (
   context,
   { operands: [result, source, mask], modifiers, types: [type] },
 ) => {
   const { b } = context;
-  const operation = modifiers.find((modifier) => modifier !== "sync") ?? "";
+  const operation = modifiers.find((modifier) => modifier !== "sync") as keyof typeof reductions;
   const isOrdered = operation === "min" || operation === "max";
   // Flipping the sign bit makes a signed order an unsigned one.
   const bias = isOrdered && isSigned(type) ? 0x80000000 : 0;
-  const fn = { name: `warp_reduce_with_${isOrdered ? "u" : ""}${operation}` };
-  const builtIn = `subgroup${operation[0].toUpperCase()}${operation.slice(1)}`;
-  const name = `whole_warp_${operation}`;
-  const signature = `fn ${name}(members: u32, lane: u32, own: u32) -> u32`;
-  const isWholeWarp = numberOf(context.read(mask, "b32")) === FULL_MASK;
-  const subgroupFn = isWholeWarp ? { name, source: `${signature} {\n  return ${builtIn}(own);\n}` } : undefined;
-  const reduction = { fn, subgroupFn, published: 1, needsMembers: true, sameForAll: true };
+  const { combine, wholeWarp } = reductions[operation];
+  const subgroupCallee = numberOf(context.read(mask, "b32")) === FULL_MASK ? wholeWarp : undefined;
+  const reduction = {
+    callee: warpReduction(combine),
+    subgroupCallee,
+    published: 1,
+    needsMembers: true,
+    sameForAll: true,
+  };
   context.write(result, b.xor(collect(context, reduction, mask, b.xor(context.read(source, type), bias)), bias), type);
 };
 

@@ -1,66 +1,81 @@
 /**
  * Decides how threads wait for each other. Running in lockstep is right unless threads that a branch has parted could
- * meet at different instructions, or at one instruction in different iterations. Needs normalised loops.
+ * meet at different instructions, or at one instruction in different iterations.
  */
 import { Divergence } from "../analysis/divergence.ts";
 import { maskMatchesArrivals } from "../analysis/warp-masks.ts";
-import { closure } from "../ir/cfg.ts";
-import { annotate, type Block, synchronises, type Value } from "../ir/ir.ts";
-import { valuesWhere } from "../ir/rewrite.ts";
-import type { Kernel } from "../kernel.ts";
-import { exitOf } from "./normalise-loops.ts";
+import type { Compilation } from "../compilation.ts";
+import { closure, exitOf } from "../ir/cfg.ts";
+import { definePass } from "../ir/contract.ts";
+import type { Graph } from "../ir/graph.ts";
+import { type Block, type Meeting, meetingOf, synchronises, type Value } from "../ir/ir.ts";
+import { hasValue, rewrite, valuesWhere } from "../ir/rewrite.ts";
+import type { Schedule } from "../ir/schedule.ts";
 
 const BLOCK_BARRIER = 1;
 
-export function chooseSchedule(kernel: Kernel): void {
-  const { graph, target } = kernel;
+export const chooseSchedule = definePass(
+  { name: "choose-schedule", needs: ["ssa", "normalLoops", "resolvedAddresses", "expandedMatrices"] },
+  (graph: Graph, compilation: Compilation): Schedule => {
+    const { target, threads, threadsPerInvocation, report } = compilation;
+    const kind = chooseKind(graph, compilation);
+    if (threadsPerInvocation > 1) {
+      const reason = `a workgroup has at most ${target.maxInvocations} invocations, so each runs ${threadsPerInvocation} threads`;
+      report.note("folded-threads", undefined, reason);
+    }
+    // Warps never straddle the slots of a folded block, nor end in a partial subgroup.
+    const inWholeWarps = threadsPerInvocation > 1 || kind === "subgroups";
+    const invocations = inWholeWarps ? Math.ceil(threads / threadsPerInvocation / 32) * 32 : threads;
+    return { kind, invocations, resumable: hasValue(graph, ({ op }) => op === "suspend") };
+  },
+);
+
+function chooseKind(graph: Graph, { target, threads, fastForms, report }: Compilation): Schedule["kind"] {
   const waits = valuesWhere(graph, synchronises);
-  if (target.warpSubgroups && target.subgroupIds && kernel.fastForms && benefitsFromWarps(kernel, waits)) {
-    kernel.schedule = "subgroups";
-  }
-  if (waits.length === 0) return;
+  const usesSubgroups = target.warpSubgroups && target.subgroupIds && fastForms && benefitsFromWarps(graph, threads);
+  const lockstep = usesSubgroups ? "subgroups" : "exchange";
+  if (waits.length === 0) return lockstep;
   const poll = waits.find(({ op }) => op === "yield" || op === "suspend");
-  if (poll) kernel.note("phase-loop", poll.place, "this waits for another thread, which must be given turns");
-  if (poll || !kernel.fastForms) {
-    kernel.schedule = "phases";
-    return;
-  }
+  if (poll) report.note("phase-loop", poll.place, "this waits for another thread, which must be given turns");
+  if (poll || !fastForms) return "phases";
   const divergence = new Divergence(graph, exitOf(graph));
-  const parting = findUnsafeBranch(kernel, divergence);
+  const parting = findUnsafeBranch(graph, divergence);
   if (parting) {
-    kernel.schedule = "phases";
-    const reason = "threads that part here may meet at different barriers or warp operations";
-    kernel.note("phase-loop", parting.place, reason);
-    return;
+    report.note(
+      "phase-loop",
+      parting.place,
+      "threads that part here may meet at different barriers or warp operations",
+    );
+    return "phases";
   }
-  // Where whole warps arrive together, the mask alone says who takes part.
-  for (const wait of kernel.threads % 32 === 0 ? waits : []) {
-    if (wait.op === "collective" && !divergence.splitsWarps.has(wait.block as Block))
-      annotate(wait, { needsMembers: false });
-  }
+  if (threads % 32 === 0 && waits.some(({ op }) => op === "collective")) trustMasks(graph, divergence);
+  return lockstep;
+}
+
+/** Where whole warps arrive together, the mask alone says who takes part. */
+function trustMasks(graph: Graph, { splitsWarps }: Divergence): void {
+  rewrite(graph, (b, value) =>
+    value.op === "collective" && value.data.needsMembers && !splitsWarps.has(b.block)
+      ? b.amend(value, { ...value.data, needsMembers: false })
+      : undefined,
+  );
 }
 
 /** Narrow global stores count too: neighbouring lanes merge theirs into words. */
-function benefitsFromWarps({ graph, threads }: Kernel, waits: readonly Value[]): boolean {
+function benefitsFromWarps(graph: Graph, threads: number): boolean {
   const mayMerge = (value: Value): boolean =>
     value.op === "store" && value.data.bytes < 4 && value.data.regions?.[0].kind === "allocation" && threads % 32 === 0;
-  return waits.some(({ op }) => op === "collective" || op === "lockstep") || valuesWhere(graph, mayMerge).length > 0;
+  return hasValue(graph, (value) => value.op === "collective" || value.op === "lockstep" || mayMerge(value));
 }
 
-/** Instructions that can meet each other have the same name here. */
-export function meetingName(value: Value): string | undefined {
-  if (value.op === "collective") return value.data.opportunistic ? undefined : value.data.fn.name;
-  return value.op === "barrier" || value.op === "warpSync" ? value.op : undefined;
-}
-
-function findUnsafeBranch({ graph }: Kernel, divergence: Divergence): Block | undefined {
+function findUnsafeBranch(graph: Graph, divergence: Divergence): Block | undefined {
   const forks = graph.blocks.filter((block) => block.condition);
-  const bits = new Map([["barrier", BLOCK_BARRIER]]);
+  const bits = new Map<Meeting, number>([["barrier", BLOCK_BARRIER]]);
   const bitOf = (value: Value): number => {
-    const name = meetingName(value);
-    if (name === undefined || (name !== "barrier" && maskMatchesArrivals(value, divergence))) return 0;
-    if (!bits.has(name)) bits.set(name, 1 << Math.min(bits.size, 30));
-    return bits.get(name) ?? 0;
+    const meeting = meetingOf(value);
+    if (meeting === undefined || (meeting !== "barrier" && maskMatchesArrivals(value, divergence))) return 0;
+    if (!bits.has(meeting)) bits.set(meeting, 1 << Math.min(bits.size, 30));
+    return bits.get(meeting) ?? 0;
   };
 
   // What a thread can wait at next from the start of each block. No lane passes a block barrier to meet its warp.

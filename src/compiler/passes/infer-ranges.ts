@@ -1,14 +1,15 @@
 import { boundInductions } from "../analysis/counted-loops.ts";
 import { LoopForest } from "../analysis/loops.ts";
+import { definePass } from "../ir/contract.ts";
 import { deriveFacts, smear } from "../ir/facts.ts";
 import type { Graph } from "../ir/graph.ts";
 import type { Block, Value } from "../ir/ir.ts";
 
 /**
  * Carries bounds and alignment through phis, which a single forward look cannot. It starts from what enters each loop
- * and widens until nothing changes. Needs normalised loops.
+ * and widens until nothing changes.
  */
-export function inferRanges(graph: Graph): void {
+export const inferRanges = definePass({ name: "infer-ranges", needs: ["ssa", "normalLoops"] }, (graph: Graph): void => {
   if (graph.blocks.every((block) => block.phis.length === 0)) return;
   const loops = new Map(new LoopForest(graph).loops.map((loop) => [loop.header, loop]));
   const widenings = new Uint8Array(graph.valueCount);
@@ -20,7 +21,8 @@ export function inferRanges(graph: Graph): void {
     if (!first) max = Math.max(max, phi.max);
     const lowZeros = args.reduce((least, arg) => Math.min(least, arg.lowZeros), 32);
     const changed = max !== phi.max || lowZeros !== phi.lowZeros;
-    Object.assign(phi, { max, lowZeros });
+    phi.max = max;
+    phi.lowZeros = lowZeros;
     return changed;
   };
 
@@ -35,4 +37,4 @@ export function inferRanges(graph: Graph): void {
       block.values.forEach(deriveFacts);
     }
   }
-}
+});

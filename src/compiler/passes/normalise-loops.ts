@@ -2,47 +2,50 @@
  * Leaves a reducible graph that ends in one empty block, in which each loop has a way out and one latch, which is in no
  * inner loop. A cycle with several entries gets a dispatcher, and only that cycle pays for it.
  */
+
 import { findCycles } from "../analysis/cycles.ts";
-import { DominatorTree } from "../analysis/dominators.ts";
 import { exitsOf, LoopForest } from "../analysis/loops.ts";
 import { Builder } from "../ir/builder.ts";
 import { addPhi, detach, funnel, link, orderBlocks, splitEdge } from "../ir/cfg.ts";
+import { definePass } from "../ir/contract.ts";
 import { demoteLiveValues } from "../ir/demote.ts";
+import { DominatorTree } from "../ir/dominators.ts";
 import type { Graph } from "../ir/graph.ts";
 import type { Block, Value } from "../ir/ir.ts";
 import { resolveUses } from "../ir/rewrite.ts";
-import type { Kernel } from "../kernel.ts";
+import type { Report } from "../report.ts";
 import { promoteVariables } from "./promote-variables.ts";
 
 /** A tangle of jumps, such as a generated state machine, would otherwise nest deeper than WGSL allows. */
 const MAX_NESTED_DISPATCHERS = 3;
 
-export function normaliseLoops(kernel: Kernel): void {
-  const { graph } = kernel;
-  orderBlocks(graph);
-  if (!isReducible(graph)) {
-    makeReducible(kernel);
+/** Without a `report`, the cycles are taken for the compiler's own. */
+export const normaliseLoops = definePass(
+  { name: "normalise-loops", needs: ["ssa"], leaves: ["normalLoops"] },
+  (graph: Graph, report?: Report): void => {
     orderBlocks(graph);
-  }
-  const ends = graph.blocks.filter((block) => block.successors.length === 0);
-  const forest = new LoopForest(graph);
-  const endless = new Set(forest.loops.filter((loop) => exitsOf(loop).length === 0));
-  const exit = graph.addBlock();
-  for (const end of ends) link(end, exit);
-  for (const loop of forest.loops) {
-    const { header, latches } = loop;
-    let latch = latches.length > 1 ? funnel(graph, latches, header) : latches[0];
-    if (latches.length === 1 && forest.innermost(latch) !== loop) latch = splitEdge(graph, latch, header);
-    if (!endless.has(loop)) continue;
-    // WGSL refuses a loop with no way out, so it gets one that is never taken.
-    const b = new Builder(graph, splitEdge(graph, latch, header));
-    b.block.condition = b.ne(graph.word({ kind: "zero" }), 1);
-    link(b.block, exit);
-  }
-  orderBlocks(graph);
-}
-
-export const exitOf = (graph: Graph): Block => graph.blocks.find((block) => block.successors.length === 0) as Block;
+    if (!isReducible(graph)) {
+      makeReducible(graph, report);
+      orderBlocks(graph);
+    }
+    const ends = graph.blocks.filter((block) => block.successors.length === 0);
+    const forest = new LoopForest(graph);
+    const endless = new Set(forest.loops.filter((loop) => exitsOf(loop).length === 0));
+    const exit = graph.addBlock();
+    for (const end of ends) link(end, exit);
+    for (const loop of forest.loops) {
+      const { header, latches } = loop;
+      let latch = latches.length > 1 ? funnel(graph, latches, header) : latches[0];
+      if (latches.length === 1 && forest.innermost(latch) !== loop) latch = splitEdge(graph, latch, header);
+      if (!endless.has(loop)) continue;
+      // WGSL refuses a loop with no way out, so it gets one that is never taken.
+      const b = new Builder(graph, splitEdge(graph, latch, header));
+      b.block.condition = b.ne(graph.word({ kind: "zero" }), 1);
+      link(b.block, exit);
+    }
+    orderBlocks(graph);
+  },
+);
 
 function isReducible(graph: Graph): boolean {
   const dominators = DominatorTree.of(graph);
@@ -51,8 +54,8 @@ function isReducible(graph: Graph): boolean {
   );
 }
 
-function makeReducible(kernel: Kernel): void {
-  const regions = [{ blocks: [...kernel.graph.blocks], dispatchers: 0 }];
+function makeReducible(graph: Graph, report: Report | undefined): void {
+  const regions = [{ blocks: [...graph.blocks], dispatchers: 0 }];
   for (const { blocks, dispatchers } of regions) {
     for (const cycle of findCycles(blocks, (block) => block.successors)) {
       const members = new Set(cycle);
@@ -62,12 +65,12 @@ function makeReducible(kernel: Kernel): void {
         continue;
       }
       const place = entries[0].values[0]?.place ?? entries[0].place;
-      if (kernel.schedule !== "phases") kernel.note("dispatch-loop", place, "this loop has several entries");
+      report?.note("dispatch-loop", place, "this loop has several entries");
       if (dispatchers === MAX_NESTED_DISPATCHERS) {
-        flatten(kernel.graph, members, entries);
+        flatten(graph, members, entries);
         continue;
       }
-      addDispatcher(kernel.graph, entries);
+      addDispatcher(graph, entries);
       regions.push({ blocks: cycle, dispatchers: dispatchers + 1 });
     }
   }

@@ -1,11 +1,12 @@
 /** Turns parameters and local memory at constant addresses into plain values. */
-import { alignUp } from "../../ptx/types.ts";
+
+import type { Compilation } from "../compilation.ts";
 import type { Builder } from "../ir/builder.ts";
+import { definePass } from "../ir/contract.ts";
+import type { Graph } from "../ir/graph.ts";
 import { bigintOf, type LocalObject, numberOf, type Value } from "../ir/ir.ts";
 import { forEachValue, rewrite, valuesWhere } from "../ir/rewrite.ts";
 import { narrowFromWord, Slots } from "../ir/slots.ts";
-import type { Kernel } from "../kernel.ts";
-import { argumentWord } from "../lower/symbols.ts";
 import { promoteVariables } from "./promote-variables.ts";
 import { simplify } from "./simplify.ts";
 
@@ -17,10 +18,12 @@ interface Location {
   readonly offset: number;
 }
 
-export function promoteMemory(kernel: Kernel): void {
-  for (let round = 0; round < MAX_ROUNDS && promoteOnce(kernel); round++) simplify(kernel.graph);
-  layOutLocals(kernel);
-}
+export const promoteMemory = definePass(
+  { name: "promote-memory", needs: ["ssa"], breaks: ["normalLoops"] },
+  (graph: Graph, compilation: Compilation): void => {
+    for (let round = 0; round < MAX_ROUNDS && promoteOnce(graph, compilation); round++) simplify(graph);
+  },
+);
 
 function derive(value: Value, known: ReadonlyMap<Value, Location>): Location | undefined {
   if (value.op === "localAddress") return { object: value.data, offset: 0 };
@@ -40,8 +43,7 @@ function derive(value: Value, known: ReadonlyMap<Value, Location>): Location | u
   return value.op === "or" && staysAligned ? { object, offset: offset | amount } : undefined;
 }
 
-function promoteOnce(kernel: Kernel): boolean {
-  const { graph } = kernel;
+function promoteOnce(graph: Graph, { layout, fastForms }: Compilation): boolean {
   const known = new Map<Value, Location>();
   forEachValue(graph, (value) => {
     const location = value.op === "phi" ? undefined : derive(value, known);
@@ -77,11 +79,11 @@ function promoteOnce(kernel: Kernel): boolean {
     };
     if (!object || offset === undefined) return undefined;
     if (typeof object === "string") {
-      if (stored || offset < 0 || offset + bytes > kernel.layout.bytes) return undefined;
+      if (stored || offset < 0 || offset + bytes > layout.bytes) return undefined;
       readParameters = true;
       return readArgument(b, offset, bytes);
     }
-    if (pinned.has(object) || !kernel.fastForms) return undefined;
+    if (pinned.has(object) || !fastForms) return undefined;
     const storage = slots.get(object) ?? new Slots("local", (at) => wideOffsets.get(object)?.has(at) ?? false);
     slots.set(object, storage);
     if (!stored) return storage.load(b, offset, bytes);
@@ -93,18 +95,6 @@ function promoteOnce(kernel: Kernel): boolean {
 }
 
 function readArgument(b: Builder, offset: number, bytes: number): Value {
-  const words = Array.from({ length: Math.ceil(bytes / 4) }, (_, index) => argumentWord(b, (offset & ~3) + 4 * index));
+  const words = Array.from({ length: Math.ceil(bytes / 4) }, (_, index) => b.argument((offset & ~3) + 4 * index));
   return narrowFromWord(b, b.join(words), b.u32(offset), bytes);
-}
-
-function layOutLocals({ graph, local }: Kernel): void {
-  if (!graph.blocks.some((block) => block.values.some((value) => value.op === "localAddress"))) return;
-  const offsets = new Map<LocalObject, number>();
-  rewrite(graph, (b, value) => {
-    if (value.op !== "localAddress") return undefined;
-    const offset = offsets.get(value.data) ?? alignUp(local.bytes, value.data.alignment);
-    offsets.set(value.data, offset);
-    local.bytes = Math.max(local.bytes, offset + value.data.size);
-    return b.u32(offset);
-  });
 }

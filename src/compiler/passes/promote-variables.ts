@@ -1,11 +1,12 @@
-import { DominatorTree } from "../analysis/dominators.ts";
 import { addPhi, orderBlocks } from "../ir/cfg.ts";
+import { definePass } from "../ir/contract.ts";
+import { DominatorTree } from "../ir/dominators.ts";
 import type { Graph } from "../ir/graph.ts";
 import type { Block, Value, Variable } from "../ir/ir.ts";
 import { rewrite } from "../ir/rewrite.ts";
 
 /** Builds SSA from `get`s and assignments, by Cytron's method. A variable that was never set reads as zero. */
-export function promoteVariables(graph: Graph): void {
+export const promoteVariables = definePass({ name: "promote-variables", leaves: ["ssa"] }, (graph: Graph): void => {
   orderBlocks(graph);
   const dominators = DominatorTree.of(graph);
   const phis = placePhis(graph, dominators);
@@ -36,7 +37,7 @@ export function promoteVariables(graph: Graph): void {
     for (const child of dominators.children(item)) work.push(child);
   }
   rewrite(graph, () => undefined);
-}
+});
 
 function placePhis(graph: Graph, dominators: DominatorTree): Map<Block, Map<Variable, Value>> {
   const frontiers = new Map<Block, Set<Block>>();

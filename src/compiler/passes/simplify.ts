@@ -1,61 +1,34 @@
 /** Folds constants and branches, shares equal values, and removes dead code. */
-import { DominatorTree } from "../analysis/dominators.ts";
-import { Builder } from "../ir/builder.ts";
-import { detach, moveBranch, orderBlocks } from "../ir/cfg.ts";
+
+import { detach, moveBranch, orderBlocks, setBranch } from "../ir/cfg.ts";
+import { definePass } from "../ir/contract.ts";
 import type { Graph } from "../ir/graph.ts";
-import { type Block, hasEffect, isPure, resolve, type Value } from "../ir/ir.ts";
+import { type Block, hasEffect, resolve, type Value } from "../ir/ir.ts";
 import { resolveArguments, rewriteBlock } from "../ir/rewrite.ts";
+import { SharingBuilder } from "../ir/sharing.ts";
 
 /** Each round may open the way for another, but past a few there is little to gain. */
 const MAX_ROUNDS = 6;
 
-/** Reuses an equal value that dominates the insertion point. */
-class SharingBuilder extends Builder {
-  readonly #dominators: DominatorTree;
-  readonly #available = new Map<number, Value[]>();
-
-  constructor(graph: Graph) {
-    super(graph);
-    this.#dominators = DominatorTree.of(graph);
-  }
-
-  protected override append(value: Value): Value {
-    if (!isPure(value.op)) return super.append(value);
-    let hash = value.op.length;
-    for (const arg of value.args) hash = (Math.imul(hash, 40503) + arg.id) & 0x3fffffff;
-    const candidates = this.#available.get(hash);
-    const equal = candidates?.findLast(
-      (other) => isSame(other, value) && this.#dominators.dominates(other.block as Block, this.block),
-    );
-    if (equal) return equal;
-    if (!candidates?.push(value)) this.#available.set(hash, [value]);
-    // Values of sibling branches never match again, and would make the search quadratic.
-    if (candidates && candidates.length > 8) candidates.splice(4, 1);
-    return super.append(value);
-  }
-}
-
-function isSame(a: Value, b: Value): boolean {
-  const sameData = a.op === "call" && b.op === "call" ? a.data.name === b.data.name : a.data === b.data;
-  return a.op === b.op && a.type === b.type && sameData && a.args.every((arg, index) => arg === b.args[index]);
-}
-
-export function simplify(graph: Graph): void {
-  for (let round = 0, changed = true; changed && round < MAX_ROUNDS; round++) {
-    orderBlocks(graph);
-    const b = new SharingBuilder(graph);
-    changed = false;
-    for (const block of graph.blocks) {
-      removeTrivialPhis(block);
-      rewriteBlock(b, block, () => undefined);
+export const simplify = definePass(
+  { name: "simplify", needs: ["ssa"], breaks: ["normalLoops"] },
+  (graph: Graph): void => {
+    for (let round = 0, changed = true; changed && round < MAX_ROUNDS; round++) {
+      orderBlocks(graph);
+      const b = new SharingBuilder(graph);
+      changed = false;
+      for (const block of graph.blocks) {
+        removeTrivialPhis(block);
+        rewriteBlock(b, block, () => undefined);
+      }
+      for (const block of graph.blocks) changed = foldBranch(block) || changed;
+      if (changed) orderBlocks(graph);
+      for (const block of graph.blocks) changed = removeTrivialPhis(block) || changed;
     }
-    for (const block of graph.blocks) changed = foldBranch(block) || changed;
-    if (changed) orderBlocks(graph);
-    for (const block of graph.blocks) changed = removeTrivialPhis(block) || changed;
-  }
-  mergeBlocks(graph);
-  removeDeadCode(graph);
-}
+    mergeBlocks(graph);
+    removeDeadCode(graph);
+  },
+);
 
 function removeTrivialPhis(block: Block): boolean {
   const count = block.phis.length;
@@ -75,7 +48,7 @@ function foldBranch(block: Block): boolean {
   const index = cases ? cases.findIndex((numbers) => numbers.includes(Number(condition.data))) : condition.data ? 0 : 1;
   const taken = successors.at(index) as Block;
   for (const successor of successors) if (successor !== taken) detach(block, successor);
-  Object.assign(block, { successors: [taken], condition: undefined, cases: undefined });
+  setBranch(block, [taken]);
   return true;
 }
 

@@ -2,46 +2,51 @@
  * Rewrites 64-bit integer operations over pairs of words. This is also the narrowing: a high word that nothing demands
  * is dead code, and one that ranges show to be zero folds away.
  */
+
 import { Builder } from "../ir/builder.ts";
 import { addPhi } from "../ir/cfg.ts";
+import { definePass } from "../ir/contract.ts";
 import type { Graph } from "../ir/graph.ts";
 import { bigintOf, numberOf, type Op, resolve, type Value } from "../ir/ir.ts";
+import { windowIds } from "../ir/regions.ts";
 import { countUses, rewrite, valuesWhere } from "../ir/rewrite.ts";
-import { windowIds } from "../lower/movement.ts";
 
 type Pair = readonly [lo: Value, hi: Value];
 
-export function splitWide(graph: Graph): void {
-  const productSums = findProductSums(graph);
-  const halves = splitPhis(graph);
-  rewrite(graph, (b, value) => {
-    if (value.op === "zext") return b.pack(value.args[0], 0);
-    if (value.op === "sext") return b.pack(value.args[0], b.sar(value.args[0], 31));
-    // An offset may be negative until a later sum brings it back into the window.
-    if (value.op === "window") return b.pack(value.args[0], b.add(b.sar(value.args[0], 31), windowIds[value.data]));
-    const [x, y, z] = value.args;
-    if (value.op === "select" && value.type === "u64") {
-      return b.pack(b.select(x, b.lo(y), b.lo(z)), b.select(x, b.hi(y), b.hi(z)));
-    }
-    if (x?.type !== "u64") return undefined;
-    const pairOf = (wide: Value): Pair => [b.lo(wide), b.hi(wide)];
-    const [first, second, addend] = productSums.get(value)?.map((operand) => pairOf(resolve(operand))) ?? [];
-    if (addend && first[0].max * second[0].max > 0xffffffff) return multiplyAdd(b, first, second, addend);
-    if (value.op === "not") return b.pack(b.not(b.lo(x)), b.not(b.hi(x)));
-    if (value.op === "shl" || value.op === "shr" || value.op === "sar")
-      return b.pack(...shift(b, value.op, pairOf(x), y));
-    return splitters[value.op]?.(b, pairOf(x), pairOf(y), value.op);
-  });
-
-  const b = new Builder(graph);
-  for (const { lo, hi, args } of halves) {
-    lo.block?.predecessors.forEach((source, index) => {
-      b.block = source;
-      lo.args.push(b.lo(resolve(args[index])));
-      hi.args.push(b.hi(resolve(args[index])));
+export const splitWide = definePass(
+  { name: "split-wide", needs: ["ssa", "elementAccesses", "expandedDoubles"], leaves: ["wordArithmetic"] },
+  (graph: Graph): void => {
+    const productSums = findProductSums(graph);
+    const halves = splitPhis(graph);
+    rewrite(graph, (b, value) => {
+      if (value.op === "zext") return b.pack(value.args[0], 0);
+      if (value.op === "sext") return b.pack(value.args[0], b.sar(value.args[0], 31));
+      // An offset may be negative until a later sum brings it back into the window.
+      if (value.op === "window") return b.pack(value.args[0], b.add(b.sar(value.args[0], 31), windowIds[value.data]));
+      const [x, y, z] = value.args;
+      if (value.op === "select" && value.type === "u64") {
+        return b.pack(b.select(x, b.lo(y), b.lo(z)), b.select(x, b.hi(y), b.hi(z)));
+      }
+      if (x?.type !== "u64") return undefined;
+      const pairOf = (wide: Value): Pair => [b.lo(wide), b.hi(wide)];
+      const [first, second, addend] = productSums.get(value)?.map((operand) => pairOf(resolve(operand))) ?? [];
+      if (addend && first[0].max * second[0].max > 0xffffffff) return multiplyAdd(b, first, second, addend);
+      if (value.op === "not") return b.pack(b.not(b.lo(x)), b.not(b.hi(x)));
+      if (value.op === "shl" || value.op === "shr" || value.op === "sar")
+        return b.pack(...shift(b, value.op, pairOf(x), y));
+      return splitters[value.op]?.(b, pairOf(x), pairOf(y), value.op);
     });
-  }
-}
+
+    const b = new Builder(graph);
+    for (const { lo, hi, args } of halves) {
+      lo.block?.predecessors.forEach((source, index) => {
+        b.block = source;
+        lo.args.push(b.lo(resolve(args[index])));
+        hi.args.push(b.hi(resolve(args[index])));
+      });
+    }
+  },
+);
 
 /** Each sum that is the only use of a product, with the two factors and the addend. A shift is cheaper than either. */
 function findProductSums(graph: Graph): Map<Value, Value[]> {
@@ -64,7 +69,7 @@ const crossTerms = (b: Builder, x: Pair, y: Pair): Value => b.add(b.mul(x[0], y[
 
 /** The addend's carry comes free with the product's high word. */
 function multiplyAdd(b: Builder, x: Pair, y: Pair, addend: Pair): Value {
-  const high = b.add(b.call("mad_high", "u32", x[0], y[0], addend[0]), b.add(crossTerms(b, x, y), addend[1]));
+  const high = b.add(b.call("mad_high", x[0], y[0], addend[0]), b.add(crossTerms(b, x, y), addend[1]));
   return b.pack(b.add(b.mul(x[0], y[0]), addend[0]), high);
 }
 

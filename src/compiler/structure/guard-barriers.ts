@@ -2,10 +2,13 @@
  * Lifts barriers out of control flow that WGSL does not take for uniform. All invocations then pass every barrier,
  * and the code between barriers runs under a guard. A loop repeats for all while any thread is still in it.
  */
+
+import { findNonUniform } from "../analysis/uniformity.ts";
+import { definePass } from "../ir/contract.ts";
+import type { Graph } from "../ir/graph.ts";
 import type { Value, Variable } from "../ir/ir.ts";
-import type { Kernel } from "../kernel.ts";
-import { Flags, holdsBarrier, mayBreak, type Statement, when } from "./tree.ts";
-import { findNonUniform } from "./uniformity.ts";
+import { Flags, holdsBarrier, mayBreak, type Statement, when, withArms } from "../ir/tree.ts";
+import type { Report } from "../report.ts";
 
 /** A thread is on where both flags hold: that of the branch it is in, and that of the loop it has not left. */
 interface Guard {
@@ -13,28 +16,31 @@ interface Guard {
   readonly loop?: Variable;
 }
 
-export function guardBarriers(kernel: Kernel, body: Statement[]): Statement[] {
-  return body.some(holdsBarrier) ? new Guarder(kernel, findNonUniform(body)).uniform(body) : body;
-}
+export const guardBarriers = definePass(
+  { name: "guard-barriers", needs: ["structured"], leaves: ["uniformBarriers"] },
+  (body: Statement[], graph: Graph, report: Report): Statement[] =>
+    body.some(holdsBarrier) ? new Guarder(graph, report, findNonUniform(body)).uniform(body) : body,
+);
 
 class Guarder {
-  readonly #kernel: Kernel;
+  readonly #graph: Graph;
+  readonly #report: Report;
   readonly #flags: Flags;
   readonly #nonUniform: ReadonlySet<Statement>;
 
-  constructor(kernel: Kernel, nonUniform: ReadonlySet<Statement>) {
-    this.#kernel = kernel;
-    this.#flags = new Flags(kernel.graph);
+  constructor(graph: Graph, report: Report, nonUniform: ReadonlySet<Statement>) {
+    this.#graph = graph;
+    this.#report = report;
+    this.#flags = new Flags(graph);
     this.#nonUniform = nonUniform;
   }
 
   uniform(list: readonly Statement[]): Statement[] {
     return list.flatMap((statement) => {
       if (!("arms" in statement) || !holdsBarrier(statement)) return statement;
-      if (!this.#nonUniform.has(statement))
-        return { ...statement, arms: statement.arms.map((arm) => this.uniform(arm)) } as Statement;
+      if (!this.#nonUniform.has(statement)) return withArms(statement, (arm) => this.uniform(arm));
       if (statement.place) {
-        this.#kernel.note(
+        this.#report.note(
           "guarded-barrier",
           statement.place,
           "WGSL cannot tell that the whole block takes this branch to a barrier",
@@ -83,7 +89,7 @@ class Guarder {
 
   #flatten(statement: Statement, guard: Guard): Statement[] {
     const flags = this.#flags;
-    const { graph } = this.#kernel;
+    const graph = this.#graph;
     if (!("arms" in statement)) return [statement];
     if (statement.kind === "loop") {
       const loop = flags.create("in_loop");

@@ -3,28 +3,37 @@
  * keeps a branch around an exact root or quotient, and loops that test for a hit or a cut-off count on skipping it.
  * WGSL has no hint for that, but no driver predicates a loop, so such an arm becomes a loop that runs once.
  */
+import { definePass } from "../ir/contract.ts";
 import type { Graph } from "../ir/graph.ts";
-import { armsOf, holdsBarrier, type Statement, when } from "./tree.ts";
+import { holdsBarrier, type Statement, when, withArms } from "../ir/tree.ts";
 
 /** Longer arms stay branches anyway. */
 const LONGEST_PREDICATED = 32;
+/** A call below this is not worth a branch, and one above it keeps its branch by itself. */
+const PREDICATED_COSTS = { least: 12, most: 20 };
 
-const isCostly = (statement: Statement): boolean =>
-  statement.kind === "value" && statement.value.op === "call" && statement.value.data.name.endsWith("_refined");
+function isWorthSkipping(statement: Statement): boolean {
+  const cost = statement.kind === "value" && statement.value.op === "call" ? statement.value.data.cost : 0;
+  return cost >= PREDICATED_COSTS.least && cost <= PREDICATED_COSTS.most;
+}
 
 const isPlain = (statement: Statement): boolean =>
   (statement.kind === "copy" || statement.kind === "value") && !holdsBarrier(statement);
 
-/** Changes the statements in place. */
-export function keepBranches(graph: Graph, list: readonly Statement[], inLoop = false): void {
-  for (const statement of list) {
-    for (const arm of armsOf(statement)) {
-      keepBranches(graph, arm, inLoop || statement.kind === "loop");
-      if (!inLoop || statement.kind !== "if" || arm.length > LONGEST_PREDICATED) continue;
-      if (!arm.some(isCostly) || !arm.every(isPlain)) continue;
+function keep(list: Statement[], graph: Graph, inLoop: boolean): Statement[] {
+  return list.map((statement) =>
+    withArms(statement, (arm) => {
+      const mayBePredicated =
+        inLoop && statement.kind === "if" && arm.length <= LONGEST_PREDICATED && arm.every(isPlain);
+      if (!mayBePredicated || !arm.some(isWorthSkipping)) return keep(arm, graph, inLoop || statement.kind === "loop");
       // A test for zero would tell the driver what hides the roundings after it.
       const always = graph.create("ne", "bool", [graph.word({ kind: "zero" }), graph.constant("u32", 1)], undefined);
-      arm.push({ kind: "loop", arms: [[...arm.splice(0), when(always, [{ kind: "break" }])]] });
-    }
-  }
+      return [{ kind: "loop", arms: [[...arm, when(always, [{ kind: "break" }])]] }];
+    }),
+  );
 }
+
+export const keepBranches = definePass(
+  { name: "keep-branches", needs: ["structured"] },
+  (body: Statement[], graph: Graph): Statement[] => keep(body, graph, false),
+);

@@ -5,13 +5,12 @@
  * all its incoming edges fall out to, and tests its flag only if some other jump can fall out there too. So threads
  * that part meet again as early as they can, which warp operations depend on.
  */
-import { countOf } from "../analysis/counted-loops.ts";
 import { type Loop, LoopForest } from "../analysis/loops.ts";
-import { SIGNED_MAX } from "../ir/facts.ts";
+import { definePass } from "../ir/contract.ts";
+import type { Graph } from "../ir/graph.ts";
 import type { Block, Variable } from "../ir/ir.ts";
-import type { Kernel } from "../kernel.ts";
-import { loopsTooDeep } from "../lower/limit-nesting.ts";
-import { armsOf, type Counter, Flags, type Statement, when } from "./tree.ts";
+import { armsOf, type Counter, Flags, type Statement, when, withArms } from "../ir/tree.ts";
+import type { Report } from "../report.ts";
 
 /** Browsers refuse about 60 levels, and guarding barriers adds a few. Deeper blocks are placed further out. */
 const MAX_BRANCH_DEPTH = 24;
@@ -30,9 +29,11 @@ interface Scope {
   readonly floor: number;
 }
 
-export function structure(kernel: Kernel): Statement[] {
-  return new Structurer(kernel).run();
-}
+export const structure = definePass(
+  { name: "structure", needs: ["ssa", "normalLoops", "loweredWaits"], leaves: ["structured"] },
+  (graph: Graph, counters: ReadonlyMap<Block, Counter>, report: Report): Statement[] =>
+    new Structurer(graph, counters, report).run(graph.entry),
+);
 
 function addAll(into: Pending, from: Pending): Pending {
   for (const [block, edges] of from) into.set(block, (into.get(block) ?? 0) + edges);
@@ -40,7 +41,8 @@ function addAll(into: Pending, from: Pending): Pending {
 }
 
 class Structurer {
-  readonly #kernel: Kernel;
+  readonly #counters: ReadonlyMap<Block, Counter>;
+  readonly #report: Report;
   readonly #loops: LoopForest;
   readonly #flags: Flags;
   readonly #flagOf = new Map<Block, Variable>();
@@ -49,16 +51,17 @@ class Structurer {
   /** Flags to clear at the start of a list. */
   readonly #owned = new Map<Statement[], Variable[]>();
 
-  constructor(kernel: Kernel) {
-    this.#kernel = kernel;
-    this.#loops = new LoopForest(kernel.graph);
-    this.#flags = new Flags(kernel.graph);
+  constructor(graph: Graph, counters: ReadonlyMap<Block, Counter>, report: Report) {
+    this.#counters = counters;
+    this.#report = report;
+    this.#loops = new LoopForest(graph);
+    this.#flags = new Flags(graph);
   }
 
-  run(): Statement[] {
+  run(entry: Block): Statement[] {
     const body: Statement[] = [];
     const scope = { loop: undefined, exits: new Map(), inSwitch: false, depth: 0, floor: 0 };
-    this.#sequence(body, this.#block(body, this.#kernel.graph.entry, scope), scope);
+    this.#sequence(body, this.#block(body, entry, scope), scope);
     return this.#tidy(body);
   }
 
@@ -104,35 +107,13 @@ class Structurer {
   #place(list: Statement[], block: Block, scope: Scope): Pending {
     const loop = this.#loops.innermost(block);
     if (loop?.header !== block) return this.#block(list, block, scope);
-    if (scope.depth > MAX_DEPTH) throw loopsTooDeep(this.#kernel, block.place);
-    const counter = this.#count(loop);
+    if (scope.depth > MAX_DEPTH) throw this.#report.loopsTooDeep(block.place);
+    const counter = this.#counters.get(block);
     const body: Statement[] = [];
     const inner = { loop, exits: new Map(), inSwitch: false, depth: scope.depth + 1, floor: scope.depth + 1 };
     this.#sequence(body, this.#block(body, block, inner), inner);
     list.push({ kind: "loop", arms: [body], counter, place: loop.latches[0].place ?? block.place });
     return this.#breakFurther(list, inner.exits, scope);
-  }
-
-  /**
-   * Browsers add a 64-bit counter to each loop that they cannot see to be finite, so a counted loop gets a counter of
-   * the form that they know. If the count is exact, the loop's own test moves to it: drivers then see one test, and unroll.
-   */
-  #count(loop: Loop): Counter | undefined {
-    const count = countOf(loop);
-    if (!count || count.passes >= SIGNED_MAX) return undefined;
-    const { graph } = this.#kernel;
-    const { test, comparison, passes, isExact } = count;
-    const turn = graph.create("turn", "u32", [], undefined);
-    if (isExact && test.condition) {
-      const flags = this.#flags;
-      const staysIfTrue = loop.blocks.has(test.successors[0]);
-      const other = test.condition === comparison ? undefined : test.condition.args.find((part) => part !== comparison);
-      const next = graph.create("add", "u32", [turn, graph.constant("u32", 1)], undefined);
-      const stays = flags.logic("ult", next, graph.constant("u32", passes + 1));
-      test.condition = flags.both(other && (staysIfTrue ? other : flags.logic("not", other)), stays);
-      if (!staysIfTrue) test.successors.reverse();
-    }
-    return { turn, limit: passes + 1 };
   }
 
   /** Jumps that left an inner loop or a switch may have to leave this loop too. */
@@ -190,13 +171,11 @@ class Structurer {
     const isIdle = (statement: Statement): boolean =>
       statement.kind === "value" && statement.value.op === "write" && this.#tested.get(statement.value.data) === false;
     const cleared = (this.#owned.get(list) ?? []).filter((flag) => this.#tested.get(flag));
-    const kept = list.filter((statement) => {
-      const arms = armsOf(statement) as Statement[][];
-      arms.forEach((arm, index) => {
-        arms[index] = this.#tidy(arm);
-      });
-      return arms.length > 0 ? arms.some((arm) => arm.length > 0) : !isIdle(statement);
-    });
+    const kept = list
+      .map((statement) => withArms(statement, (arm) => this.#tidy(arm)))
+      .filter((statement) =>
+        "arms" in statement ? armsOf(statement).some((arm) => arm.length > 0) : !isIdle(statement),
+      );
     return [...cleared.map((flag) => this.#flags.set(flag, false)), ...kept];
   }
 }

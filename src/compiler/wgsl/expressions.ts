@@ -1,9 +1,11 @@
 import { InternalError } from "../../ptx/diagnostics.ts";
+import type { Callee } from "../ir/callee.ts";
 import { opposites } from "../ir/fold.ts";
-import { type Callee, numberOf, type Op, type Value, type ValueOf, type Variable } from "../ir/ir.ts";
-import type { Environment } from "./environment.ts";
-import { f32Literal, u32Literal, wgslTypes } from "./literals.ts";
+import { intrinsics } from "../ir/intrinsics.ts";
+import { numberOf, type Op, type Value, type ValueOf, type Variable } from "../ir/ir.ts";
+import { f32Literal, joinWords, u32Literal, wgslTypes } from "./literals.ts";
 import type { Locals } from "./locals.ts";
+import type { ModuleScope } from "./module-scope.ts";
 import { Names } from "./names.ts";
 
 const operators: Partial<Record<Op, string>> = {
@@ -33,28 +35,32 @@ const signedOperators: Partial<Record<Op, string>> = { sdiv: "/", srem: "%", slt
 const functions: Partial<Record<Op, string>> = {
   umin: "min",
   umax: "max",
-  mulhi: "mul_high",
   fma: "fma",
   fabs: "abs",
   asFloat: "bitcast<f32>",
   asBits: "bitcast<u32>",
 };
 
+export const blockIndexName = (axis: number): string => `block_${"xyz"[axis]}`;
+
 /** Writes values as WGSL expressions. */
 export class Expressions {
   /** Tells apart the locals of the threads that share an invocation. */
   suffix = "";
   readonly #names = new Names();
-  readonly #environment: Environment;
+  readonly #scope: ModuleScope;
   readonly #locals: Locals;
+  readonly #slotOf: ReadonlyMap<Value | Variable, Variable> | undefined;
 
-  constructor(environment: Environment, locals: Locals) {
-    this.#environment = environment;
+  constructor(scope: ModuleScope, locals: Locals, slotOf?: ReadonlyMap<Value | Variable, Variable>) {
+    this.#scope = scope;
     this.#locals = locals;
+    this.#slotOf = slotOf;
   }
 
   nameOf(item: Value | Variable): string {
-    return this.#names.of(item) + ("op" in item && item.op === "voteResult" ? "" : this.suffix);
+    const isJoint = "op" in item && item.op === "voteResult";
+    return this.#names.of(this.#slotOf?.get(item) ?? item) + (isJoint ? "" : this.suffix);
   }
 
   /** The value where it is used. */
@@ -93,21 +99,24 @@ export class Expressions {
   }
 
   #atRunTime(constant: Value): string {
-    const fn = constant.type === "f32" ? "f32_from_bits" : "run_time_u32";
-    return this.#call({ name: fn }, [u32Literal(numberOf(constant) ?? 0)]);
+    const callee = constant.type === "f32" ? intrinsics.f32_from_bits : intrinsics.run_time_u32;
+    return this.#scope.linker.call(callee, u32Literal(numberOf(constant) ?? 0));
   }
 
-  #call({ name, source }: Callee, args: readonly string[]): string {
-    this.#environment.linker.require(name, source);
-    return `${name}(${args.join(", ")})`;
+  #call(callee: Callee, value: Value): string {
+    const print = (arg: Value): string => this.use(arg);
+    return this.#scope.linker.call(
+      callee,
+      ...(callee.hasEffects ? value.args.map(print) : this.#arguments(value, print)),
+    );
   }
 
   /** The array element that a `readElement` or `writeElement` names. */
   element({ args: [index, component], data }: ValueOf<"readElement" | "writeElement">): string {
-    const { region } = data;
-    const isOutside = region.bytes > 0 && (numberOf(index) ?? 0) * 4 * region.width >= region.bytes;
-    const cell = this.#environment.cell(
-      region,
+    const { array } = data;
+    const isOutside = array.bytes > 0 && (numberOf(index) ?? 0) * 4 * array.width >= array.bytes;
+    const cell = this.#scope.elements.cell(
+      array,
       isOutside || (numberOf(index) ?? 0) > 0x7ffffff ? this.#atRunTime(index) : this.use(index),
     );
     if (!data.component) return cell;
@@ -128,7 +137,7 @@ export class Expressions {
           ? "i32(0x80000000u)"
           : `${known | 0}i`;
     };
-    if (x?.op === "threadIndex" && this.#environment.hasWarpIds) {
+    if (x?.op === "threadIndex" && this.#scope.schedule.kind === "subgroups") {
       if (op === "and" && numberOf(y) === 31) return "lane";
       if (op === "shr" && numberOf(y) === 5 && this.suffix === "") return "warp";
     }
@@ -141,23 +150,19 @@ export class Expressions {
     if (op in signedOperators)
       return `u32(${signed(x)} ${signedOperators[op]} ${numberOf(y) === 0 ? `i32(${divisor()})` : signed(y)})`;
     const builtIn = functions[op];
-    if (builtIn)
-      return this.#call(
-        { name: builtIn },
-        this.#arguments(value, (arg) => this.use(arg)),
-      );
+    if (builtIn) return `${builtIn}(${this.#arguments(value, (arg) => this.use(arg)).join(", ")})`;
 
     switch (value.op) {
       case "const":
         return this.#constant(value);
       case "word":
-        return this.#environment.word(value.data);
+        return this.#scope.args.read(value.data);
       case "threadIndex":
         return `thread${this.suffix}`;
       case "turn":
         return `turn${value.id}`;
       case "blockIndex":
-        return this.#environment.blockIndex(value.data);
+        return blockIndexName(value.data);
       case "sar":
         return `u32(${signed(x)} >> ${this.operand(y)})`;
       case "smin":
@@ -171,26 +176,25 @@ export class Expressions {
         return `select(${this.use(z)}, ${this.use(y)}, ${this.use(x)})`;
       case "pack":
       case "vector":
-        return `${wgslTypes[type]}(${args.map((arg) => this.use(arg)).join(", ")})`;
+        this.#scope.linker.linkMentioned(wgslTypes[type]);
+        return joinWords(
+          type,
+          args.map((arg) => this.use(arg)),
+        );
       case "lo":
       case "hi":
         return `${this.operand(x)}.${value.op === "lo" ? "x" : "y"}`;
       case "extract":
-        return x.type === "u32x4" ? `${this.operand(x)}.${"xyzw"[value.data]}` : `${this.operand(x)}[${value.data}]`;
+        return `${this.operand(x)}${x.type === "u32x4" ? "" : value.data < 4 ? ".low" : ".high"}.${"xyzw"[value.data % 4]}`;
+      case "mulhi":
+        return this.#call(intrinsics.mul_high, value);
       case "call":
-        return this.#call(
-          value.data,
-          this.#arguments(value, (arg) => this.use(arg)),
-        );
       case "effect":
-        return this.#call(
-          value.data,
-          args.map((arg) => this.use(arg)),
-        );
+        return this.#call(value.data, value);
       case "read":
         return this.nameOf(value.data);
       case "readElement":
-        return this.#environment.load(value.data.region, this.element(value));
+        return this.#scope.elements.load(value.data.array, this.element(value));
       default:
         throw new InternalError(`${op} was left for the WGSL writer`);
     }

@@ -1,16 +1,44 @@
+/** The declarations in `shaders/` that kernels use. All the files share one name space. */
 import atomics from "../../../shaders/atomics.wgsl?raw";
 import core from "../../../shaders/core.wgsl?raw";
 import float32 from "../../../shaders/float32.wgsl?raw";
+import float64 from "../../../shaders/float64.wgsl?raw";
+import heap from "../../../shaders/heap.wgsl?raw";
+import images from "../../../shaders/images.wgsl?raw";
 import integers from "../../../shaders/integers.wgsl?raw";
+import log from "../../../shaders/log.wgsl?raw";
+import matrices from "../../../shaders/matrices.wgsl?raw";
 import phases from "../../../shaders/phases.wgsl?raw";
 import rounding from "../../../shaders/rounding.wgsl?raw";
 import softFloat32 from "../../../shaders/soft-float32.wgsl?raw";
 import status from "../../../shaders/status.wgsl?raw";
 import waits from "../../../shaders/waits.wgsl?raw";
 import warp from "../../../shaders/warp.wgsl?raw";
-import { libraryOf } from "./linker.ts";
 
-const files = [core, atomics, phases, status, waits, warp, integers, rounding, float32, softFloat32];
+const files = [
+  ...[core, atomics, phases, status, waits, warp, log, heap, images, matrices],
+  ...[integers, rounding, float32, softFloat32, float64],
+];
 
-/** A declaration from `shaders/`. All the files share one name space, with those of `extras.ts`. */
-export const libraryDeclaration = libraryOf(files);
+const declarationStart = /^(?:fn|const|struct|alias|var<\w+>) (\w+)/;
+
+/** A file's top-level declarations, which start at the margin, by name. Comments are dropped. */
+function splitDeclarations(source: string): [string, string][] {
+  return source
+    .replace(/\s*\/\/.*/g, "")
+    .split(/\n+(?=[a-z])/)
+    .flatMap((text) => {
+      const name = declarationStart.exec(text.trim())?.[1];
+      return name ? [[name, text.trim()]] : [];
+    });
+}
+
+let declarations: ReadonlyMap<string, string> | undefined;
+
+export function library(): ReadonlyMap<string, string> {
+  declarations ??= new Map(files.flatMap(splitDeclarations));
+  return declarations;
+}
+
+/** The identifiers in a piece of WGSL, leaving out the names of members. */
+export const namesIn = (text: string): string[] => text.match(/(?<![.\w])[A-Za-z_]\w*/g) ?? [];

@@ -1,54 +1,44 @@
-/** Gathers the WGSL declarations that a shader mentions, and those that they mention in turn. */
-export type Provider = (name: string) => string | undefined;
+import { InternalError } from "../../ptx/diagnostics.ts";
+import type { Callee } from "../ir/callee.ts";
+import { library, namesIn } from "./library.ts";
 
-const declarationStart = /^(?:fn|const|struct|alias|var<\w+>) (\w+)/;
-
-/** Splits a WGSL file into its top-level declarations, which start at the margin. Comments are dropped. */
-function splitDeclarations(source: string, into: Map<string, string>): Map<string, string> {
-  for (const text of source.replace(/\s*\/\/.*/g, "").split(/\n+(?=[a-z])/)) {
-    const name = declarationStart.exec(text.trim())?.[1];
-    if (name) into.set(name, text.trim());
-  }
-  return into;
-}
-
-/** Provides the declarations of these files, which are split when the first is asked for. */
-export function libraryOf(files: readonly string[]): Provider {
-  let declarations: Map<string, string> | undefined;
-  return (name) => {
-    declarations ??= files.reduce((all, file) => splitDeclarations(file, all), new Map<string, string>());
-    return declarations.get(name);
-  };
-}
-
+/** Gathers the functions that a shader calls, with the parts of the library that they need in turn. */
 export class Linker {
-  readonly #providers: readonly Provider[];
-  readonly #seen = new Map<string, boolean>();
   readonly declarations: string[] = [];
+  readonly #linked = new Set<string>();
+  readonly #generate: (callee: Callee) => string;
 
-  /** Earlier providers win. A name that none knows is taken for a built-in or a local. */
-  constructor(providers: readonly Provider[]) {
-    this.#providers = providers;
+  /** `generate` writes the functions that are neither WGSL's nor the library's. */
+  constructor(generate: (callee: Callee) => string) {
+    this.#generate = generate;
   }
 
-  /** Links `name`, and tells whether there is such a declaration. */
-  require(name: string, source?: string): boolean {
-    const seen = this.#seen.get(name);
-    if (seen !== undefined) return seen;
-    let text = source;
-    for (const provider of this.#providers) text ??= provider(name);
-    this.#seen.set(name, text !== undefined);
-    if (text === undefined) return false;
-    this.requireMentioned(text);
-    this.declarations.push(text);
-    return true;
+  /** The text of a call. */
+  call(callee: Callee, ...args: string[]): string {
+    this.link(callee);
+    return `${callee.name}(${args.join(", ")})`;
   }
 
-  requireMentioned(text: string): void {
-    for (const name of text.match(/(?<![.\w])[A-Za-z_]\w*/g) ?? []) this.require(name);
+  link(callee: Callee): void {
+    const { name, definition } = callee;
+    if (definition.kind === "builtIn" || this.#linked.has(name)) return;
+    const text = definition.kind === "library" ? library().get(name) : this.#generate(callee);
+    if (text === undefined) throw new InternalError(`the shader library has no ${name}`);
+    this.#linked.add(name);
+    this.add(text);
   }
 
-  has(name: string): boolean {
-    return this.#seen.get(name) === true;
+  add(declaration: string): void {
+    this.linkMentioned(declaration);
+    this.declarations.push(declaration);
+  }
+
+  linkMentioned(text: string): void {
+    for (const name of namesIn(text)) {
+      const declaration = this.#linked.has(name) ? undefined : library().get(name);
+      if (declaration === undefined) continue;
+      this.#linked.add(name);
+      this.add(declaration);
+    }
   }
 }

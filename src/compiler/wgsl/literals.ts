@@ -1,5 +1,5 @@
 import { floatOf } from "../ir/builder.ts";
-import type { Type } from "../ir/ir.ts";
+import type { Type } from "../ir/types.ts";
 
 export const wgslTypes: Readonly<Record<Type, string>> = {
   void: "",
@@ -8,8 +8,15 @@ export const wgslTypes: Readonly<Record<Type, string>> = {
   f32: "f32",
   u64: "vec2u",
   u32x4: "vec4u",
-  u32x8: "array<u32, 8>",
+  // Some Adreno drivers refuse arrays as values.
+  u32x8: "EightWords",
 };
+
+export function joinWords(type: Type, words: readonly string[]): string {
+  if (type === "u32") return words[0];
+  const parts = type === "u32x8" ? [words.slice(0, 4), words.slice(4)].map((half) => joinWords("u32x4", half)) : words;
+  return `${wgslTypes[type]}(${parts.join(", ")})`;
+}
 
 export const u32Literal = (word: number): string => (word < 0x10000 ? `${word}u` : `0x${word.toString(16)}u`);
 

@@ -1,6 +1,6 @@
 /** Decides how each value of `main` is held: written out in its one use, bound by `let`, or kept in a `var`. */
 import { isPure, type Value, type Variable } from "../ir/ir.ts";
-import { armsOf, type Statement } from "../structure/tree.ts";
+import { armsOf, operandsOf, type Statement } from "../ir/tree.ts";
 
 /** Longer expressions are hard to read. */
 const MAX_INLINED_OPERATIONS = 5;
@@ -20,12 +20,6 @@ function enclosing(a: Scope, b: Scope): Scope {
     else y = y.parent as Scope;
   }
   return x;
-}
-
-function operandsOf(statement: Statement): readonly Value[] {
-  if (statement.kind === "value") return statement.value.args;
-  if (statement.kind === "copy") return statement.moves.map(([, source]) => source);
-  return "condition" in statement ? [statement.condition] : [];
 }
 
 export class Locals {
@@ -85,35 +79,34 @@ export class Locals {
     }
   }
 
-  #findHomes(scope: Scope, root: Scope): void {
-    const mention = (item: Value | Variable, at = scope): void => {
-      const home = this.#homes.get(item);
-      const common = home ? enclosing(home, at) : at;
-      this.#homes.set(item, common);
-      if (home && common !== home) this.mutable.add(item);
+  /** Visits what a statement names, not counting its arms. A variable is `lasting` if it outlives an iteration. */
+  forEachItem(statement: Statement, visit: (item: Value | Variable, lasting?: boolean) => void): void {
+    const visitVariables = (value: Value): void => {
+      // Only flags, whose reads and writes are in no block, are sure to be set again before each use in a loop.
+      if (value.op === "read" || value.op === "write") visit(value.data, value.block !== undefined);
+      for (const arg of value.args) if (!arg.block) visitVariables(arg);
     };
-    const mentionVariables = (value: Value): void => {
-      if (value.op === "read" || value.op === "write") {
-        this.mutable.add(value.data);
-        // Only flags are sure to be set again before each use in a loop.
-        mention(value.data, value.block ? root : scope);
-      }
-      for (const arg of value.args) if (!arg.block) mentionVariables(arg);
+    if (statement.kind === "value" && this.inlined.has(statement.value)) return;
+    for (const operand of operandsOf(statement)) {
+      this.forEachMention(operand, visit);
+      if (!operand.block) visitVariables(operand);
+    }
+    if (statement.kind === "value") {
+      visit(statement.value);
+      visitVariables(statement.value);
+    }
+    if (statement.kind === "copy") for (const [phi] of statement.moves) visit(phi);
+  }
+
+  #findHomes(scope: Scope, root: Scope): void {
+    const mention = (item: Value | Variable, lasting = false): void => {
+      const home = this.#homes.get(item);
+      const common = lasting ? root : home ? enclosing(home, scope) : scope;
+      this.#homes.set(item, common);
+      if (!("op" in item) || item.op === "phi" || (home && common !== home)) this.mutable.add(item);
     };
     for (const statement of scope.list) {
-      if (statement.kind === "value" && this.inlined.has(statement.value)) continue;
-      for (const operand of operandsOf(statement)) {
-        this.forEachMention(operand, mention);
-        if (!operand.block) mentionVariables(operand);
-      }
-      if (statement.kind === "value") {
-        mention(statement.value);
-        mentionVariables(statement.value);
-      }
-      for (const [phi] of statement.kind === "copy" ? statement.moves : []) {
-        this.mutable.add(phi);
-        mention(phi);
-      }
+      this.forEachItem(statement, mention);
       for (const list of armsOf(statement)) this.#findHomes({ list, parent: scope, depth: scope.depth + 1 }, root);
     }
   }

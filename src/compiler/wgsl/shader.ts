@@ -1,120 +1,112 @@
 /** Puts a whole shader together around the body of `main`. */
-import { alignUp } from "../../ptx/types.ts";
-import { findFloatArguments } from "../analysis/float-arguments.ts";
-import type { Kernel } from "../kernel.ts";
-import type { Shader, ShaderWord } from "../plan.ts";
-import type { Statement } from "../structure/tree.ts";
-import { Environment } from "./environment.ts";
+import { findResources } from "../analysis/resources.ts";
+import type { Compilation } from "../compilation.ts";
+import type { MemoryPlan } from "../ir/regions.ts";
+import type { Schedule } from "../ir/schedule.ts";
+import type { Statement } from "../ir/tree.ts";
+import type { Shader } from "../plan.ts";
+import { ArgumentStruct } from "./arguments.ts";
+import { declareResources } from "./declarations.ts";
+import { generateFunction } from "./definitions.ts";
+import { Elements } from "./elements.ts";
+import { blockIndexName } from "./expressions.ts";
+import { Linker } from "./linker.ts";
+import type { ModuleScope } from "./module-scope.ts";
 import { StatementWriter, threadSuffix } from "./statements.ts";
 
-export interface WrittenShader {
-  readonly shader: Shader;
-  readonly workgroupBytes: number;
-}
+export type ShaderText = Pick<
+  Shader,
+  "wgsl" | "ptxLines" | "bindings" | "words" | "wordSpace" | "scratchBytesPerBlock"
+>;
 
-export function writeShader(kernel: Kernel, body: readonly Statement[]): WrittenShader {
-  const environment = new Environment(kernel);
-  const { linker } = environment;
-  const writer = new StatementWriter(kernel, environment, body);
-  const preamble = writePreamble(kernel, environment, writer.counters);
-  const lines = writer.lines.filter(({ onlyFor }) => onlyFor === undefined || linker.has(onlyFor));
+export function writeShader(
+  body: readonly Statement[],
+  compilation: Compilation,
+  schedule: Schedule,
+  plan: MemoryPlan,
+): { text: ShaderText; workgroupBytes: number } {
+  const resources = findResources(body, compilation, schedule, plan);
+  const scope: ModuleScope = {
+    compilation,
+    schedule,
+    exchange: plan.exchange,
+    resources,
+    args: new ArgumentStruct(compilation, resources),
+    elements: new Elements(compilation, schedule, resources.arrays),
+    linker: new Linker((callee) => generateFunction(scope, callee)),
+  };
+  const { lines } = new StatementWriter(scope, body);
+  const { declarations, bindings, workgroupBytes } = declareResources(scope);
+  for (const declaration of declarations) scope.linker.add(declaration);
+  const scratchWords = resources.arrays.reduce((most, { slot }) => Math.max(most, slot?.end ?? 0), 0);
 
-  const copied = kernel.param.used ? alignUp(Math.max(kernel.layout.bytes, 16), 16) : 0;
-  const words = [
-    ...Array.from(
-      { length: copied / 4 },
-      (_, index): ShaderWord =>
-        4 * index < kernel.layout.bytes ? { kind: "argument", offset: 4 * index } : { kind: "zero" },
-    ),
-    ...environment.words.values(),
-  ];
-  const wordSpace =
-    copied === 0 && words.length > 0 && 4 * words.length <= kernel.target.immediateBytes ? "immediate" : "uniform";
-  const fields = [
-    ...(copied ? [`parameters: array<vec4u, ${copied / 16}>`] : []),
-    ...[...environment.words.keys()].map((name) => `${name}: u32`),
-  ];
-  const argumentsText = [
-    `struct Arguments {\n${fields.map((field) => `  ${field},\n`).join("")}}`,
-    `${wordSpace === "uniform" ? "@group(1) @binding(0) " : ""}var<${wordSpace}> args: Arguments;`,
-  ];
-
-  const usesSubgroups =
-    kernel.schedule === "subgroups" || linker.declarations.some((text) => /\bsubgroup[A-Z]/.test(text));
-  const isVariable = (text: string): boolean => /^(?:@|var|const)/.test(text);
+  const isFunction = (text: string): boolean => text.startsWith("fn ");
+  const { entry, variant } = compilation;
   const head = [
-    `// ${kernel.entry.name.replace(/[^\w$]/g, "_")}, for blocks of ${kernel.variant.block.join(" x ")} threads`,
-    ...(usesSubgroups ? ["enable subgroups;", "diagnostic(off, subgroup_uniformity);"] : []),
+    `// ${entry.name.replace(/[^\w$]/g, "_")}, for blocks of ${variant.block.join(" x ")} threads`,
+    ...writeDirectives(scope),
     "",
-    ...(words.length > 0 ? argumentsText : []),
-    ...linker.declarations.filter(isVariable),
+    ...scope.args.declare(),
+    ...scope.linker.declarations.filter((text) => !isFunction(text)),
     "",
-    ...preamble,
+    ...writePreamble(scope, scratchWords),
   ].join("\n");
-  const functions = linker.declarations.filter((text) => !isVariable(text));
-  const wgsl = `${[[head, ...lines.map(({ text }) => text), "}"].join("\n"), ...functions].join("\n\n")}\n`;
+  const main = [head, ...lines.map(({ text }) => text), "}"].join("\n");
+  const wgsl = `${[main, ...scope.linker.declarations.filter(isFunction)].join("\n\n")}\n`;
 
   const headLines = head.split("\n").length;
-  const shader: Shader = {
+  const text: ShaderText = {
     wgsl,
     ptxLines: wgsl.split("\n").map((_, index) => lines[index - headLines]?.ptxLine ?? 0),
-    block: kernel.variant.block,
-    bindings: environment.bindings,
-    words,
-    wordSpace,
-    floatArguments: findFloatArguments(kernel.graph),
-    escapingAllocations: [...kernel.escapingAllocations],
-    premises: kernel.premises,
-    writtenAllocations: kernel.allocations
-      .filter(({ written }) => written || kernel.table.written)
-      .map(({ allocation }) => allocation),
-    scratchBytesPerBlock: linker.has("scratch") ? 4 * kernel.scratchWords : 0,
-    resumable: kernel.resumable,
-    faultSites: kernel.faultSites,
-    formatMessage: kernel.options.extras?.formatMessage,
-    generalForms: kernel.generalForms,
+    bindings,
+    words: scope.args.words,
+    wordSpace: scope.args.space,
+    scratchBytesPerBlock: 4 * scratchWords,
   };
-  return { shader, workgroupBytes: environment.workgroupBytes };
+  return { text, workgroupBytes };
+}
+
+const setsSubgroupSize = ({ compilation, schedule }: ModuleScope): boolean =>
+  schedule.kind === "subgroups" && compilation.target.subgroupSizeControl === true;
+
+function writeDirectives(scope: ModuleScope): string[] {
+  if (!scope.resources.system.has("subgroups")) return [];
+  const sizeControl = setsSubgroupSize(scope) ? ["enable subgroup_size_control;"] : [];
+  return ["enable subgroups;", ...sizeControl, "diagnostic(off, subgroup_uniformity);"];
 }
 
 /** The head of `main`, which finds out which block and threads this invocation is. */
-function writePreamble(kernel: Kernel, environment: Environment, counters: ReadonlySet<string>): string[] {
-  const { linker, blockAxes } = environment;
-  const { invocations, threadsPerInvocation } = kernel;
-  const word = (shaderWord: ShaderWord): string => environment.word(shaderWord);
-  const usesSubgroups = environment.hasWarpIds;
+function writePreamble(scope: ModuleScope, scratchWords: number): string[] {
+  const { compilation, schedule, resources, args } = scope;
+  const { system, blockAxes } = resources;
+  const inSubgroups = schedule.kind === "subgroups";
   const inputs = [
     "@builtin(workgroup_id) workgroup: vec3u",
-    ...(usesSubgroups
+    ...(inSubgroups
       ? ["@builtin(subgroup_id) warp: u32", "@builtin(subgroup_invocation_id) lane: u32"]
       : ["@builtin(local_invocation_index) thread: u32"]),
-    ...(linker.has("scratch_slot") ? ["@builtin(num_workgroups) workgroups: vec3u"] : []),
+    ...(system.has("scratch") ? ["@builtin(num_workgroups) workgroups: vec3u"] : []),
   ];
-  const body = usesSubgroups ? ["let thread = warp * 32u + lane;"] : [];
-  for (let slot = 1; slot < threadsPerInvocation; slot++)
-    body.push(`let thread${threadSuffix(slot)} = thread + ${slot * invocations}u;`);
+  const body = inSubgroups ? ["let thread = warp * 32u + lane;"] : [];
+  for (let slot = 1; slot < compilation.threadsPerInvocation; slot++)
+    body.push(`let thread${threadSuffix(slot)} = thread + ${slot * schedule.invocations}u;`);
 
-  const setsBlock = linker.has("current_block")
-    ? `current_block = vec3u(${[0, 1, 2].map((axis) => environment.blockIndex(axis)).join(", ")});`
-    : "";
-  for (const axis of [...blockAxes].sort()) {
-    const position =
-      axis === 0
-        ? `workgroup.x + workgroup.y * ${word({ kind: "foldStride" })}`
-        : axis === 1
-          ? `workgroup.y * ${word({ kind: "rowStride" })}`
-          : "workgroup.z";
-    body.push(`let ${environment.blockIndex(axis)} = ${word({ kind: "firstBlock", axis })} + ${position};`);
+  const positions = [
+    () => `workgroup.x + workgroup.y * ${args.read({ kind: "foldStride" })}`,
+    () => `workgroup.y * ${args.read({ kind: "rowStride" })}`,
+    () => "workgroup.z",
+  ];
+  for (const axis of blockAxes)
+    body.push(`let ${blockIndexName(axis)} = ${args.read({ kind: "firstBlock", axis })} + ${positions[axis]()};`);
+  if (system.has("currentBlock")) body.push(`current_block = vec3u(${blockAxes.map(blockIndexName).join(", ")});`);
+  if (system.has("currentThread")) body.push("current_thread = thread;");
+  if (system.has("scratch")) {
+    const inDispatch = "workgroup.x + workgroups.x * (workgroup.y + workgroups.y * workgroup.z)";
+    body.push(`scratch_slot = (${args.read({ kind: "firstSlot" })} + ${inDispatch}) * ${scratchWords}u;`);
   }
-  if (setsBlock) body.push(setsBlock);
-  if (linker.has("current_thread")) body.push("current_thread = thread;");
-  if (linker.has("scratch_slot")) {
-    const slot = `${word({ kind: "firstSlot" })} + workgroup.x + workgroups.x * (workgroup.y + workgroups.y * workgroup.z)`;
-    body.push(`scratch_slot = (${slot}) * ${kernel.scratchWords}u;`);
-  }
-  for (const counter of counters) body.push(`var ${counter} = 0u;`);
+  if (system.has("vote")) body.push("var votes = 0u;");
   return [
-    `@compute @workgroup_size(${invocations})`,
+    `@compute @workgroup_size(${schedule.invocations})${setsSubgroupSize(scope) ? " @subgroup_size(32)" : ""}`,
     `fn main(${inputs.join(", ")}) {`,
     ...body.map((line) => `  ${line}`),
   ];

@@ -1,51 +1,53 @@
 /** Writes the body of `main`. */
-import type { Value } from "../ir/ir.ts";
-import type { Kernel } from "../kernel.ts";
-import type { Place } from "../plan.ts";
-import { type Counter, holdsBarrier, mayBreak, type Statement } from "../structure/tree.ts";
-import type { Environment } from "./environment.ts";
+import { intrinsics } from "../ir/intrinsics.ts";
+import type { Value, Variable } from "../ir/ir.ts";
+import { type Counter, holdsBarrier, mayBreak, type Statement } from "../ir/tree.ts";
 import { Expressions } from "./expressions.ts";
 import { u32Literal, wgslTypes } from "./literals.ts";
 import { Locals } from "./locals.ts";
+import type { ModuleScope } from "./module-scope.ts";
+import { bytesOf, MAX_VARIABLE_BYTES, type SharedSlots, shareSlots } from "./shared-slots.ts";
 
 export interface Line {
   readonly text: string;
   readonly ptxLine: number;
-  /** The line only assigns this module-scope variable, and is left out if nothing reads it. */
-  readonly onlyFor?: string;
 }
 
 const mentionsTurn = ({ op, args, block }: Value): boolean => op === "turn" || (!block && args.some(mentionsTurn));
 
 export class StatementWriter {
   readonly lines: Line[] = [];
-  /** Counters that the body uses and its preamble must declare. */
-  readonly counters = new Set<string>();
-  readonly #kernel: Kernel;
-  readonly #environment: Environment;
+  readonly #scope: ModuleScope;
   readonly #locals: Locals;
+  readonly #shared: SharedSlots | undefined;
+  /** The `var`s to declare at the start of each list. */
+  readonly #declarations: ReadonlyMap<readonly Statement[], readonly (Value | Variable)[]>;
   readonly #expressions: Expressions;
   #indent = "  ";
   #ptxLine = 0;
   #temporaries = 0;
 
-  constructor(kernel: Kernel, environment: Environment, body: readonly Statement[]) {
-    this.#kernel = kernel;
-    this.#environment = environment;
+  constructor(scope: ModuleScope, body: readonly Statement[]) {
+    const { threadsPerInvocation, target, report } = scope.compilation;
+    const fit = (items: Iterable<Value | Variable>): boolean =>
+      bytesOf(items) * threadsPerInvocation <= MAX_VARIABLE_BYTES;
+    this.#scope = scope;
     this.#locals = new Locals(body);
-    this.#expressions = new Expressions(environment, this.#locals);
-    if (kernel.threadsPerInvocation > 1) this.#writeFolded(body);
+    this.#shared = fit(this.#locals.mutable) ? undefined : shareSlots(body, this.#locals);
+    if (this.#shared && !fit(this.#shared.slots) && target.workarounds.includes("limitVariables")) {
+      const message =
+        "the kernel keeps more values alive at once than the 8,192 bytes of variables that this browser allows";
+      throw report.error("unsupported-on-webgpu", undefined, message, "unroll its loops less, or use smaller blocks");
+    }
+    this.#declarations = this.#shared ? new Map([[body, this.#shared.slots]]) : this.#locals.declarations;
+    this.#expressions = new Expressions(scope, this.#locals, this.#shared?.slotOf);
+    if (threadsPerInvocation > 1) this.#writeFolded(body);
     else this.#writeList(body);
-    if (environment.linker.has("note_stray_access")) this.#perform("report_stray_access");
+    if (scope.resources.system.has("strayAccess")) this.#line(`${scope.linker.call(intrinsics.report_stray_access)};`);
   }
 
-  #line(text: string, onlyFor?: string): void {
-    this.lines.push({ text: this.#indent + text, ptxLine: this.#ptxLine, onlyFor });
-  }
-
-  #perform(fn: string, argument = ""): void {
-    this.#environment.linker.require(fn);
-    this.#line(`${fn}(${argument});`);
+  #line(text: string): void {
+    this.lines.push({ text: this.#indent + text, ptxLine: this.#ptxLine });
   }
 
   #nested(write: () => void): void {
@@ -60,14 +62,27 @@ export class StatementWriter {
    * with hundreds of those NVIDIA's register allocator spills them all, and has been seen to confuse two.
    */
   #declare(list: readonly Statement[]): void {
-    for (const item of this.#locals.declarations.get(list) ?? []) {
+    for (const item of this.#declarations.get(list) ?? []) {
       this.#line(`var ${this.#expressions.nameOf(item)} = ${wgslTypes[item.type]}();`);
+    }
+  }
+
+  #clearSlots(statement: Statement): void {
+    for (const slot of this.#shared?.takenAt.get(statement) ?? []) {
+      this.#line(`${this.#expressions.nameOf(slot)} = ${wgslTypes[slot.type]}();`);
     }
   }
 
   #writeList(list: readonly Statement[]): void {
     this.#declare(list);
-    for (const statement of list) this.#write(statement, (arm) => this.#writeList(arm));
+    this.#writeRun(list);
+  }
+
+  #writeRun(statements: readonly Statement[]): void {
+    for (const statement of statements) {
+      this.#clearSlots(statement);
+      this.#write(statement, (arm) => this.#writeList(arm));
+    }
   }
 
   /**
@@ -76,7 +91,7 @@ export class StatementWriter {
    */
   #writeFolded(list: readonly Statement[]): void {
     const forEachThread = (write: () => void): void => {
-      for (let slot = 0; slot < this.#kernel.threadsPerInvocation; slot++) {
+      for (let slot = 0; slot < this.#scope.compilation.threadsPerInvocation; slot++) {
         this.#expressions.suffix = threadSuffix(slot);
         write();
       }
@@ -86,8 +101,9 @@ export class StatementWriter {
     const flush = (): void => {
       if (run.length === 0) return;
       forEachThread(() => {
-        this.#line(`current_thread = thread${this.#expressions.suffix};`, "current_thread");
-        for (const statement of run) this.#write(statement, (arm) => this.#writeList(arm));
+        if (this.#scope.resources.system.has("currentThread"))
+          this.#line(`current_thread = thread${this.#expressions.suffix};`);
+        this.#writeRun(run);
       });
       run = [];
     };
@@ -95,6 +111,7 @@ export class StatementWriter {
     for (const statement of list) {
       if (holdsBarrier(statement) || mayBreak(statement)) {
         flush();
+        forEachThread(() => this.#clearSlots(statement));
         this.#write(statement, (arm) => this.#writeFolded(arm));
       } else {
         run.push(statement);
@@ -146,7 +163,6 @@ export class StatementWriter {
         break;
       case "loop":
         arm(this.#loopHead(statement.counter), statement.arms[0]);
-        this.#nested(() => this.#writeBudgetCheck(statement, place));
         break;
     }
     this.#line("}");
@@ -158,52 +174,31 @@ export class StatementWriter {
     return `for (var ${turn} = 0u; ${turn} < ${u32Literal(counter.limit)}; ${turn}++)`;
   }
 
-  /** Loops around barriers count apart from the others, so that the whole workgroup leaves them together. */
-  #writeBudgetCheck(loop: Statement, place: Place | undefined): void {
-    const { loopBudget } = this.#kernel.options;
-    if (loopBudget === undefined) return;
-    const counter = holdsBarrier(loop) ? "joint_iterations" : `iterations${this.#expressions.suffix}`;
-    const site = this.#kernel.faultSite(
-      "loop-budget",
-      place,
-      `the thread ran more than ${loopBudget} loop iterations; raise loopBudget`,
-    );
-    this.counters.add(counter);
-    this.#environment.linker.require("report_fault");
-    this.#line(`${counter}++;`);
-    this.#line(`if (${counter} > ${u32Literal(Math.min(loopBudget, 2 ** 31))}) { report_fault(${site}u); break; }`);
-  }
-
   #writeValue(value: Value): void {
-    const kernel = this.#kernel;
     const expressions = this.#expressions;
-    const { linker } = this.#environment;
+    const { linker, elements, resources, compilation } = this.#scope;
     switch (value.op) {
       case "write":
         this.#line(`${expressions.nameOf(value.data)} = ${expressions.use(value.args[0])};`);
         return;
-      case "writeElement":
-        this.#line(
-          this.#environment.store(
-            value.data.region,
-            expressions.element(value),
-            expressions.use(value.args[value.args.length - 1]),
-          ),
-        );
+      case "writeElement": {
+        const stored = expressions.use(value.args[value.args.length - 1]);
+        this.#line(elements.store(value.data.array, expressions.element(value), stored));
         return;
-      case "fault":
-        this.#perform("report_fault", `${kernel.faultSite(value.data.kind, value.place, value.data.message)}u`);
+      }
+      case "fault": {
+        const site = compilation.report.faultSite(value.data.kind, value.place, value.data.message);
+        this.#line(`${linker.call(intrinsics.report_fault, u32Literal(site))};`);
         return;
+      }
       case "barrier":
       case "exchangeBarrier":
-        this.#writeStorageBarrier(kernel.storageBarriers.has(value));
+        this.#writeStorageBarrier(value.data === "storage");
         this.#line("workgroupBarrier();");
-        this.#line("meetings++;", "meetings");
+        if (resources.system.has("meetings")) this.#line("meetings++;");
         return;
       case "vote":
-        this.counters.add("votes");
-        linker.require("last_vote_won");
-        this.#line(`if (${expressions.use(value.args[0])}) { last_vote_won = votes + 1u; }`);
+        this.#line(`if (${expressions.use(value.args[0])}) { ${linker.call(intrinsics.cast_vote, "votes + 1u")}; }`);
         return;
       case "voteResult":
         this.#writeStorageBarrier(false);
@@ -218,7 +213,7 @@ export class StatementWriter {
   }
 
   #writeStorageBarrier(needed: boolean): void {
-    if (needed || this.#kernel.exchange.spilledAt !== undefined) this.#line("storageBarrier();");
+    if (needed || this.#scope.exchange?.array.home === "scratch") this.#line("storageBarrier();");
   }
 
   #bind(value: Value, expression: string): void {

@@ -1,7 +1,9 @@
 /** Logic, shifts, bit counts, bit fields and byte permutations. */
+
 import { isSigned } from "../../../ptx/types.ts";
 import type { Builder } from "../../ir/builder.ts";
-import { numberOf, type Type, type Value } from "../../ir/ir.ts";
+import { numberOf, type Value } from "../../ir/ir.ts";
+import type { Type } from "../../ir/types.ts";
 import { type Lower, resultsOf } from "../lowering.ts";
 import { chosen, computes, has, sources, widthOf, writeResult } from "./operands.ts";
 
@@ -105,7 +107,7 @@ export const lowerBmsk = computes((b, operands, instruction) => {
 });
 
 function leadingZeros(b: Builder, x: Value): Value {
-  const count = b.call(x.type === "u64" ? "wide_clz" : "bits_clz", "u32", x);
+  const count = b.call(x.type === "u64" ? "wide_clz" : "bits_clz", x);
   return b.binary("umin", count, widthOf(x));
 }
 
@@ -115,7 +117,7 @@ export const lowerClz: Lower = (context, instruction) =>
 export const lowerPopc: Lower = (context, instruction) => {
   const { b } = context;
   const [x] = sources(context, instruction);
-  const count = (word: Value): Value => b.call("countOneBits", "u32", word);
+  const count = (word: Value): Value => b.call("countOneBits", word);
   writeResult(context, instruction, x.type === "u64" ? b.add(count(b.lo(x)), count(b.hi(x))) : count(x), "u32");
 };
 
@@ -130,11 +132,11 @@ export const lowerBfind: Lower = (context, instruction) => {
 };
 
 export const lowerBrev = computes((b, [x]) => {
-  const reverse = (word: Value): Value => b.call("reverseBits", "u32", word);
+  const reverse = (word: Value): Value => b.call("reverseBits", word);
   return x.type === "u64" ? b.pack(reverse(b.hi(x)), reverse(b.lo(x))) : reverse(x);
 });
 
-export const lowerFns = computes((b, operands) => b.call("bits_find_nth", "u32", ...operands));
+export const lowerFns = computes((b, operands) => b.call("bits_find_nth", ...operands));
 
 /** The four plain selectors that each mode chooses from, the first in the low bits. */
 const permuteModes: Readonly<Record<string, bigint>> = {
@@ -167,5 +169,5 @@ export const lowerPrmt = computes((b, [x, y, control], instruction) => {
   const mode = chosen(instruction, permuteModes);
   const selector = mode === undefined ? control : b.lo(b.shr(b.u64(mode), b.shl(b.and(control, 3), 4)));
   const known = numberOf(selector);
-  return known === undefined ? b.call("bits_permute", "u32", x, y, selector) : permuteByConstant(b, [x, y], known);
+  return known === undefined ? b.call("bits_permute", x, y, selector) : permuteByConstant(b, [x, y], known);
 });

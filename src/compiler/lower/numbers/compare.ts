@@ -1,16 +1,20 @@
 /** Comparison, classification and selection. */
 import type { Instruction } from "../../../ptx/ast.ts";
 import { isFloat, isSigned, type ScalarType } from "../../../ptx/types.ts";
+import { trusts } from "../../idioms/emitter.ts";
+import { areUnordered, compareBits, flush, magnitudeOf } from "../../idioms/float-bits.ts";
+import { joinHalves } from "../../idioms/integers.ts";
+import { hide } from "../../idioms/singles.ts";
 import type { Builder } from "../../ir/builder.ts";
+import { F32, F64, type Format, type Relation } from "../../ir/formats.ts";
 import type { Value } from "../../ir/ir.ts";
 import { type Lower, type Lowering, resultsOf } from "../lowering.ts";
-import { F32, type Format, flush, formatOf, isNan, lanesOf, magnitudeOf, orderKey } from "./formats.ts";
-import { chosen, has, joinHalves, sources, writeResult } from "./operands.ts";
-import { hide, trusts } from "./singles.ts";
+import { formatOf, lanesOf } from "./formats.ts";
+import { chosen, has, sources, writeResult } from "./operands.ts";
 
-type Relation = readonly [test: "eq" | "ne" | "lt" | "le", swapped?: boolean];
+type Test = readonly [relation: Relation, swapped?: boolean];
 
-const relations: Readonly<Record<string, Relation>> = {
+const relations: Readonly<Record<string, Test>> = {
   eq: ["eq"],
   ne: ["ne"],
   lt: ["lt"],
@@ -33,7 +37,7 @@ const opposites: Readonly<Record<string, string>> = {
   geu: "lt",
 };
 
-function related(b: Builder, [test, swapped]: Relation, x: Value, y: Value, kind: "s" | "u" | "f"): Value {
+function related(b: Builder, [test, swapped]: Test, x: Value, y: Value, kind: "s" | "u" | "f"): Value {
   const [first, second] = swapped ? [y, x] : [x, y];
   if (test === "lt" || test === "le") return b.binary(`${kind}${test}`, first, second, "bool");
   if (kind !== "f") return b[test](x, y);
@@ -49,13 +53,17 @@ export function compareIntegers(b: Builder, instruction: Instruction, x: Value, 
 function compareFloats(context: Lowering, f: Format, test: string, operands: Value[], ftz: boolean): Value {
   const { b } = context;
   if (test in opposites) return b.not(compareFloats(context, f, opposites[test], operands, ftz));
-  const unordered = (): Value => b.or(isNan(b, f, operands[0]), isNan(b, f, operands[1]));
+  const unordered = (): Value => areUnordered(b, f, operands);
   if (!(test in relations)) return test === "nan" ? unordered() : b.not(unordered());
-  const native = f === F32 && !context.options.exact;
-  const [x, y] = operands.map((bits) => (native ? b.asFloat(bits) : orderKey(b, f, ftz ? flush(b, f, bits) : bits)));
+  if (f !== F32 || context.options.exact) {
+    const [relation, swapped] = relations[test];
+    const ordered = (swapped ? operands.toReversed() : operands).map((bits) => (ftz ? flush(b, f, bits) : bits));
+    return f === F64 ? b.emit("compareDoubles", "bool", ordered, relation) : compareBits(b, f, relation, ordered);
+  }
+  const [x, y] = operands.map((bits) => b.asFloat(bits));
   // In sight of both operands, a compiler would turn a choice between them into `min` or `max`.
-  if (native && trusts(context, "nanComparisons")) return related(b, relations[test], x, hide(b, y), "f");
-  return b.and(related(b, relations[test], x, y, native ? "f" : "s"), b.not(unordered()));
+  if (trusts(context, "nanComparisons")) return related(b, relations[test], x, hide(b, y), "f");
+  return b.and(related(b, relations[test], x, y, "f"), b.not(unordered()));
 }
 
 const combiners = { and: "and", or: "or", xor: "xor" } as const;

@@ -1,30 +1,18 @@
 /** `cvt`. Floats travel as bit patterns, and halves by way of `f32`. */
 import type { Instruction } from "../../../ptx/ast.ts";
 import { bitsOf, isFloat, isSigned, type ScalarType } from "../../../ptx/types.ts";
+import { flush, isNan, magnitudeOf, rectify, saturate } from "../../idioms/float-bits.ts";
+import { narrowHalves, widenHalf } from "../../idioms/halves.ts";
+import { joinHalves, partOf } from "../../idioms/integers.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { SIGNED_MAX } from "../../ir/facts.ts";
+import { F16, F32, F64, type Format, Rounding } from "../../ir/formats.ts";
 import type { Value } from "../../ir/ir.ts";
 import type { Lower, Lowering } from "../lowering.ts";
 import { noteDouble } from "./floats.ts";
-import {
-  F16,
-  F32,
-  F64,
-  type Format,
-  flush,
-  formatOf,
-  integerRoundingOf,
-  isNan,
-  lanesOf,
-  magnitudeOf,
-  Rounding,
-  rectify,
-  roundingOf,
-  saturate,
-} from "./formats.ts";
-import { narrowHalves, widenHalf } from "./halves.ts";
+import { formatOf, integerRoundingOf, lanesOf, roundingOf } from "./formats.ts";
 import { absolute, clampTo, widen } from "./integers.ts";
-import { has, joinHalves, partOf, sources, writeResult } from "./operands.ts";
+import { has, sources, writeResult } from "./operands.ts";
 
 function integerToInteger(b: Builder, instruction: Instruction, x: Value): Value {
   const [to, from] = instruction.types;
@@ -48,38 +36,36 @@ function integerToFloat(context: Lowering, from: ScalarType, f: Format, x: Value
   const fitsSingle = bitsOf(from) <= 16 || (x.type === "u32" && x.max <= 2 ** 24);
   const native = f === F32 && x.type === "u32" && rounding === Rounding.nearest && !context.options.exact;
   if (f !== F64 && (fitsSingle || native)) {
-    const single = b.asBits(b.call(signed || x.max <= SIGNED_MAX ? "f32_from_s32" : "f32_from_u32", "f32", x));
-    return f === F32 ? single : narrowHalves(context, f, [single], rounding);
+    const single = b.asBits(b.call(signed || x.max <= SIGNED_MAX ? "f32_from_s32" : "f32_from_u32", x));
+    return f === F32 ? single : narrowHalves(b, f, [single], rounding);
   }
   const sign = signed ? b.and(x.type === "u64" ? b.hi(x) : x, F32.sign) : 0;
   const size = signed ? absolute(b, x) : x;
-  if (f !== F64) return b.call("float_from_wide", "u32", sign, b.zext(size), rounding, f.exponentBits, f.fractionBits);
-  return x.type === "u32"
-    ? b.call("f64_from_word", "u64", sign, size)
-    : b.call("f64_from_wide", "u64", sign, size, rounding);
+  if (f !== F64) return b.call("float_from_wide", sign, b.zext(size), rounding, f.exponentBits, f.fractionBits);
+  return x.type === "u32" ? b.call("f64_from_word", sign, size) : b.call("f64_from_wide", sign, size, rounding);
 }
 
-const wholeNames = ["round", "trunc", "floor", "ceil"];
+/** By rounding. */
+const toWhole = ["f32_round", "f32_trunc", "f32_floor", "f32_ceil"] as const;
 
 /** Rounds an `f32` or an `f64` to a whole number of its own format. */
 function roundToWhole(b: Builder, x: Value, rounding: number): Value {
-  if (x.type === "u64") return b.call("f64_whole", "u64", x, rounding);
-  return b.call(`f32_${wholeNames[rounding]}`, "u32", x);
+  if (x.type === "u64") return b.call("f64_whole", x, rounding);
+  return b.call(toWhole[rounding], x);
 }
 
 function floatToInteger(b: Builder, to: ScalarType, x: Value, rounding: number): Value {
   const [bits, signed] = [bitsOf(to), isSigned(to)];
-  const name = signed ? "s" : "u";
   if (x.type === "u32" && bits <= 32) {
     // An integer has no minus zero to keep.
-    const nearest = (): Value => b.asBits(b.call("round", "f32", b.asFloat(x)));
+    const nearest = (): Value => b.asBits(b.call("round", b.asFloat(x)));
     const whole =
       rounding === Rounding.zero ? x : rounding === Rounding.nearest ? nearest() : roundToWhole(b, x, rounding);
-    const word = b.call(`f32_to_${name}32`, "u32", whole);
+    const word = b.call(signed ? "f32_to_s32" : "f32_to_u32", whole);
     return bits === 32 ? word : clampTo(b, word, signed, bits, signed);
   }
-  const double = x.type === "u64" ? x : b.call("f64_from_f32", "u64", x);
-  const wide = b.call(`f64_to_${name}64`, "u64", double, rounding);
+  const double = x.type === "u64" ? x : b.call("f64_from_f32", x);
+  const wide = b.call(signed ? "f64_to_s64" : "f64_to_u64", double, rounding);
   const result = bits === 64 ? wide : b.lo(clampTo(b, wide, signed, bits, signed));
   // Where either side has 64 bits, a NaN gives the top bit instead of zero.
   return b.select(isNan(b, F64, double), 1n << BigInt(bits - 1), result);
@@ -89,16 +75,15 @@ const TF32_STEP = 1 << 13;
 
 /** `.rna` only cuts a NaN short, where the other roundings replace it. */
 function roundToTf32(b: Builder, x: Value, rounding: number): Value {
-  if (rounding !== Rounding.away) return b.shl(b.call("f32_shorten", "u32", x, rounding, 13), 13);
+  if (rounding !== Rounding.away) return b.shl(b.call("f32_shorten", x, rounding, 13), 13);
   return b.and(b.select(b.ult(magnitudeOf(b, F32, x), F32.infinity), b.add(x, TF32_STEP / 2), x), -TF32_STEP);
 }
 
 /** Converts an `f32` or an `f64`. */
-function floatToFloat(context: Lowering, f: Format, x: Value, rounding: number): Value {
-  const { b } = context;
-  if (x.type === "u64") return f === F64 ? x : b.call("f64_narrow", "u32", x, rounding, f.exponentBits, f.fractionBits);
-  if (f === F64) return b.call("f64_from_f32", "u64", x);
-  return f === F32 ? x : narrowHalves(context, f, [x], rounding);
+function floatToFloat(b: Builder, f: Format, x: Value, rounding: number): Value {
+  if (x.type === "u64") return f === F64 ? x : b.call("f64_narrow", x, rounding, f.exponentBits, f.fractionBits);
+  if (f === F64) return b.call("f64_from_f32", x);
+  return f === F32 ? x : narrowHalves(b, f, [x], rounding);
 }
 
 /** `.satfinite`: an infinity becomes the number `step` below it. */
@@ -114,7 +99,7 @@ function finishFloat(context: Lowering, instruction: Instruction, f: Format, con
   // Every `expf` has one. What the device has just computed is no denormal, so its own operation loses nothing.
   const isComputed = result.op === "asBits" && result.args[0].op === "fma";
   return isComputed && f === F32 && context.target.floats.saturation
-    ? b.asBits(b.call("saturate", "f32", b.asFloat(result)))
+    ? b.asBits(b.call("saturate", b.asFloat(result)))
     : saturate(b, f, result);
 }
 
@@ -123,13 +108,13 @@ function convertScalar(context: Lowering, instruction: Instruction, source: Valu
   const [to, from] = instruction.types;
   const [f, rounding, whole] = [formatOf(to), roundingOf(instruction), integerRoundingOf(instruction)];
   if (!isFloat(from)) return finishFloat(context, instruction, f, integerToFloat(context, from, f, source, rounding));
-  let x = bitsOf(from) === 16 ? widenHalf(context, formatOf(from), source) : b.asBits(source);
+  let x = bitsOf(from) === 16 ? widenHalf(b, formatOf(from), source) : b.asBits(source);
   if (has(instruction, "ftz") && x.type === "u32" && to !== "f16") x = flush(b, F32, x);
   if (!isFloat(to)) return floatToInteger(b, to, x, whole ?? Rounding.zero);
   if (to === "tf32") return finishFloat(context, instruction, f, roundToTf32(b, x, rounding), TF32_STEP);
   if (whole !== undefined) x = roundToWhole(b, x, whole);
   const flushing = has(instruction, "ftz") && f === F32 ? Rounding.flushing : 0;
-  return finishFloat(context, instruction, f, floatToFloat(context, f, x, rounding + flushing));
+  return finishFloat(context, instruction, f, floatToFloat(b, f, x, rounding + flushing));
 }
 
 /** Conversions whose result has two lanes. Of two sources, the first goes to the upper lane. */
@@ -139,7 +124,7 @@ function convertPair(context: Lowering, instruction: Instruction, operands: Valu
   if (from === "e4m3x2" || from === "e5m2x2") {
     const [low, high] = [0, 1].map((at) => {
       const byte = partOf(b, operands[0], at, 8);
-      const half = from === "e5m2x2" ? b.shl(byte, 8) : b.call("e4m3_to_f16", "u32", byte);
+      const half = from === "e5m2x2" ? b.shl(byte, 8) : b.call("e4m3_to_f16", byte);
       return finishFloat(context, instruction, F16, b.select(isNan(b, F16, half), F16.nan, half));
     });
     return joinHalves(b, low, high);
@@ -147,15 +132,15 @@ function convertPair(context: Lowering, instruction: Instruction, operands: Valu
   const singles =
     from === "f32"
       ? [b.asBits(operands[1]), b.asBits(operands[0])]
-      : lanesOf(b, from, operands[0]).map((half) => widenHalf(context, F16, half));
+      : lanesOf(b, from, operands[0]).map((half) => widenHalf(b, F16, half));
   if (bitsOf(to) === 16) {
     const [low, high] = singles.map((single) => {
-      const byte = b.call(`f32_to_${to.slice(0, 4)}`, "u32", single);
+      const byte = b.call(to === "e4m3x2" ? "f32_to_e4m3" : "f32_to_e5m2", single);
       return has(instruction, "relu") ? b.select(b.ult(byte, 0x80), byte, 0) : byte;
     });
     return b.or(low, b.shl(high, 8));
   }
-  if (instruction.modifiers.length === 1) return narrowHalves(context, formatOf(to), singles, roundingOf(instruction));
+  if (instruction.modifiers.length === 1) return narrowHalves(b, formatOf(to), singles, roundingOf(instruction));
   const [low, high] = singles.map((single) => convertScalar(context, instruction, single));
   return joinHalves(b, low, high);
 }

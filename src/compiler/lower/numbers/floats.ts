@@ -1,40 +1,25 @@
 /** Floating-point instructions of every format: their lanes and modifiers, around the arithmetic itself. */
 import type { Instruction } from "../../../ptx/ast.ts";
+import { trusts } from "../../idioms/emitter.ts";
+import { floatExtreme, flush, isNan, magnitudeOf, saturate, withSignOf } from "../../idioms/float-bits.ts";
+import { joinHalves } from "../../idioms/integers.ts";
+import { type DoubleOperation, F32, F64, type Format } from "../../ir/formats.ts";
 import type { Value } from "../../ir/ir.ts";
 import type { Lower, Lowering } from "../lowering.ts";
-import {
-  F32,
-  F64,
-  type Format,
-  floatExtreme,
-  flush,
-  formatOf,
-  isNan,
-  lanesOf,
-  magnitudeOf,
-  Rounding,
-  rectify,
-  roundingOf,
-  saturate,
-  withSignOf,
-} from "./formats.ts";
-import { halfArithmetic, narrowHalves } from "./halves.ts";
-import { chosen, computes, has, joinHalves, sources, writeResult } from "./operands.ts";
-import { singleArithmetic, trusts } from "./singles.ts";
+import { arithmeticOf, formatOf, lanesOf, roundingOf } from "./formats.ts";
+import { chosen, computes, has, sources, writeResult } from "./operands.ts";
+import { singleArithmetic } from "./singles.ts";
 
 export const noteDouble = (context: Lowering): void =>
   context.note("software-double", "WebGPU has no f64, so it is computed in integer arithmetic");
 
 function doubleArithmetic(context: Lowering, instruction: Instruction, operands: Value[]): Value {
   const { b } = context;
-  const { opcode } = instruction;
-  const call = (name: string, ...args: Value[]): Value =>
-    b.call(`f64_${name}`, "u64", ...args, roundingOf(instruction));
+  const operation = arithmeticOf(instruction) as DoubleOperation["operation"];
   noteDouble(context);
-  if (has(instruction, "ftz")) return b.pack(0, b.call(`f64_${opcode}_estimate`, "u32", b.hi(operands[0])));
-  if (opcode === "rcp") return call("div", b.u64(F64.one), operands[0]);
-  if (opcode === "rsqrt") return call("div", b.u64(F64.one), call("sqrt", operands[0]));
-  return call(opcode === "mad" ? "fma" : opcode, ...operands);
+  if (!has(instruction, "ftz"))
+    return b.emit("double", "u64", operands, { operation, rounding: roundingOf(instruction) });
+  return b.pack(0, b.call(operation === "rcp" ? "f64_rcp_estimate" : "f64_rsqrt_estimate", b.hi(operands[0])));
 }
 
 /** The operands of each lane, as bit patterns. */
@@ -49,15 +34,15 @@ function writeLanes(context: Lowering, instruction: Instruction, [low, high]: Va
   writeResult(context, instruction, high ? joinHalves(context.b, low, high) : low);
 }
 
-function lowerHalfArithmetic(context: Lowering, instruction: Instruction, f: Format): void {
-  const { b } = context;
-  const results = operandsByLane(context, instruction, has(instruction, "ftz")).map((operands) =>
-    halfArithmetic(context, f, instruction, operands),
-  );
-  const rounding = has(instruction, "ftz") ? Rounding.flushing : Rounding.nearest;
-  const limit = chosen(instruction, { sat: saturate, relu: rectify });
-  const limited = limit && results.map((single) => limit(b, f, narrowHalves(context, f, [single], rounding)));
-  writeLanes(context, instruction, limited ?? [narrowHalves(context, f, results, rounding)]);
+function lowerHalfArithmetic(context: Lowering, instruction: Instruction, format: Format): void {
+  const result = context.b.emit("half", "u32", sources(context, instruction), {
+    operation: arithmeticOf(instruction),
+    format,
+    packed: instruction.types[0].endsWith("x2"),
+    flushes: has(instruction, "ftz"),
+    clamp: chosen(instruction, { sat: "saturate", relu: "rectify" } as const),
+  });
+  writeResult(context, instruction, result);
 }
 
 /** Every instruction that rounds or approximates. */
@@ -95,7 +80,7 @@ export const lowerFloatExtreme = (which: "min" | "max"): Lower =>
       return b.select(isNan(b, f, size), size, withSignOf(b, f, size, b.xor(x, y)));
     }
     if (!native || propagate || !trusts(context, "nanMinMax")) return floatExtreme(b, f, which, [x, y], propagate);
-    return b.asBits(b.call(which, "f32", b.asFloat(x), b.asFloat(y)));
+    return b.asBits(b.call(which === "min" ? "f32_min" : "f32_max", b.asFloat(x), b.asFloat(y)));
   });
 
 export const lowerCopysign = computes((b, [signed, x], { types }) =>

@@ -1,19 +1,14 @@
 /** Integer arithmetic. A 16-bit operand arrives extended to a word, so word arithmetic serves for it. */
+
 import type { Instruction } from "../../../ptx/ast.ts";
 import { bitsOf, isSigned, type ScalarType } from "../../../ptx/types.ts";
-import type { Builder, Input } from "../../ir/builder.ts";
+import { extreme, joinHalves, less, partOf } from "../../idioms/integers.ts";
+import type { Builder } from "../../ir/builder.ts";
 import type { Value } from "../../ir/ir.ts";
 import type { Lower, Lowering } from "../lowering.ts";
-import { computes, has, joinHalves, partOf, sources, widthOf, writeResult } from "./operands.ts";
-
-const less = (b: Builder, x: Input, y: Input, signed: boolean): Value => (signed ? b.slt(x, y) : b.ult(x, y));
+import { computes, has, sources, widthOf, writeResult } from "./operands.ts";
 
 export const widen = (b: Builder, x: Value, signed: boolean): Value => (signed ? b.sext(x) : b.zext(x));
-
-export function extreme(b: Builder, which: "min" | "max", x: Value, y: Input, signed: boolean): Value {
-  if (x.type === "u32") return b.binary(`${signed ? "s" : "u"}${which}`, x, y);
-  return b.select(which === "min" ? less(b, x, y, signed) : less(b, y, x, signed), x, y);
-}
 
 export const absolute = (b: Builder, x: Value): Value => extreme(b, "max", x, b.sub(0, x), true);
 
@@ -68,7 +63,7 @@ export const lowerSum =
   };
 
 function highProduct(b: Builder, x: Value, y: Value, signed: boolean): Value {
-  const unsigned = x.type === "u32" ? b.binary("mulhi", x, y) : b.call("wide_mul_high", "u64", x, y);
+  const unsigned = x.type === "u32" ? b.binary("mulhi", x, y) : b.call("wide_mul_high", x, y);
   if (!signed) return unsigned;
   const top = widthOf(x) - 1;
   return b.sub(b.sub(unsigned, b.and(b.sar(x, top), y)), b.and(b.sar(y, top), x));
@@ -96,10 +91,12 @@ export const lowerProduct: Lower = (context, instruction) => {
   writeResult(context, instruction, addend ? sum(context, instruction, "add", result, addend) : result, resultType);
 };
 
+const wideDivisions = { udiv: "wide_udiv", urem: "wide_urem", sdiv: "wide_sdiv", srem: "wide_srem" } as const;
+
 /** NVIDIA hardware gives all ones for both the quotient and the remainder of a division by zero. */
 export const lowerDivision = computes((b, [x, y], { opcode, types }) => {
   const op = `${isSigned(types[0]) ? "s" : "u"}${opcode === "div" ? "div" : "rem"}` as const;
-  const result = x.type === "u64" ? b.call(`wide_${op}`, "u64", x, y) : b.binary(op, x, y);
+  const result = x.type === "u64" ? b.call(wideDivisions[op], x, y) : b.binary(op, x, y);
   return b.select(b.eq(y, 0), -1, result);
 });
 
@@ -119,8 +116,8 @@ export const lowerSad = computes((b, [x, y, total], { types }) =>
 );
 
 function packedDotProduct(b: Builder, factors: Value[], signs: boolean[]): Value {
-  if (signs[0] === signs[1]) return b.call(signs[0] ? "bits_dot_signed" : "dot4U8Packed", "u32", ...factors);
-  return b.call("bits_dot_mixed", "u32", factors[signs.indexOf(true)], factors[signs.indexOf(false)]);
+  if (signs[0] === signs[1]) return b.call(signs[0] ? "bits_dot_signed" : "dot4U8Packed", ...factors);
+  return b.call("bits_dot_mixed", factors[signs.indexOf(true)], factors[signs.indexOf(false)]);
 }
 
 /** `dp4a` and `dp2a`. */

@@ -34,13 +34,3 @@ export function computes(
 }
 
 export const widthOf = (value: Value): number => (value.type === "u64" ? 64 : 32);
-
-/** Part `index` of a word cut into parts of `bits`, extended to a word. */
-export function partOf(b: Builder, word: Value, index: number, bits: number, signed = false): Value {
-  const above = 32 - bits * (index + 1);
-  if (signed) return b.sar(b.shl(word, above), 32 - bits);
-  return b.extend(b.shr(word, bits * index), above === 0 ? 32 : bits, false);
-}
-
-/** Joins two halves, of which the low one has nothing above its 16 bits. */
-export const joinHalves = (b: Builder, low: Value, high: Value): Value => b.or(low, b.shl(high, 16));

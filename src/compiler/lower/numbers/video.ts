@@ -1,12 +1,14 @@
 /** The video instructions: arithmetic on selected bytes and halves, one at a time or side by side. */
+
 import type { Instruction, Operand } from "../../../ptx/ast.ts";
 import { isSigned } from "../../../ptx/types.ts";
+import { extreme, partOf } from "../../idioms/integers.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Value } from "../../ir/ir.ts";
 import type { Lower, Lowering } from "../lowering.ts";
 import { compareIntegers } from "./compare.ts";
-import { absolute, clampTo, extreme, widen } from "./integers.ts";
-import { chosen, has, partOf, sources, writeResult } from "./operands.ts";
+import { absolute, clampTo, widen } from "./integers.ts";
+import { chosen, has, sources, writeResult } from "./operands.ts";
 
 /** The parts that an operand's selector names, lowest first. */
 function selected(operand: Operand): { bits: number; parts: number[] } | undefined {
@@ -60,7 +62,7 @@ function scalarSources(context: Lowering, instruction: Instruction): Value[] {
   });
 }
 
-export const lowerScalarVideo: Lower = (context, instruction) => {
+const lowerScalarVideo: Lower = (context, instruction) => {
   const { b } = context;
   const [x, y, other] = scalarSources(context, instruction);
   const [signed] = signsOf(instruction);
@@ -76,7 +78,7 @@ export const lowerScalarVideo: Lower = (context, instruction) => {
   writeResult(context, instruction, result, "b32");
 };
 
-export const lowerVmad: Lower = (context, instruction) => {
+const lowerVmad: Lower = (context, instruction) => {
   const { b } = context;
   const [x, y, addend] = scalarSources(context, instruction);
   const [, xNegated, yNegated, addendNegated] = instruction.operands.map(isNegated);
@@ -94,7 +96,7 @@ export const lowerVmad: Lower = (context, instruction) => {
   );
 };
 
-export const lowerSimdVideo: Lower = (context, instruction) => {
+const lowerSimdVideo: Lower = (context, instruction) => {
   const { b } = context;
   const lanes = instruction.opcode.endsWith("4") ? [0, 1, 2, 3] : [0, 1];
   const bits = 32 / lanes.length;
@@ -112,4 +114,30 @@ export const lowerSimdVideo: Lower = (context, instruction) => {
     result = has(instruction, "add") ? b.add(result, part) : insertPart(b, result, part, lane, bits);
   }
   writeResult(context, instruction, result, "b32");
+};
+
+export const videoLowerings = {
+  vadd: lowerScalarVideo,
+  vsub: lowerScalarVideo,
+  vabsdiff: lowerScalarVideo,
+  vmin: lowerScalarVideo,
+  vmax: lowerScalarVideo,
+  vshl: lowerScalarVideo,
+  vshr: lowerScalarVideo,
+  vset: lowerScalarVideo,
+  vmad: lowerVmad,
+  vadd2: lowerSimdVideo,
+  vsub2: lowerSimdVideo,
+  vavrg2: lowerSimdVideo,
+  vabsdiff2: lowerSimdVideo,
+  vmin2: lowerSimdVideo,
+  vmax2: lowerSimdVideo,
+  vset2: lowerSimdVideo,
+  vadd4: lowerSimdVideo,
+  vsub4: lowerSimdVideo,
+  vavrg4: lowerSimdVideo,
+  vabsdiff4: lowerSimdVideo,
+  vmin4: lowerSimdVideo,
+  vmax4: lowerSimdVideo,
+  vset4: lowerSimdVideo,
 };

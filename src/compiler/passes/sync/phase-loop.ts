@@ -8,17 +8,20 @@
  *
  * shaders/phases.wgsl decides when a wait is over.
  */
+import type { Compilation } from "../../compilation.ts";
 import { Builder } from "../../ir/builder.ts";
-import { detach, link, moveBranch, splitBlock } from "../../ir/cfg.ts";
+import { detach, exitOf, link, moveBranch, splitBlock } from "../../ir/cfg.ts";
+import { definePass } from "../../ir/contract.ts";
 import { demoteLiveValues } from "../../ir/demote.ts";
-import { type Block, synchronises, type Value, type Variable, wordsIn } from "../../ir/ir.ts";
-import { rewrite, valuesWhere } from "../../ir/rewrite.ts";
-import type { Kernel } from "../../kernel.ts";
-import { meetingName } from "../choose-schedule.ts";
-import { spill } from "../memory/plan-regions.ts";
-import { exitOf } from "../normalise-loops.ts";
+import type { Graph } from "../../ir/graph.ts";
+import { type Block, type Meeting, meetingOf, synchronises, type Value } from "../../ir/ir.ts";
+import type { MemoryPlan } from "../../ir/regions.ts";
+import { hasValue, rewrite, valuesWhere } from "../../ir/rewrite.ts";
+import type { Schedule } from "../../ir/schedule.ts";
+import { normaliseLoops } from "../normalise-loops.ts";
 import { cell, readCell, writeCell } from "./cells.ts";
-import { callCollective, publish } from "./exchange.ts";
+import { callCollective, publish } from "./collectives.ts";
+import { SavedState } from "./saved-state.ts";
 
 /** As in shaders/phases.wgsl. */
 const waitCodes = { exited: 0, barrier: 1, yield: 2, lockstep: 2, suspend: 3, warp: 4, opportunistic: 0x10000 };
@@ -37,13 +40,25 @@ interface Site {
   readonly resume: Block;
 }
 
-export function buildPhaseLoop(kernel: Kernel): void {
-  const { graph } = kernel;
+export const buildPhaseLoop = definePass(
+  {
+    name: "phase-loop",
+    needs: ["ssa", "normalLoops", "elementAccesses", "expandedMatrices"],
+    leaves: ["loweredWaits"],
+  },
+  (graph: Graph, { threads }: Compilation, { resumable }: Schedule, plan: MemoryPlan): void => {
+    wrapInRounds(graph, threads, resumable, plan);
+    normaliseLoops(graph);
+  },
+);
+
+function wrapInRounds(graph: Graph, threads: number, resumable: boolean, plan: MemoryPlan): void {
+  const scope = hasValue(graph, (value) => synchronises(value) && value.data === "storage") ? "storage" : undefined;
   const exit = exitOf(graph);
   const start = splitBlock(graph, graph.entry, 0);
   link(graph.entry, start);
   const cells = new Set(valuesWhere(graph, (value) => value.op === "write").map(({ data }) => data));
-  const sites = cutAtWaits(kernel);
+  const sites = cutAtWaits(graph, threads);
   rewrite(graph, () => undefined);
   const entries = new Set(sites.flatMap(({ collect, resume }) => (collect ? [collect, resume] : [resume])));
   const kept = [
@@ -53,6 +68,7 @@ export function buildPhaseLoop(kernel: Kernel): void {
     ...cells,
     ...demoteLiveValues(graph, entries, { read: readCell, write: writeCell }),
   ];
+  const saved = resumable ? new SavedState([started, ...kept], threads, plan) : undefined;
 
   const [round, run, meet, collect, tally, finish] = Array.from({ length: 6 }, () => graph.addBlock());
   const b = new Builder(graph);
@@ -70,7 +86,7 @@ export function buildPhaseLoop(kernel: Kernel): void {
   b.jump(meet);
 
   b.block = graph.entry;
-  if (kernel.resumable) restore(kernel, b, kept);
+  if (saved) resume(b, saved);
   else writeCell(b, ready, 1);
   b.block = round;
   b.branch(b.ne(readCell(b, ready), 0), run, meet);
@@ -83,11 +99,9 @@ export function buildPhaseLoop(kernel: Kernel): void {
 
   b.block = meet;
   const wait = [readCell(b, waitingFor), readCell(b, waitMask)];
-  const variety = kernel.exchange.used ? "warps" : "block";
-  b.effect(`phase_announce_${variety}`, "void", ...wait);
-  const barrier = b.emit("barrier", "void", [], undefined);
-  if (kernel.storageBarriers.size > 0) kernel.storageBarriers.add(barrier);
-  const isReady = b.effect(`phase_ready_${variety}`, "u32", ...wait);
+  b.call(plan.exchange ? "phase_announce_warps" : "phase_announce_block", ...wait);
+  b.emit("barrier", "void", [], scope);
+  const isReady = b.call(plan.exchange ? "phase_ready_warps" : "phase_ready_block", ...wait);
   writeCell(b, ready, isReady);
   b.branch(b.ne(isReady, 0), collect, tally);
   b.block = collect;
@@ -99,7 +113,7 @@ export function buildPhaseLoop(kernel: Kernel): void {
   b.block = tally;
   b.branch(anyThread(b, b.ne(isReady, 0)), round, finish);
   b.block = finish;
-  conclude(kernel, b, kept);
+  conclude(b, saved);
 }
 
 function anyThread(b: Builder, condition: Value): Value {
@@ -107,17 +121,16 @@ function anyThread(b: Builder, condition: Value): Value {
   return b.emit("voteResult", "bool", [], undefined);
 }
 
-function cutAtWaits(kernel: Kernel): Site[] {
-  const { graph } = kernel;
+function cutAtWaits(graph: Graph, threads: number): Site[] {
   const b = new Builder(graph);
   const sites: Site[] = [];
-  const meetings: (string | undefined)[] = [];
+  const meetings: Meeting[] = [];
   const codeOf = (wait: Value): number => {
     if (wait.op !== "collective" && wait.op !== "warpSync") return waitCodes[wait.op as keyof typeof waitCodes];
-    const name = meetingName(wait);
-    if (name === undefined) return waitCodes.opportunistic + sites.length;
-    if (!meetings.includes(name)) meetings.push(name);
-    return waitCodes.warp + meetings.indexOf(name);
+    const meeting = meetingOf(wait);
+    if (meeting === undefined) return waitCodes.opportunistic + sites.length;
+    if (!meetings.includes(meeting)) meetings.push(meeting);
+    return waitCodes.warp + meetings.indexOf(meeting);
   };
   const continueIn = (block: Block): Block => {
     b.jump(block);
@@ -132,8 +145,7 @@ function cutAtWaits(kernel: Kernel): Site[] {
     b.block = block;
     for (const value of block.values.splice(0)) {
       if (!synchronises(value)) {
-        value.block = b.block;
-        b.block.values.push(value);
+        b.adopt(value);
         continue;
       }
       const park = b.block;
@@ -145,7 +157,7 @@ function cutAtWaits(kernel: Kernel): Site[] {
       if (value.op === "collective") {
         publish(b, value);
         collect = continueIn(graph.addBlock());
-        value.replacement = callCollective(kernel, b, value, readCell(b, ready));
+        value.replacement = callCollective(b, value.data.callee, value, readCell(b, ready), threads);
       }
       sites.push({ park, collect, resume: continueIn(graph.addBlock()) });
     }
@@ -155,50 +167,22 @@ function cutAtWaits(kernel: Kernel): Site[] {
 }
 
 /** With no thread ready, all have exited, or the block waits for the rest of the grid, or it is stuck. */
-function conclude(kernel: Kernel, b: Builder, kept: readonly Variable[]): void {
+function conclude(b: Builder, saved: SavedState | undefined): void {
   let stuck = b.ne(readCell(b, waitingFor), waitCodes.exited);
-  if (kernel.resumable) {
+  if (saved) {
     const isSuspended = b.eq(readCell(b, waitingFor), waitCodes.suspend);
     stuck = b.and(stuck, b.not(anyThread(b, isSuspended)));
-    b.when(isSuspended, () => b.effect("mark_unfinished", "void"));
-    forEachSavedWord(kernel, b, [started, ...kept], (variable, indices) => {
-      const value = variable === started ? b.u32(1) : readCell(b, variable);
-      indices.forEach((index, word) => {
-        const bits = value.type === "bool" ? b.select(value, 1, 0) : b.extract(value, word);
-        b.emit("writeElement", "void", [index, bits], { region: kernel.saved, component: false });
-      });
-    });
+    b.when(isSuspended, () => b.call("mark_unfinished"));
+    writeCell(b, started, 1);
+    saved.save(b);
   }
   const message = "deadlock: threads wait at a barrier or warp operation that the others never reach";
   b.when(stuck, () => b.fault("deadlock", message));
 }
 
 /** Scratch starts as zeros, which is the state of a thread that has not begun. */
-function restore(kernel: Kernel, b: Builder, kept: readonly Variable[]): void {
-  const { saved } = kernel;
-  saved.bytes = 4 * kernel.threads * kept.reduce((words, { type }) => words + wordsIn[type], 1);
-  Object.assign(saved, { used: true, written: true, writable: true });
-  spill(kernel, saved, saved.bytes);
-  forEachSavedWord(kernel, b, [started, ...kept], (variable, indices) => {
-    const words = indices.map((index) => b.emit("readElement", "u32", [index], { region: saved, component: false }));
-    const { type } = variable;
-    writeCell(b, variable, type === "bool" ? b.ne(words[0], 0) : type === "f32" ? b.asFloat(words[0]) : b.join(words));
-  });
+function resume(b: Builder, saved: SavedState): void {
+  saved.restore(b);
   const goesOn = b.or(b.eq(readCell(b, started), 0), b.eq(readCell(b, waitingFor), waitCodes.suspend));
   writeCell(b, ready, b.select(goesOn, 1, 0));
-}
-
-function forEachSavedWord(
-  { threads }: Kernel,
-  b: Builder,
-  variables: readonly Variable[],
-  visit: (variable: Variable, indices: Value[]) => void,
-): void {
-  let row = 0;
-  for (const variable of variables) {
-    visit(
-      variable,
-      Array.from({ length: wordsIn[variable.type] }, () => b.add(b.graph.threadIndex(threads), threads * row++)),
-    );
-  }
 }

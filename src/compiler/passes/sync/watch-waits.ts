@@ -4,15 +4,17 @@
  */
 import type { Loop } from "../../analysis/loops.ts";
 import { valuesOf } from "../../analysis/steering.ts";
-import { PATIENCE, type Wait, type Waits } from "../../analysis/waits.ts";
+import { findWaits, PATIENCE, type Wait } from "../../analysis/waits.ts";
+import type { Compilation } from "../../compilation.ts";
 import { Builder } from "../../ir/builder.ts";
-import { link, splitEdge } from "../../ir/cfg.ts";
-import { type Block, synchronises, type Value, type ValueOf, type Variable, wordsIn } from "../../ir/ir.ts";
+import { exitOf, link, splitEdge } from "../../ir/cfg.ts";
+import { definePass } from "../../ir/contract.ts";
+import type { Graph } from "../../ir/graph.ts";
+import { type Block, synchronises, type Value, type ValueOf, type Variable } from "../../ir/ir.ts";
 import { isGlobal } from "../../ir/regions.ts";
-import { valuesWhere } from "../../ir/rewrite.ts";
-import type { Kernel } from "../../kernel.ts";
+import { hasValue, rewrite } from "../../ir/rewrite.ts";
+import { wordsIn } from "../../ir/types.ts";
 import { DEFAULT_WAIT_LIMIT } from "../../plan.ts";
-import { exitOf } from "../normalise-loops.ts";
 import { promoteVariables } from "../promote-variables.ts";
 import { cell, readCell, writeCell } from "./cells.ts";
 
@@ -43,18 +45,36 @@ function mix(b: Builder, digest: Value, value: Value): Value {
   const words = Array.from({ length: wordsIn[value.type] }, (_, index) =>
     value.type === "bool" ? b.select(value, 1, 0) : b.extract(value, index),
   );
-  return words.reduce((mixed, word) => b.call("wait_mix", "u32", mixed, word), digest);
+  return words.reduce((mixed, word) => b.call("wait_mix", mixed, word), digest);
 }
 
-export function watchWaits(kernel: Kernel, found: Waits): void {
-  if (found.waits.length > 0) new Watcher(kernel, found.waits).run(found.others);
+/** A plain load of global memory may be served from a cache for ever. */
+function orderPolls(graph: Graph, waits: readonly Wait[]): void {
+  const polls = new Set<Value>(waits.flatMap(({ polls, hasBarrier }) => (hasBarrier ? [] : polls)));
+  rewrite(graph, (b, value) =>
+    polls.has(value) && value.op === "load" && !value.data.order && value.data.regions?.some(isGlobal)
+      ? b.amend(value, { ...value.data, order: "ordered" })
+      : undefined,
+  );
 }
+
+export const watchWaits = definePass(
+  { name: "watch-waits", needs: ["ssa", "normalLoops", "resolvedAddresses"] },
+  (graph: Graph, compilation: Compilation): void => {
+    const { waits, others } = findWaits(graph);
+    if (waits.length === 0) return;
+    new Watcher(graph, compilation, waits).run(others);
+    orderPolls(graph, waits);
+  },
+);
 
 class Watcher {
   readonly #b: Builder;
   readonly #exit: Block;
   readonly #mutual: readonly Wait[];
   readonly #acrossBlocks: boolean;
+  /** A wait for other blocks ends the dispatch. */
+  readonly #resumable: boolean;
   /** Lanes that count on keeping step must all give way at the same times. */
   readonly #keepsStep: boolean;
   /** Of each loop's present iteration. */
@@ -63,29 +83,29 @@ class Watcher {
   readonly #previous: Variable[] = [];
 
   constructor(
-    private readonly kernel: Kernel,
+    graph: Graph,
+    private readonly compilation: Compilation,
     private readonly waits: readonly Wait[],
   ) {
-    const { graph } = kernel;
     this.#b = new Builder(graph);
     this.#exit = exitOf(graph);
     this.#mutual = waits.filter(({ needsOthers }) => needsOthers);
     this.#acrossBlocks = waits.some(isAcrossBlocks);
-    this.#keepsStep = valuesWhere(graph, ({ op }) => op === "lockstep").length > 0;
+    this.#resumable = compilation.variant.cooperative && this.#acrossBlocks;
+    this.#keepsStep = hasValue(graph, ({ op }) => op === "lockstep");
     for (const wait of waits) this.#digests.set(wait, { name: "digest", type: "u32" });
   }
 
   run(otherLoops: readonly Loop[]): void {
-    const { kernel, waits } = this;
-    const { graph } = kernel;
+    const { waits } = this;
     const b = this.#b;
-    kernel.resumable = kernel.variant.cooperative && this.#acrossBlocks;
+    const { graph } = b;
     const stores = waits.flatMap(({ state }) => [...state].filter((value) => value.op === "store"));
     for (const store of new Set(stores)) this.#enterInLedger(store);
     for (const wait of waits) this.#digest(wait);
 
     // Rounds pass while these loops run, and the threads that wait meanwhile must not take them for idle ones.
-    const paced = this.#mutual.length === 0 || kernel.resumable ? [] : otherLoops;
+    const paced = this.#mutual.length === 0 || this.#resumable ? [] : otherLoops;
     for (const loop of paced.filter((each) => valuesOf(each).some(synchronises))) {
       b.block = loop.latches[0];
       this.#noteProgress();
@@ -105,7 +125,7 @@ class Watcher {
       if (wait.needsOthers) this.#giveWay(wait);
       else this.#detectCycle(wait);
     }
-    if (this.#acrossBlocks && !kernel.resumable) this.#countResidents();
+    if (this.#acrossBlocks && !this.#resumable) this.#countResidents();
     promoteVariables(graph);
   }
 
@@ -122,7 +142,7 @@ class Watcher {
   }
 
   #noteProgress(): void {
-    this.#b.effect(this.kernel.resumable ? "note_grid_progress" : "note_block_progress", "void");
+    this.#b.call(this.#resumable ? "note_grid_progress" : "note_block_progress");
   }
 
   /** The sum comes back to a value when the memory does. */
@@ -185,7 +205,7 @@ class Watcher {
   #giveUpIf(isStuck: Value, message: string): void {
     const b = this.#b;
     const [failure, next] = [b.graph.addBlock(), b.graph.addBlock()];
-    b.branch(b.call("gives_up", "bool", isStuck), failure, next);
+    b.branch(b.call("gives_up", isStuck), failure, next);
     b.block = failure;
     b.fault("timeout", message);
     link(failure, this.#exit);
@@ -229,18 +249,17 @@ class Watcher {
 
   #pause(wait: Wait, digest: Value, turn: Value): void {
     const b = this.#b;
-    const { kernel } = this;
-    const now = kernel.resumable ? readCell(b, dispatches) : b.effect("wait_round", "u32");
+    const now = this.#resumable ? readCell(b, dispatches) : b.call("wait_round");
     const isBack = b.eq(digest, readCell(b, checkpoint));
     b.when(b.or(isBack, b.ule(readCell(b, expiry), now)), () => {
       writeCell(b, checkpoint, digest);
-      writeCell(b, expiry, b.add(now, b.effect("wait_period", "u32")));
+      writeCell(b, expiry, b.add(now, b.call("wait_period")));
       writeCell(b, circling, b.select(isBack, 1, 0));
     });
     b.when(b.eq(readCell(b, circling), 0), () => this.#noteProgress());
 
-    const limit = kernel.options.waitLimit ?? DEFAULT_WAIT_LIMIT;
-    const mayNeedGrid = isAcrossBlocks(wait) && !kernel.resumable;
+    const limit = this.compilation.options.waitLimit ?? DEFAULT_WAIT_LIMIT;
+    const mayNeedGrid = isAcrossBlocks(wait) && !this.#resumable;
     const remedy = mayNeedGrid ? "; if blocks wait for each other, launch with cooperative: true" : "";
     this.#giveUpIf(
       this.#isStuck(now, limit),
@@ -252,34 +271,38 @@ class Watcher {
       writeCell(b, dispatches, b.add(now, 1));
       b.perform("suspend");
     };
-    if (!kernel.resumable) giveWay();
+    if (!this.#resumable) giveWay();
     else if (!isAcrossBlocks(wait)) b.when(b.eq(b.and(turn, TURNS_PER_DISPATCH - 1), 0), suspend, giveWay);
     else {
       suspend();
-      kernel.note("grid-sync", b.place, "a wait for other blocks ends the dispatch, and the next one resumes here");
+      this.compilation.report.note(
+        "grid-sync",
+        b.place,
+        "a wait for other blocks ends the dispatch, and the next one resumes here",
+      );
     }
   }
 
   #isStuck(now: Value, limit: number): Value {
     const b = this.#b;
-    if (!this.kernel.resumable) return b.effect(this.#acrossBlocks ? "grid_is_stuck" : "block_is_stuck", "bool");
+    if (!this.#resumable) return b.call(this.#acrossBlocks ? "grid_is_stuck" : "block_is_stuck");
     // Every block runs in every dispatch, so there is no need to ask whether all have had their turn.
-    const activity = b.effect("grid_activity", "u32");
+    const activity = b.call("grid_activity");
     const since = b.select(b.eq(activity, readCell(b, activitySeen)), readCell(b, idleSince), now);
     writeCell(b, activitySeen, activity);
     writeCell(b, idleSince, since);
-    return b.or(b.ule(limit, b.sub(now, since)), b.effect("has_faulted", "bool"));
+    return b.or(b.ule(limit, b.sub(now, since)), b.call("has_faulted"));
   }
 
   #countResidents(): void {
     const b = this.#b;
-    const { graph, threads } = this.kernel;
+    const { graph } = b;
     b.place = undefined;
     b.block = graph.entry;
-    b.effect("enter_grid", "void", graph.threadIndex(threads));
+    b.call("enter_grid", graph.threadIndex(this.compilation.threads));
     graph.entry.values = [...graph.entry.values.splice(-1), ...graph.entry.values];
     b.block = this.#exit;
-    b.effect("leave_grid", "void");
+    b.call("leave_grid");
     b.jump(graph.addBlock());
   }
 }

@@ -1,0 +1,19 @@
+import type { Builder, Input } from "../ir/builder.ts";
+import type { Value } from "../ir/ir.ts";
+
+export const less = (b: Builder, x: Input, y: Input, signed: boolean): Value => (signed ? b.slt(x, y) : b.ult(x, y));
+
+export function extreme(b: Builder, which: "min" | "max", x: Value, y: Input, signed: boolean): Value {
+  if (x.type === "u32") return b.binary(`${signed ? "s" : "u"}${which}`, x, y);
+  return b.select(which === "min" ? less(b, x, y, signed) : less(b, y, x, signed), x, y);
+}
+
+/** Part `index` of a word cut into parts of `bits`, extended to a word. */
+export function partOf(b: Builder, word: Value, index: number, bits: number, signed = false): Value {
+  const above = 32 - bits * (index + 1);
+  if (signed) return b.sar(b.shl(word, above), 32 - bits);
+  return b.extend(b.shr(word, bits * index), above === 0 ? 32 : bits, false);
+}
+
+/** Joins two halves, of which the low one has nothing above its 16 bits. */
+export const joinHalves = (b: Builder, low: Value, high: Value): Value => b.or(low, b.shl(high, 16));

@@ -1,0 +1,100 @@
+/** The WGSL functions that the IR calls, and what they need of the shader around them. */
+import type { ShaderWord } from "../plan.ts";
+import type { MatrixProduct } from "./fragments.ts";
+import type { MemoryArray } from "./regions.ts";
+import type { Type } from "./types.ts";
+
+/** What the shader declares, binds or keeps up to date for the functions that use it. `wgsl/declarations.ts` has each. */
+export type SystemResource =
+  | "status"
+  | "allocationTable"
+  | "scratch"
+  | "globalLocks"
+  | "sharedLocks"
+  | "lockTimeout"
+  | "waitLimit"
+  | "progress"
+  | "strayAccess"
+  | "runTimeZero"
+  | "currentBlock"
+  | "currentThread"
+  | "blockThreads"
+  | "meetings"
+  | "fence"
+  | "lastBusyMeeting"
+  | "vote"
+  | "subgroups"
+  | "exchange"
+  /** Another lane's word: through `subgroups` or the `exchange`, as the schedule has it. */
+  | "peer";
+
+export type Resource =
+  SystemResource | MemoryArray | ShaderWord | { readonly kind: "blockIndex"; readonly axis: number };
+
+/** Operations on a word of an array. Each takes the word's index first. `ir/array-routines.ts` has their signatures. */
+export type ArrayRoutine =
+  | "load"
+  | "load2"
+  | "load4"
+  | "store"
+  | "store2"
+  | "store4"
+  | "store_bits"
+  | "store8_by_subgroup"
+  | "store16_by_subgroup"
+  | NativeAtomic
+  | "compare_exchange"
+  | "update"
+  | "update16"
+  | "update64"
+  | "extreme64_unseen"
+  | "add64_unseen"
+  | "add_f32_unseen"
+  | "add_f32_by_subgroup";
+
+export type NativeAtomic = `atomic${"Add" | "And" | "Or" | "Xor" | "Exchange" | "Min" | "Max"}`;
+
+export interface ArrayOperation {
+  readonly routine: ArrayRoutine;
+  /** For the `update`s: makes the new value from the old one and the operands. */
+  readonly combine?: Callee;
+}
+
+/** One round of a loop of double arithmetic: `a * b + c` over cells, each perhaps negated. */
+export interface DoubleStep {
+  readonly operands: readonly { readonly cell: number; readonly negated: boolean }[];
+  readonly target: number;
+}
+
+/** Where a function's text comes from: WGSL itself, `shaders/`, or a generator in `wgsl/`. */
+export type Definition =
+  | { readonly kind: "builtIn" }
+  | { readonly kind: "library" }
+  | { readonly kind: "laneGather" }
+  | { readonly kind: "arrayRoutine"; readonly array: MemoryArray; readonly operation: ArrayOperation }
+  /** Does an array's routine in whichever of `arrays` an id names, or else in the slab that a table entry names. */
+  | {
+      readonly kind: "dispatcher";
+      readonly arrays: readonly MemoryArray[];
+      readonly slabs: readonly MemoryArray[] | undefined;
+      readonly operation: ArrayOperation;
+      readonly accessWords: number;
+    }
+  | { readonly kind: "warpReduction"; readonly combine: Callee }
+  | { readonly kind: "matrixProduct"; readonly product: MatrixProduct; readonly nativeHalves: boolean }
+  | { readonly kind: "doubleLoop"; readonly steps: readonly DoubleStep[]; readonly resultCells: readonly number[] }
+  | { readonly kind: "logLiteral"; readonly bytes: Uint8Array };
+
+export interface Callee {
+  /** Only for printing and for WGSL. Within a graph, equal functions are one object. */
+  readonly name: string;
+  readonly parameters: readonly Type[];
+  readonly result: Type;
+  /** It reads or changes state, so that a call can be neither shared, moved nor dropped. */
+  readonly hasEffects: boolean;
+  /** Roughly how many instructions a GPU spends on a call. */
+  readonly cost: number;
+  /** Also what the functions that it calls use. */
+  readonly uses: readonly Resource[];
+  readonly definition: Definition;
+}

@@ -1,0 +1,67 @@
+/** The functions that are written for one use, apart from those on memory. `wgsl/definitions.ts` gives their text. */
+import type { Callee, DoubleStep } from "./callee.ts";
+import { accumulatorTiles, factorTiles, type MatrixProduct } from "./fragments.ts";
+import { intrinsics } from "./intrinsics.ts";
+import { type Type, typeOfWords } from "./types.ts";
+
+const repeat = (type: Type, count: number): Type[] => Array(count).fill(type);
+
+const collective = (words: number, result: Type, cost: number): Omit<Callee, "name" | "definition"> => ({
+  parameters: repeat("u32", 2 + words),
+  result,
+  hasEffects: true,
+  cost,
+  uses: ["peer"],
+});
+
+/** Combines the words of all the lanes that take part. */
+export const warpReduction = (combine: Callee): Callee => ({
+  ...collective(1, "u32", 32 * (4 + combine.cost)),
+  name: `warp_reduce_${combine.name}`,
+  definition: { kind: "warpReduction", combine },
+});
+
+/** Takes a word and `count` lanes, and gives those lanes' words. */
+export const laneGather = (count: number): Callee => ({
+  ...collective(1 + count, typeOfWords(count), 2 * count),
+  name: `lane_gather_${count}`,
+  definition: { kind: "laneGather" },
+});
+
+/** Takes the distinct registers of A and B, and gives each lane its elements of A times B. */
+export function matrixProduct(product: MatrixProduct, nativeHalves: boolean): Callee {
+  const { shape, a, b, xor } = product;
+  const words = factorTiles(shape, "a", a).length + factorTiles(shape, "b", b).length;
+  return {
+    ...collective(words, typeOfWords(2 * accumulatorTiles(shape).length), (shape.m * shape.n * shape.k) / 16),
+    name: `mma_m${shape.m}n${shape.n}k${shape.k}_${a}_${b}${xor ? "_xor" : ""}`,
+    definition: { kind: "matrixProduct", product, nativeHalves },
+  };
+}
+
+/** Puts its arguments in the first cells, runs the steps, and gives one, two or four of the cells. */
+export const doubleLoop = (
+  id: number,
+  inputs: number,
+  steps: readonly DoubleStep[],
+  resultCells: readonly number[],
+): Callee => ({
+  name: `f64_run_${id}`,
+  parameters: repeat("u64", inputs),
+  result: typeOfWords(2 * resultCells.length),
+  hasEffects: false,
+  cost: steps.length * intrinsics.f64_step.cost,
+  uses: [],
+  definition: { kind: "doubleLoop", steps, resultCells },
+});
+
+/** Logs a text record from the shader's own copy of the bytes, and gives its index. */
+export const logLiteral = (id: number | string, bytes: Uint8Array): Callee => ({
+  name: `log_literal_${id}`,
+  parameters: [],
+  result: "u32",
+  hasEffects: true,
+  cost: intrinsics.log_reserve.cost + bytes.length,
+  uses: intrinsics.log_reserve.uses,
+  definition: { kind: "logLiteral", bytes },
+});

@@ -1,0 +1,50 @@
+import { expect, test } from "vitest";
+import { createContext } from "warploom";
+import { compilePtx } from "../../index.ts";
+
+/** A chain of double operations that also reads older values, with negations, integer steps and stores between. */
+function tangle(length: number, seed: number): string {
+  let state = seed;
+  const below = (limit: number) => {
+    state = (state * 48271) % 0x7fffffff;
+    return state % limit;
+  };
+  const lines = Array.from({ length }, (_, step) => {
+    const at = step + 2;
+    const [d, a, b, c] = [at, at - 1, below(3) ? below(2) : below(at), below(3) ? 1 : below(at)].map((n) => `%d${n}`);
+    const choices = [
+      `add.rn.f64 ${d}, ${a}, ${b};`,
+      `sub.rn.f64 ${d}, ${b}, ${a};`,
+      `mul.rn.f64 ${d}, ${a}, ${b};`,
+      `fma.rn.f64 ${d}, ${a}, ${b}, 0d3FD5555555555555;`,
+      `neg.f64 %t, ${a}; fma.rn.f64 ${d}, ${b}, %t, ${c};`,
+      `neg.f64 ${d}, ${a};`,
+    ];
+    const rare = [`xor.b64 ${d}, ${a}, 1;`, `add.rz.f64 ${d}, ${a}, ${b};`];
+    const store = below(9) === 0 || step === length - 1 ? `st.global.f64 [%at+${8 * 32 * step}], ${d};` : "";
+    return `${below(16) ? choices[below(choices.length)] : rare[below(2)]} ${store}`;
+  });
+  return `.version 8.0 .target sm_80 .address_size 64
+.visible .entry tangle(.param .u64 data) {
+  .reg .b32 %i; .reg .b64 %at, %t, %d<${length + 2}>;
+  mov.u32 %i, %tid.x; ld.param.u64 %at, [data]; mad.wide.u32 %at, %i, 8, %at;
+  ld.global.f64 %d0, [%at]; ld.global.f64 %d1, [%at+256];
+  ${lines.join("\n")}
+}`;
+}
+
+test.each([1, 2])("a long run of doubles is rolled up, and gives the emulator's bits (seed %i)", async (seed) => {
+  const length = 80;
+  expect(compilePtx(tangle(length, seed))[0].wgsl).toContain("f64_run_");
+  const data = Float64Array.from({ length: 32 * length }, (_, at) => (at % 13 === 0 ? -0 : Math.sin(at)));
+  const [compiled, emulated] = await Promise.all(
+    (["webgpu", "emulator"] as const).map(async (device) => {
+      using context = await createContext({ device });
+      const { kernels } = await context.loadModule(tangle(length, seed));
+      const array = context.upload(data);
+      context.queue.launch(kernels.tangle, { grid: 1, block: 32 }, [array]);
+      return await array.read();
+    }),
+  );
+  expect(compiled).toEqual(emulated);
+});

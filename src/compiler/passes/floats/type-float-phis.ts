@@ -1,0 +1,39 @@
+import { Builder } from "../../ir/builder.ts";
+import { addPhi } from "../../ir/cfg.ts";
+import { definePass } from "../../ir/contract.ts";
+import type { Graph } from "../../ir/graph.ts";
+import { type Block, resolve, type Value } from "../../ir/ir.ts";
+import { simplify } from "../simplify.ts";
+
+/** Gives type `f32` to the phis that carry the results of float arithmetic, which spares the WGSL their bitcasts. */
+export const typeFloatPhis = definePass(
+  { name: "type-float-phis", needs: ["ssa"], breaks: ["normalLoops"] },
+  (graph: Graph): void => {
+    const mayBeFloat = ({ op }: Value): boolean => op === "asBits" || op === "const" || op === "phi";
+    const candidates = graph.blocks.flatMap((block) =>
+      block.phis.filter((phi) => phi.type === "u32" && phi.args.every(mayBeFloat)),
+    );
+    const floats = new Set<Value>();
+    for (let count = -1; count < floats.size; ) {
+      count = floats.size;
+      for (const phi of candidates) if (phi.args.some((arg) => arg.op === "asBits" || floats.has(arg))) floats.add(phi);
+    }
+
+    const b = new Builder(graph);
+    const typed = [...floats].map((phi) => {
+      b.block = phi.block as Block;
+      const float = addPhi(graph, b.block, { type: "f32", name: phi.name }, phi.args);
+      phi.replacement = b.asBits(float);
+      b.block.values.unshift(b.block.values.pop() as Value);
+      return float;
+    });
+    for (const block of graph.blocks) block.phis = block.phis.filter((phi) => !floats.has(phi));
+    for (const { args, block } of typed) {
+      block?.predecessors.forEach((source, index) => {
+        b.block = source;
+        args[index] = b.asFloat(resolve(args[index]));
+      });
+    }
+    if (typed.length > 0) simplify(graph);
+  },
+);

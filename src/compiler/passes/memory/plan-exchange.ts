@@ -1,0 +1,27 @@
+import { alignUp } from "../../../ptx/types.ts";
+import type { Compilation } from "../../compilation.ts";
+import type { Graph } from "../../ir/graph.ts";
+import { createRegion, type Exchange, plainArray } from "../../ir/regions.ts";
+import { hasValue, valuesWhere } from "../../ir/rewrite.ts";
+import type { Schedule } from "../../ir/schedule.ts";
+
+/** The exchange that the kernel's warp operations need, if they need one. */
+export function planExchange(graph: Graph, compilation: Compilation, { kind }: Schedule): Exchange | undefined {
+  const { regions, target, threads, report } = compilation;
+  const collectives = valuesWhere(graph, (value) => value.op === "collective");
+  const parksWarps = kind === "phases" && hasValue(graph, ({ op }) => op === "warpSync");
+  if (kind === "subgroups" || (collectives.length === 0 && !parksWarps)) return undefined;
+  const wordRows = collectives.reduce((most, { data }) => Math.max(most, data.published), 0);
+  const rows = wordRows + (kind === "phases" ? 2 : Number(collectives.some(({ data }) => data.needsMembers)));
+  const bankBytes = 4 * rows * alignUp(threads, 32);
+  const banks = kind === "exchange" && 2 * bankBytes + regions.shared.bytes + 256 <= target.maxWorkgroupBytes ? 2 : 1;
+  const reason = target.warpSubgroups ? "the phase loop cannot use subgroups" : "the device has no subgroups of 32";
+  for (const { place } of collectives)
+    report.note("warp-exchange", place, `lanes trade values through memory, as ${reason}`);
+  return {
+    array: plainArray(createRegion("system", "exchange", banks * bankBytes), "workgroup"),
+    wordRows,
+    rows,
+    banks,
+  };
+}

@@ -1,0 +1,48 @@
+import type { Compilation } from "../compilation.ts";
+import type { MemoryArray } from "../ir/regions.ts";
+import type { Schedule } from "../ir/schedule.ts";
+
+/** An array is never shorter than the widest access. */
+export const wordsOf = ({ bytes }: MemoryArray): number => Math.max(Math.ceil(bytes / 4), 4);
+
+/** Writes references to the elements of arrays, wherever each array lives. */
+export class Elements {
+  /** One atomic array in the scratch buffer makes them all so. */
+  readonly scratchIsAtomic: boolean;
+  readonly #compilation: Compilation;
+  readonly #schedule: Schedule;
+
+  constructor(compilation: Compilation, schedule: Schedule, arrays: readonly MemoryArray[]) {
+    this.#compilation = compilation;
+    this.#schedule = schedule;
+    this.scratchIsAtomic = arrays.some(({ home, atomic }) => home === "scratch" && atomic);
+  }
+
+  /** No index can lead out of the block's own part of a shared buffer. */
+  cell(array: MemoryArray, index: string): string {
+    const { threads, threadsPerInvocation } = this.#compilation;
+    const { region, home, slot, coherent } = array;
+    const clamped = `min(${index}, ${wordsOf(array) - 1}u)`;
+    if (home === "arguments") return `args.parameters[${clamped} / 4u][${clamped} % 4u]`;
+    if (slot) {
+      // Threads' local words are interleaved, so that a warp's accesses coalesce.
+      const word = region.kind === "local" ? `${clamped} * ${threads}u + current_thread` : clamped;
+      return `scratch[scratch_slot + ${slot.start}u + ${word}]`;
+    }
+    if (home === "private" && threadsPerInvocation > 1)
+      return `${region.name}[current_thread / ${this.#schedule.invocations}u * ${wordsOf(array)}u + ${clamped}]`;
+    return `${region.name}[${index}${coherent ? " + fence_offset" : ""}]`;
+  }
+
+  load(array: MemoryArray, cell: string): string {
+    return this.#isAtomic(array) ? `atomicLoad(&${cell})` : cell;
+  }
+
+  store(array: MemoryArray, cell: string, value: string): string {
+    return this.#isAtomic(array) ? `atomicStore(&${cell}, ${value});` : `${cell} = ${value};`;
+  }
+
+  #isAtomic({ home, atomic }: MemoryArray): boolean {
+    return home === "scratch" ? this.scratchIsAtomic : atomic;
+  }
+}
