@@ -12,7 +12,7 @@ export type { Dim3 } from "./ptx/types.ts";
 export type { KernelArgument, Struct, StructField, TypedScalar } from "./runtime/arguments.ts";
 export type { DeviceLimits, Translation } from "./runtime/backend.ts";
 export type { CommandTarget, LaunchOptions, MappedMemory } from "./runtime/command-target.ts";
-export type { AllocationOptions, Context, MemoryUsage } from "./runtime/context.ts";
+export type { AllocationInfo, AllocationOptions, Context, MemoryUsage } from "./runtime/context.ts";
 export type { ImageSource } from "./runtime/display.ts";
 export { DeviceError, type Fault, KernelFault, LaunchError, OutOfMemoryError, UsageError } from "./runtime/errors.ts";
 export type { CommandOptions, DeviceEvent, EventStatus, EventTimes } from "./runtime/event.ts";
@@ -24,5 +24,5 @@ export type { DeviceArray, DeviceMemory, FillValue, HostData, RegionShape } from
 export type { Module, ModuleSource, PtxSource, Signatures, WgslSource } from "./runtime/module.ts";
 export type { KernelParameter } from "./runtime/parameters.ts";
 export type { Device, Platform } from "./runtime/platform.ts";
-export type { Queue, QueueOptions, Stream } from "./runtime/queue.ts";
+export type { Queue, QueueOptions, Stream, StreamOptions } from "./runtime/queue.ts";
 export type { Trace } from "./runtime/trace.ts";

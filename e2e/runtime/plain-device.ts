@@ -53,7 +53,13 @@ export async function openPlainDevice(delays: Delays = {}): Promise<PlainDevice>
     }
   };
   const runner = new SerialRunner(execute);
-  const limits = { nativeBlockThreads: 1024, nativeSharedBytes: 49152, computeUnits: 1, maxAllocationBytes: 2 ** 24 };
+  const limits = {
+    nativeBlockThreads: 1024,
+    nativeSharedBytes: 49152,
+    computeUnits: 1,
+    maxAllocationBytes: 2 ** 24,
+    maxFillPatternBytes: 128,
+  };
   const backend: Backend = {
     limits,
     allocate({ id, bytes, label, initial }) {

@@ -14,9 +14,10 @@ import { type ByteRange, gather, packedBytes, repeatPattern, scatter } from "../
 import { SerialRunner } from "../runtime/serial-runner.ts";
 import { type Instruments, Launcher } from "./launcher.ts";
 import { emulatorLimits } from "./limits.ts";
+import { READ, WRITE } from "./machine/access-flags.ts";
 import { GlobalMemory, Region } from "./machine/memory.ts";
-import { checkEmulatorOptions, type EmulatorOptions } from "./options.ts";
-import { canShareMemory, defaultWorkers, WorkerPool } from "./workers/pool.ts";
+import { checkEmulatorOptions, type EmulatorChanges, type EmulatorOptions } from "./options.ts";
+import { EmulatorFault } from "./reports.ts";
 
 /** Kernels can reach it only once its address has been given out, so that a pointer which strays into it faults. */
 class HostAllocation implements Allocation {
@@ -51,23 +52,25 @@ class EmulatorBackend implements Backend {
   readonly hostPictures = hostPictures;
   readonly #memory: GlobalMemory;
   readonly #instruments: Instruments;
-  readonly #pool: WorkerPool | undefined;
   readonly #launcher: Launcher;
-  readonly #runner = new SerialRunner((operation) => this.#execute(operation));
+  readonly #runner: SerialRunner;
+  readonly #onReport: EmulatorOptions["onReport"];
 
   constructor(host: BackendHost, options: EmulatorOptions, instruments: Instruments) {
-    const isObserved = Boolean(instruments.checkers ?? instruments.trace ?? options.debugger);
-    const threads = isObserved || !canShareMemory() ? 1 : (options.workers ?? defaultWorkers());
     this.#memory = new GlobalMemory(host.settings);
     this.#instruments = instruments;
-    this.#pool = threads > 1 ? new WorkerPool(threads - 1) : undefined;
-    this.#launcher = new Launcher(host, options, this.#memory, instruments, this.#pool);
+    this.#launcher = new Launcher(host, options, this.#memory, instruments);
+    this.#onReport = options.onReport;
+    this.#runner = new SerialRunner(
+      (operation) => this.#execute(operation),
+      (job) => host.hasStreams() && instruments.checkers?.streams?.start(job),
+    );
   }
 
   allocate({ id, bytes, label, initial }: AllocationRequest): HostAllocation {
     let storage: ArrayBufferLike;
     try {
-      storage = new (this.#pool ? SharedArrayBuffer : ArrayBuffer)(alignUp(bytes, 8));
+      storage = new (this.#launcher.threads > 1 ? SharedArrayBuffer : ArrayBuffer)(alignUp(bytes, 8));
     } catch (cause) {
       throw new OutOfMemoryError(`the emulator could not get ${bytes} bytes for ${label}`, { cause });
     }
@@ -86,9 +89,12 @@ class EmulatorBackend implements Backend {
     return this.#runner.submit(jobs);
   }
 
+  configure(changes: EmulatorChanges): void {
+    this.#launcher.configure(changes);
+  }
+
   dispose(): void {
     this.#launcher.dispose();
-    this.#pool?.terminate();
     this.#memory.regions.clear();
   }
 
@@ -100,11 +106,12 @@ class EmulatorBackend implements Backend {
         return this.#launcher.run(operation);
       case "read":
         read(operation.source, operation.data);
-        return;
+        return this.#checkOrder(operation.source, READ);
       case "write":
         return this.#write(operation.target, operation.data);
       case "copy":
-        return this.#write(operation.target, read(operation.source));
+        this.#write(operation.target, read(operation.source));
+        return this.#checkOrder(operation.source, READ);
       case "fill":
         return this.#write(operation.target, repeatPattern(operation.pattern, packedBytes(operation.target)));
       case "free":
@@ -116,6 +123,13 @@ class EmulatorBackend implements Backend {
     const region = regionOf(target.allocation);
     scatter(region.bytes, target, packed);
     this.#instruments.checkers?.written(region, target);
+    this.#checkOrder(target, WRITE);
+  }
+
+  #checkOrder(range: ByteRange, flags: number): undefined {
+    const race = this.#instruments.checkers?.streams?.transferred(regionOf(range.allocation), range, flags);
+    if (race instanceof EmulatorFault) this.#onReport?.(race.reports[0]);
+    if (race) throw race;
   }
 }
 

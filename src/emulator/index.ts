@@ -1,4 +1,5 @@
 export type { Checker } from "./checkers/checkers.ts";
+export { configureEmulator } from "./configure.ts";
 export type {
   Breakpoint,
   BreakpointFilter,
@@ -16,7 +17,7 @@ export type { SourceValue } from "./debugger/source-value.ts";
 export type { BlockState, Stop, StopReason } from "./debugger/stop.ts";
 export type { StackFrame, Thread, VariableInfo } from "./debugger/thread.ts";
 export type { ExternalCall, ExternalFunction } from "./externals.ts";
-export type { EmulatorOptions } from "./options.ts";
+export type { EmulatorChanges, EmulatorOptions } from "./options.ts";
 export type { Place, Report, ReportKind, ThreadId } from "./reports.ts";
 export { EmulatorFault, formatReport } from "./reports.ts";
 export { type ProfileCounts, type ProfileRow, Profiler } from "./tracing/profiler.ts";

@@ -10,11 +10,11 @@ import { firstLane, WARP_SIZE } from "./machine/lanes.ts";
 import type { LaunchShape } from "./machine/launch.ts";
 import { type GlobalMemory, Region } from "./machine/memory.ts";
 import type { Executable, Grid, Observer, Warp } from "./machine/state.ts";
-import type { EmulatorOptions } from "./options.ts";
+import type { EmulatorChanges, EmulatorOptions } from "./options.ts";
 import { EmulatorFault, type Finding } from "./reports.ts";
 import { GridScheduler, MAX_RESIDENT_WARPS, TURN } from "./scheduler/grid.ts";
 import { TimeSlices } from "./time-slices.ts";
-import type { ParallelLaunch, WorkerPool } from "./workers/pool.ts";
+import { canShareMemory, defaultWorkers, type ParallelLaunch, WorkerPool } from "./workers/pool.ts";
 
 export interface Instruments {
   readonly checkers?: Checkers;
@@ -23,7 +23,8 @@ export interface Instruments {
 
 interface PreparedKernel {
   readonly executable: Executable;
-  readonly needsOneThread: boolean;
+  readonly threads: number;
+  readonly options: EmulatorOptions;
 }
 
 /** A launch shorter than this would gain nothing from workers. */
@@ -36,32 +37,40 @@ const GRID_SYNC_BYTES = 8;
 /** Runs a context's launches, one at a time. */
 export class Launcher {
   readonly #host: BackendHost;
-  readonly #options: EmulatorOptions;
+  #options: EmulatorOptions;
   readonly #memory: GlobalMemory;
   readonly #instruments: Instruments;
-  readonly #pool: WorkerPool | undefined;
-  readonly #kernels = new WeakMap<KernelCode, PreparedKernel>();
+  readonly #pool = new WorkerPool();
+  readonly #executables = new WeakMap<KernelCode, Executable>();
+  /** Under the present options, and under those that each launch was enqueued with. */
+  #kernels = new WeakMap<KernelCode, PreparedKernel>();
+  readonly #enqueued = new WeakMap<Launch, PreparedKernel>();
   readonly #slices = new TimeSlices();
   readonly #disposal = new AbortController();
   #launches = 0;
 
-  constructor(
-    host: BackendHost,
-    options: EmulatorOptions,
-    memory: GlobalMemory,
-    instruments: Instruments,
-    pool: WorkerPool | undefined,
-  ) {
+  constructor(host: BackendHost, options: EmulatorOptions, memory: GlobalMemory, instruments: Instruments) {
     this.#host = host;
     this.#options = options;
     this.#memory = memory;
     this.#instruments = instruments;
-    this.#pool = pool;
+  }
+
+  /** How many may share a launch. */
+  get threads(): number {
+    const { checkers, trace } = this.#instruments;
+    const isObserved = Boolean(checkers ?? trace ?? this.#options.debugger);
+    return isObserved || !canShareMemory() ? 1 : (this.#options.workers ?? defaultWorkers());
+  }
+
+  configure(changes: EmulatorChanges): void {
+    this.#options = { ...this.#options, ...changes };
+    this.#kernels = new WeakMap();
   }
 
   /** Throws if the launch can never run. */
   check(launch: Launch): void {
-    this.#kernelOf(launch);
+    this.#enqueued.set(launch, this.#kernelOf(launch));
     const most = Math.floor(MAX_RESIDENT_WARPS / Math.ceil(volume(launch.block) / WARP_SIZE));
     if (launch.cooperative && volume(launch.grid) > most) {
       throw new LaunchError(
@@ -74,10 +83,11 @@ export class Launcher {
     let kernel = this.#kernels.get(code);
     if (!kernel) {
       const linked = link(code as PtxCode, this.#options.externals);
-      kernel = {
-        executable: new LazyExecutable(linked, this.#instruments.checkers?.has("memory") ?? false),
-        needsOneThread: needsOneThread(linked, this.#options.externals),
-      };
+      const executable =
+        this.#executables.get(code) ?? new LazyExecutable(linked, this.#instruments.checkers?.has("memory") ?? false);
+      const threads = needsOneThread(linked, this.#options.externals) ? 1 : this.threads;
+      kernel = { executable, threads, options: this.#options };
+      this.#executables.set(code, executable);
       this.#kernels.set(code, kernel);
     }
     return kernel;
@@ -85,10 +95,11 @@ export class Launcher {
 
   dispose(): void {
     this.#disposal.abort(new DeviceError("the context was disposed"));
+    this.#pool.terminate();
   }
 
   async run(launch: Launch): Promise<void> {
-    const { executable, needsOneThread } = this.#kernelOf(launch);
+    const { executable, threads, options } = this.#enqueued.get(launch) ?? this.#kernelOf(launch);
     const { grid: gridSize, block, dynamicSharedBytes, cooperative, parameters } = launch;
     const shape: LaunchShape = {
       grid: gridSize,
@@ -104,12 +115,12 @@ export class Launcher {
     const memory = this.#memory;
     if (cooperative) memory.add(new Region("global", GRID_SYNC_ID, "the grid's barrier", GRID_SYNC_BYTES));
     const parallel =
-      needsOneThread || cooperative ? undefined : this.#pool?.parallelLaunch(executable.linked, shape, memory);
+      threads === 1 || cooperative ? undefined : this.#pool.parallelLaunch(threads, executable.linked, shape, memory);
     let claimed = 0;
     const grid = new GridScheduler(executable, shape, {
       memory,
       blocks: parallel?.queue ?? { claim: () => claimed++, progressed: () => {}, isDeadlocked: () => true },
-      externals: this.#options.externals,
+      externals: options.externals,
       print: (text, index) => (parallel?.hasWorkers ? parallel.print(text, index) : this.#host.print(text)),
     });
     const findings = await this.#observe(grid, launch, parallel).finally(async () => {
@@ -157,12 +168,13 @@ export class Launcher {
 
   async #drive(
     grid: GridScheduler,
-    { control }: Launch,
+    launch: Launch,
     parallel: ParallelLaunch | undefined,
     signals: AbortSignal[],
     attachment?: Attachment,
   ): Promise<void> {
-    const { instructionBudget = Infinity } = this.#options;
+    const { control } = launch;
+    const { instructionBudget = Infinity } = this.#enqueued.get(launch)?.options ?? this.#options;
     const blocks = volume(grid.launch.grid);
     const started = performance.now();
     let isDone = false;

@@ -27,6 +27,9 @@ export interface EmulatorOptions {
   readonly debugger?: Debugger;
 }
 
+/** The settings that can change between launches. */
+export type EmulatorChanges = Pick<EmulatorOptions, "externals" | "workers" | "instructionBudget">;
+
 const isFunction = (value: unknown): boolean => typeof value === "function";
 const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
 

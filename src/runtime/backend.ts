@@ -122,7 +122,9 @@ export interface Copy extends OperationBase {
   readonly source: ByteRange;
 }
 
-/** Repeats `pattern`, 1 to 128 bytes, through the range's bytes in their packed order. */
+export const MAX_FILL_PATTERN_BYTES = 128;
+
+/** Repeats `pattern` through the range's bytes in their packed order. */
 export interface Fill extends OperationBase {
   readonly kind: "fill";
   readonly target: ByteRange;
@@ -169,6 +171,11 @@ export interface LaunchPlan {
 export interface Job {
   /** Only until `submit` returns. */
   readonly operation: Operation;
+  readonly label: string;
+  readonly streamName: string;
+  /** When it was enqueued, and when the host learnt of its end, on a clock that ticks at each such event. */
+  readonly number: number;
+  readonly endedAt: number | undefined;
   /** Asks for `started` and `ended`. */
   readonly profiled: boolean;
   started: number;
@@ -235,6 +242,7 @@ export interface DeviceLimits {
   /** How many blocks keep the device busy: an estimate, as WebGPU does not tell. */
   readonly computeUnits: number;
   readonly maxAllocationBytes: number;
+  readonly maxFillPatternBytes: number;
 }
 
 export interface Backend {
@@ -250,6 +258,8 @@ export interface Backend {
   admit?(operation: Operation): Promise<unknown> | undefined;
   /** Runs the jobs in order, after all earlier ones. Resolves when they have ended, and in the order of the calls. */
   submit(jobs: readonly Job[]): Promise<void>;
+  /** Only the emulator has settings that can change. */
+  configure?(changes: object): void;
   /** Stops what is running and drops everything. The runtime has already failed the pending jobs. */
   dispose(): void;
 }
@@ -274,6 +284,8 @@ export interface BackendHost {
   readonly settings: BackendSettings;
   /** Memory with an id that lives as long as the context, such as the `malloc` heap. Calls `Backend.allocate`. */
   allocate(bytes: number, label: string): Allocation;
+  /** Whether the application has made a queue or a stream, so that two commands may be unordered. */
+  hasStreams(): boolean;
   /** Delivers `printf` text. */
   print(text: string): void;
   /** Fails all pending and later commands. */

@@ -2,6 +2,7 @@ import type { KernelArgument } from "./arguments.ts";
 import type { HostPictures, LaunchControl, Operation } from "./backend.ts";
 import { checkChoice, checkFunction, checkHas, checkOptions, describe } from "./checks.ts";
 import { Command, NOTHING } from "./command.ts";
+import type { Context } from "./context.ts";
 import type { Core } from "./core.ts";
 import { type Canvas, type ImageSource, shapeOfImage, shapeOfPicture, sizeOfSource } from "./display.ts";
 import { UsageError } from "./errors.ts";
@@ -12,6 +13,7 @@ import type { DeviceImage } from "./image.ts";
 import { checkKernel, type Kernel, type LaunchShape } from "./kernel.ts";
 import type { DeviceMemory, FillValue, HostData } from "./memory.ts";
 import { copyOperation, fillOperation, rangeOf, readOperation, writeOperation } from "./operations.ts";
+import type { Device } from "./platform.ts";
 import { disposeKey, type References, Resource } from "./resource.ts";
 
 export interface LaunchOptions extends LaunchShape, CommandOptions, LaunchControl {}
@@ -50,6 +52,14 @@ export abstract class CommandTarget extends Resource {
 
   /** @internal Orders the command, and gives it to the scheduler. */
   protected abstract dispatch(command: Command, placement: Placement): void;
+
+  get context(): Context {
+    return this.core.owner;
+  }
+
+  get device(): Device {
+    return this.context.device;
+  }
 
   /** False once the device is lost. */
   get healthy(): boolean {

@@ -25,6 +25,7 @@ export const commandClock = (): number => nextNumber;
 /** One node of the dependency graph: an event to the application, a job to the backend. */
 export class Command implements Job, DeviceEvent {
   readonly number = nextNumber++;
+  endedAt: number | undefined;
   stage: number = Stage.Waiting;
   /** The wait list, then the commands that it follows only because of its queue's order. */
   causes: Command[] = NO_CAUSES;
@@ -64,6 +65,11 @@ export class Command implements Job, DeviceEvent {
     else this.causes.push(cause);
   }
 
+  /** Puts it after a command that its queue's order puts first, unless that is history. */
+  follow(earlier: Command | undefined): void {
+    if (earlier && !earlier.isHistory) this.dependOn(earlier);
+  }
+
   /** Whether a command enqueued now has no reason to follow this one. */
   get isHistory(): boolean {
     return this.stage === Stage.Done && (this.failure === undefined || this.failure.reportedAt !== Infinity);
@@ -90,11 +96,16 @@ export class Command implements Job, DeviceEvent {
   settle(): void {
     this.hasFailed();
     this.stage = Stage.Done;
+    this.endedAt = nextNumber++;
     if (this.operation.kind === "native") this.operation.release?.();
     this.causes = NO_CAUSES;
     this.operation = NOTHING;
     this.hostTask = undefined;
     this.#wake?.();
+  }
+
+  get streamName(): string {
+    return this.lane?.name ?? "no stream";
   }
 
   get status(): EventStatus {

@@ -1,3 +1,4 @@
+import { addressOf } from "../ptx/addresses.ts";
 import type { ChannelType } from "../ptx/images.ts";
 import type { AllocationRequest, Backend, BackendFactory, BackendSettings, DeviceLimits } from "./backend.ts";
 import { checkFunction, checkHas, checkInteger, checkOptions, describe } from "./checks.ts";
@@ -24,6 +25,13 @@ export interface AllocationOptions {
 export interface MemoryUsage {
   readonly allocations: number;
   readonly bytes: number;
+}
+
+export interface AllocationInfo {
+  readonly label: string;
+  /** Of its first byte. */
+  readonly address: bigint;
+  readonly byteLength: number;
 }
 
 interface Listeners {
@@ -58,6 +66,7 @@ export class Context extends Resource {
     const opened: Promise<Context> = Promise.resolve(
       factory({
         settings,
+        hasStreams: () => context.core.hasStreams,
         print: (text) => context.onPrint(text),
         allocate: (bytes, label) => context.core.addresses.allocate({ bytes, label }),
         // A device that was lost from the start says so before its context exists.
@@ -84,7 +93,7 @@ export class Context extends Resource {
     this.device = device;
     this.settings = settings;
     this.onPrint = onPrint;
-    this.core = new Core(backend, this.references, onUnhandledError, (core) => new Queue(core, { profiling }, true));
+    this.core = new Core(backend, this, onUnhandledError, (core) => new Queue(core, { profiling }, true));
     this.lost = new Promise((resolve) => {
       this.#lose = (error) => {
         this.core.scheduler.lose(error, this.disposed);
@@ -124,7 +133,21 @@ export class Context extends Resource {
 
   createQueue(options: QueueOptions = {}): Queue {
     this.references.check();
+    this.core.hasStreams = true;
     return new Queue(this.core, checkOptions(options, "{ outOfOrder: true }"));
+  }
+
+  /**
+   * The live array, image or module segment that holds all of these bytes, if one does. Blocks from a kernel's `malloc`
+   * are not found.
+   */
+  allocationAt(address: bigint, byteLength = 1): AllocationInfo | undefined {
+    this.references.check();
+    if (typeof address !== "bigint") throw new UsageError(`an address is a bigint, not ${describe(address)}`);
+    checkInteger("byteLength", byteLength, 0);
+    const allocation = this.core.addresses.find(0, Number(address >> 32n));
+    if (!allocation || Number(address & 0xffffffffn) + byteLength > allocation.bytes) return undefined;
+    return { label: allocation.label, address: addressOf(allocation.id, 0), byteLength: allocation.bytes };
   }
 
   /** Rejects with a `CompileError` if the text is malformed. Kernels are compiled when they are first launched. */

@@ -1,5 +1,6 @@
 import { AddressSpace } from "./address-space.ts";
 import type { Allocation, AllocationRequest, Backend, Graphics } from "./backend.ts";
+import type { Context } from "./context.ts";
 import { UsageError } from "./errors.ts";
 import type { Queue } from "./queue.ts";
 import type { References } from "./resource.ts";
@@ -11,19 +12,23 @@ const DEFER_FROM_BYTES = 4 * 2 ** 20;
 
 /** What all the objects of one context share. */
 export class Core {
+  readonly context: References;
   readonly scheduler: Scheduler;
   readonly addresses: AddressSpace;
   /** The context's own queue. */
   readonly queue: Queue;
   /** How many commands have been given to queues and streams. */
   enqueuedCommands = 0;
+  /** There is, or has been, a queue or a stream besides `queue`. */
+  hasStreams = false;
 
   constructor(
     readonly backend: Backend,
-    readonly context: References,
+    readonly owner: Context,
     onUnhandledError: (error: unknown) => void,
     createQueue: (core: Core) => Queue,
   ) {
+    this.context = owner.references;
     this.scheduler = new Scheduler(backend, new UnhandledFailures(onUnhandledError), ({ id }) =>
       this.addresses.recycle(id),
     );

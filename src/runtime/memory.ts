@@ -1,6 +1,7 @@
 import { addressOf } from "../ptx/addresses.ts";
 import type { Allocation } from "./backend.ts";
 import { checkInteger, checkOptions } from "./checks.ts";
+import type { Context } from "./context.ts";
 import type { Core } from "./core.ts";
 import { UsageError } from "./errors.ts";
 import type { CommandOptions, DeviceEvent } from "./event.ts";
@@ -46,6 +47,10 @@ export class DeviceMemory<T extends TypedArray = TypedArray> extends Resource {
     this.core = core;
     this.type = type;
     this.range = range;
+  }
+
+  get context(): Context {
+    return this.core.owner;
   }
 
   get byteLength(): number {

@@ -1,13 +1,11 @@
 /** Checks the arguments of transfers, and turns them into operations. */
-import type { Copy, Fill, Read, Write } from "./backend.ts";
+import { type Copy, type Fill, MAX_FILL_PATTERN_BYTES, type Read, type Write } from "./backend.ts";
 import { describe } from "./checks.ts";
 import type { Core } from "./core.ts";
 import { UsageError } from "./errors.ts";
 import { type ArrayType, bytesIn, checkedBytes, type TypedArray } from "./host-data.ts";
 import { DeviceMemory, type FillValue } from "./memory.ts";
 import { type ByteRange, linearRange, packedBytes } from "./ranges.ts";
-
-const MAX_PATTERN_BYTES = 128;
 
 export function rangeOf(core: Core, memory: DeviceMemory): ByteRange {
   if (!(memory instanceof DeviceMemory)) throw new UsageError(`expected device memory, not ${describe(memory)}`);
@@ -64,8 +62,8 @@ function patternOf(type: ArrayType, value: FillValue): Uint8Array {
 export function fillOperation(core: Core, memory: DeviceMemory, value: FillValue): Fill {
   const target = rangeOf(core, memory);
   const pattern = patternOf(memory.type, value);
-  if (pattern.length < 1 || pattern.length > MAX_PATTERN_BYTES) {
-    throw new UsageError(`a fill pattern has 1 to ${MAX_PATTERN_BYTES} bytes, not ${pattern.length}`);
+  if (pattern.length < 1 || pattern.length > MAX_FILL_PATTERN_BYTES) {
+    throw new UsageError(`a fill pattern has 1 to ${MAX_FILL_PATTERN_BYTES} bytes, not ${pattern.length}`);
   }
   return { kind: "fill", allocations: [target.allocation], target, pattern };
 }

@@ -1,3 +1,4 @@
+import { version } from "../../package.json";
 import type { DeviceLimits } from "./backend.ts";
 
 /** Something that runs kernels. */
@@ -15,6 +16,9 @@ export interface Device {
 
 /** Lists devices. */
 export class Platform {
+  readonly name: string = "Warploom";
+  /** That of the package. */
+  readonly version: string = version;
   readonly #discover: () => Promise<readonly Device[]>;
   #devices: Promise<readonly Device[]> | undefined;
 

@@ -1,4 +1,4 @@
-import { checkInteger } from "./checks.ts";
+import { checkInteger, checkOptions } from "./checks.ts";
 import type { Command } from "./command.ts";
 import { CommandTarget, type Placement } from "./command-target.ts";
 import type { Core } from "./core.ts";
@@ -20,14 +20,28 @@ export interface QueueOptions {
   readonly label?: string;
 }
 
+export interface StreamOptions {
+  /**
+   * As with `cudaStreamCreate`, its commands follow the queue's earlier ones, and the queue's later ones follow them.
+   * By default it is like a `cudaStreamNonBlocking` stream.
+   */
+  readonly blocking?: boolean;
+  readonly label?: string;
+}
+
 /** Runs commands in order or, with `outOfOrder`, as their wait lists allow. Its markers and barriers cover its streams. */
 export class Queue extends CommandTarget {
   readonly outOfOrder: boolean;
-  readonly #immediate: boolean;
+  readonly immediate: boolean;
+  readonly computeStreams: number;
+  readonly transferStreams: number;
   readonly #streams: StreamSet;
   /** All the commands of an in-order queue; the joins of another. */
   readonly #lane: Lane;
   readonly #log: TraceLog | undefined;
+  readonly #created = new Set<Stream>();
+  /** The blocking streams that have had a command since the queue last had one. */
+  readonly #blocking = new Set<Lane>();
   #streamCount = 0;
 
   /** @internal The application only borrows the context's own queue, so disposing it does nothing. */
@@ -35,11 +49,10 @@ export class Queue extends CommandTarget {
     const { label = "queue", computeStreams = 128, transferStreams = 64 } = options;
     super(core, new References(label, () => core.scheduler.flush()), isBorrowed);
     this.outOfOrder = options.outOfOrder ?? false;
-    this.#immediate = options.immediate ?? false;
-    this.#streams = new StreamSet(
-      checkInteger("computeStreams", computeStreams, 1),
-      checkInteger("transferStreams", transferStreams, 1),
-    );
+    this.immediate = options.immediate ?? false;
+    this.computeStreams = checkInteger("computeStreams", computeStreams, 1);
+    this.transferStreams = checkInteger("transferStreams", transferStreams, 1);
+    this.#streams = new StreamSet(computeStreams, transferStreams);
     this.#lane = this.#streams.open(label);
     this.#log = options.profiling ? new TraceLog() : undefined;
   }
@@ -48,16 +61,35 @@ export class Queue extends CommandTarget {
     return this.#log !== undefined;
   }
 
-  /** A CUDA stream: in order within itself, and independent of all else but this queue's barriers. */
-  createStream({ label = `stream ${this.#streamCount}` }: { readonly label?: string } = {}): Stream {
+  /** Those from `createStream` that have not been disposed, oldest first. */
+  get streams(): Stream[] {
+    return [...this.#created];
+  }
+
+  /** A stream is in order within itself. Unless it is `blocking`, only the queue's barriers hold it back. */
+  createStream(options: StreamOptions = {}): Stream {
     this.references.check();
+    const { label = `stream ${this.#streamCount}`, blocking = false } = checkOptions(options, "{ blocking: true }");
+    if (blocking && this.outOfOrder) {
+      throw new UsageError(`${this.label} is out of order, so a stream cannot keep its order; use an in-order queue`);
+    }
     this.#streamCount++;
+    this.core.hasStreams = true;
     const lane = this.#streams.open(label);
-    const references = new References(label, () => this.#streams.close(lane));
-    return new Stream(this.core, references, (command) => {
+    const references = new References(label, () => {
+      this.#streams.close(lane);
+      this.#created.delete(stream);
+    });
+    const stream = new Stream(this, references, blocking, (command) => {
       this.#streams.append(command, lane);
+      if (blocking) {
+        command.follow(this.#lane.tail);
+        this.#blocking.add(lane);
+      }
       this.#schedule(command);
     });
+    this.#created.add(stream);
+    return stream;
   }
 
   /** Its ended commands, the last 100,000 at least, with a track for each stream and one for the batches. */
@@ -72,6 +104,10 @@ export class Queue extends CommandTarget {
     if (placement !== "ordinary" && command.waitListLength === 0) streams.join(command);
     if (this.outOfOrder && (placement === "ordinary" || command.waitListLength > 0)) streams.spread(command);
     else streams.append(command, this.#lane);
+    if (this.#blocking.size > 0) {
+      for (const { tail } of this.#blocking) command.follow(tail);
+      this.#blocking.clear();
+    }
     if (placement === "barrier") streams.raiseBarrier(command);
     this.#schedule(command);
   }
@@ -80,17 +116,21 @@ export class Queue extends CommandTarget {
     command.profiled = this.#log !== undefined;
     this.#log?.add(command);
     this.core.enqueuedCommands++;
-    this.core.scheduler.enqueue(command, this.#immediate);
+    this.core.scheduler.enqueue(command, this.immediate);
   }
 }
 
 /** An in-order lane of a queue. */
 export class Stream extends CommandTarget {
+  readonly queue: Queue;
+  readonly blocking: boolean;
   readonly #dispatch: (command: Command) => void;
 
   /** @internal */
-  constructor(core: Core, references: References, dispatch: (command: Command) => void) {
-    super(core, references);
+  constructor(queue: Queue, references: References, blocking: boolean, dispatch: (command: Command) => void) {
+    super(queue.core, references);
+    this.queue = queue;
+    this.blocking = blocking;
     this.#dispatch = dispatch;
   }
 

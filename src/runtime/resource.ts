@@ -42,6 +42,11 @@ export abstract class Resource implements Disposable {
     return this.references.count === 0;
   }
 
+  /** The references that the application holds. Those of pending commands are not counted. */
+  get referenceCount(): number {
+    return this.references.count;
+  }
+
   retain(): this {
     this.references.check();
     this.references.count++;

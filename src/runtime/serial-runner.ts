@@ -7,10 +7,12 @@ import type { BasicOperation, Job, Operation } from "./backend.ts";
  */
 export class SerialRunner {
   readonly #execute: (operation: BasicOperation) => Promise<void> | void;
+  readonly #onStart: ((job: Job) => void) | undefined;
   #idle: Promise<void> = Promise.resolve();
 
-  constructor(execute: (operation: BasicOperation) => Promise<void> | void) {
+  constructor(execute: (operation: BasicOperation) => Promise<void> | void, onStart?: (job: Job) => void) {
     this.#execute = execute;
+    this.#onStart = onStart;
   }
 
   submit(jobs: readonly Job[]): Promise<void> {
@@ -26,6 +28,7 @@ export class SerialRunner {
   async #run(job: Job, operation: Operation): Promise<void> {
     job.started = performance.now();
     try {
+      this.#onStart?.(job);
       if (operation.kind === "native") throw new InternalError("WebGPU commands reached a device without WebGPU");
       for (const step of operation.kind === "sequence" ? operation.steps : [operation]) await this.#execute(step);
     } catch (error) {

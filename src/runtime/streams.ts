@@ -90,8 +90,8 @@ export class StreamSet {
 
   /** Puts the command last on an in-order lane. */
   append(command: Command, lane: Lane): void {
-    if (lane.tail && !lane.tail.isHistory) command.dependOn(lane.tail);
-    if (lane.barrier !== this.#barrier) this.#followBarrier(command);
+    command.follow(lane.tail);
+    if (lane.barrier !== this.#barrier) command.follow(this.#barrier);
     lane.barrier = this.#barrier;
     lane.tail = command;
     command.lane = lane;
@@ -105,7 +105,7 @@ export class StreamSet {
       lane = pool.next();
       this.#keepTail(lane);
     }
-    this.#followBarrier(command);
+    command.follow(this.#barrier);
     lane.tail = command;
     command.lane = lane;
   }
@@ -116,18 +116,14 @@ export class StreamSet {
       this.#keepTail(lane);
       lane.tail = undefined;
     }
-    for (const { tail } of this.#explicit) if (tail && !tail.isHistory) command.dependOn(tail);
-    for (const loose of this.#loose) if (!loose.isHistory) command.dependOn(loose);
+    for (const { tail } of this.#explicit) command.follow(tail);
+    for (const loose of this.#loose) command.follow(loose);
     this.#loose = [];
   }
 
   /** Makes all later commands follow this one. */
   raiseBarrier(command: Command): void {
     this.#barrier = command;
-  }
-
-  #followBarrier(command: Command): void {
-    if (this.#barrier && !this.#barrier.isHistory) command.dependOn(this.#barrier);
   }
 
   #keepTail({ tail }: Lane): void {

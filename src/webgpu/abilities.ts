@@ -1,6 +1,6 @@
 /** What a WebGPU device says that it can do. */
 import { MAX_ALLOCATION_BYTES } from "../ptx/addresses.ts";
-import type { DeviceLimits } from "../runtime/backend.ts";
+import { type DeviceLimits, MAX_FILL_PATTERN_BYTES } from "../runtime/backend.ts";
 
 /** The limits that matter to kernels, at WebGPU's defaults. */
 export const defaultLimits = {
@@ -39,5 +39,6 @@ export function deviceLimits(limits: Limits, info: Partial<GPUAdapterInfo>): Dev
     nativeSharedBytes: limits.maxComputeWorkgroupStorageSize,
     computeUnits: isSoftware(info) ? 4 : info.vendor === "nvidia" || info.vendor === "amd" ? 128 : 32,
     maxAllocationBytes: largest - (largest % 256),
+    maxFillPatternBytes: MAX_FILL_PATTERN_BYTES,
   };
 }

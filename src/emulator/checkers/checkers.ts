@@ -7,6 +7,7 @@ import type { Region } from "../machine/memory.ts";
 import type { Grid, Observer } from "../machine/state.ts";
 import { RaceChecker } from "./races.ts";
 import { Reporter } from "./reporter.ts";
+import { StreamRaceChecker } from "./stream-races.ts";
 import { SynchronisationChecker } from "./synchronisation.ts";
 import { Definedness } from "./uninitialised.ts";
 
@@ -43,12 +44,15 @@ function variableBounds({ executable }: Grid): Observer {
 /** A context's checkers. */
 export class Checkers {
   readonly #enabled: readonly Checker[];
+  /** Present if races are looked for. */
+  readonly streams: StreamRaceChecker | undefined;
   readonly #definedness = new Definedness();
 
   constructor(choice: true | readonly Checker[]) {
     this.#enabled = choice === true ? byDefault : choice;
     const unknown = this.#enabled.find((name) => !known.includes(name));
     if (unknown !== undefined) throw new UsageError(`there is no checker "${unknown}"; there are ${known.join(", ")}`);
+    this.streams = this.has("races") ? new StreamRaceChecker() : undefined;
   }
 
   has(checker: Checker): boolean {
@@ -70,7 +74,8 @@ export class Checkers {
       this.has("memory") && variableBounds(grid),
       (this.has("uninitialized") || this.has("unwritten")) && this.#definedness.observer(reporter),
       this.has("races") && new RaceChecker(reporter, isUrgent),
+      this.streams?.observer(grid, reporter),
       this.has("synchronization") && new SynchronisationChecker(reporter),
-    ].filter((observer) => observer !== false);
+    ].filter((observer) => typeof observer === "object");
   }
 }

@@ -16,7 +16,12 @@ export class Shadow {
   }
 
   /** Visits the cells of an access, giving where each starts in its page's records. */
-  forEachCell(region: Region, offset: number, size: number, visit: (records: Uint32Array, cell: number) => void): void {
+  forEachCell(
+    region: Region,
+    offset: number,
+    size: number,
+    visit: (records: Uint32Array, cell: number, offset: number) => void,
+  ): void {
     const pages = this.#pages.get(region) ?? [];
     if (pages.length === 0) this.#pages.set(region, pages);
     const needsBytes = ((offset | size) & 3) !== 0;
@@ -26,7 +31,7 @@ export class Shadow {
       pages[index] ??= new Uint32Array((bytes / 4) * this.#cellWords);
       if (needsBytes && pages[index].length < bytes * this.#cellWords) pages[index] = this.#splitCells(pages[index]);
       const cellBytes = pages[index].length < bytes * this.#cellWords ? 4 : 1;
-      visit(pages[index], ((at % PAGE_BYTES) / cellBytes) * this.#cellWords);
+      visit(pages[index], ((at % PAGE_BYTES) / cellBytes) * this.#cellWords, at);
       at += cellBytes;
     }
   }

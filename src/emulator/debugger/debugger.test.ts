@@ -46,6 +46,35 @@ const read = (registers, name) => registers.find((register) => register.name ===
 const wordsOf = (bytes) => [...new Int32Array(bytes.buffer)];
 
 describe("Debugger", () => {
+  it("gives the sizes of a thread's stack and frames, and says which ranges it can read", async () => {
+    const { session, launch, out } = await start();
+    session.breakAt({ line: 4, file: "sum.cu" }, { thread: [1] });
+    const launched = launch();
+    const { thread } = await session.stopped();
+    const frames = thread
+      .backtrace()
+      .map(({ address, parameterBytes, localBytes }) => [address, parameterBytes, localBytes]);
+    // Each call takes 16 bytes besides its frame.
+    expect(frames).toEqual([
+      [36n, 0, 4],
+      [16n, 0, 4],
+      [0n, 0, 0],
+    ]);
+    expect(thread.stackBytes).toBe(40);
+    expect([
+      thread.canRead("local", 36, 4),
+      thread.canRead("shared", 0, 256),
+      thread.canRead("global", out.address, 256),
+    ]).toEqual([true, true, true]);
+    expect([
+      thread.canRead("local", 36, 5),
+      thread.canRead("global", out.address, 257),
+      thread.canRead("global", 0, 1),
+    ]).toEqual([false, false, false]);
+    session.abandon();
+    await expect(launched).rejects.toThrow("abandoned");
+  });
+
   it.each([[{ label: "STORE" }], [{ pc: 8 }], [{ line: 14, file: "sum.cu" }], [{ ptxLine: 29 }]])(
     "breaks at %j once in each warp",
     async (location) => {

@@ -5,6 +5,7 @@ import { UsageError } from "../../runtime/errors.ts";
 import { regionAt } from "../machine/addressing.ts";
 import { placeOf, threadIdOf } from "../machine/faults.ts";
 import { hex } from "../machine/lanes.ts";
+import type { Region } from "../machine/memory.ts";
 import type { Frame, Op, Path, Routine, Warp } from "../machine/state.ts";
 import type { Place, ThreadId } from "../reports.ts";
 import type { AssignmentLog } from "./assignments.ts";
@@ -30,6 +31,10 @@ export interface StackFrame {
   readonly registers: readonly RegisterValue[];
   /** Its `.param` and `.local` variables. */
   readonly variables: readonly VariableInfo[];
+  /** Where it starts in local memory. Its parameters come first, and its local variables follow. */
+  readonly address: bigint;
+  readonly parameterBytes: number;
+  readonly localBytes: number;
 }
 
 export const pathOf = (warp: Warp, lane: number): Path | undefined => warp.paths.find(({ mask }) => (mask >> lane) & 1);
@@ -114,7 +119,13 @@ export class Thread {
     return frame.evaluate(expression);
   }
 
-  #frameOf({ definition, columns, frameColumn, frameOffsets }: Routine, op: Op, bank: Int32Array): StackFrame {
+  /** The local memory that its calls and their `alloca`s take. Its stack starts at local address 0. */
+  get stackBytes(): number {
+    return this.#path ? this.#warp.stackOf(this.lane).size : 0;
+  }
+
+  #frameOf(routine: Routine, op: Op, bank: Int32Array): StackFrame {
+    const { definition, columns, frameColumn, frameOffsets, parameterBytes, frameBytes } = routine;
     const base = bank[frameColumn + this.lane];
     return {
       place: placeOf(this.#warp.grid.executable, op),
@@ -127,6 +138,9 @@ export class Thread {
         address: BigInt(base + offset),
         size,
       })),
+      address: BigInt(base),
+      parameterBytes,
+      localBytes: frameBytes - parameterBytes,
     };
   }
 
@@ -153,13 +167,23 @@ export class Thread {
     );
   }
 
+  /** Whether `read` would succeed: all of the bytes lie in one live allocation, or in its block's or its own memory. */
+  canRead(space: StateSpace, address: bigint | number, length: number): boolean {
+    const { region, offset } = this.#locate(space, BigInt(address));
+    return region !== undefined && length >= 0 && offset + length <= region.size;
+  }
+
+  #locate(space: StateSpace, address: bigint): { region: Region | undefined; offset: number } {
+    const region = regionAt(this.#warp, this.lane, space === "global" ? undefined : space, Number(address >> 32n));
+    return { region, offset: Number(BigInt.asUintN(32, address)) };
+  }
+
   /** A copy of `length` bytes as this thread sees them. A `global` address may be any generic one. */
   read(space: StateSpace, address: bigint | number, length: number): Uint8Array {
     const whole = BigInt(address);
-    const offset = Number(BigInt.asUintN(32, whole));
-    const region = regionAt(this.#warp, this.lane, space === "global" ? undefined : space, Number(whole >> 32n));
+    const { region, offset } = this.#locate(space, whole);
     if (!region) throw new UsageError(`${hex(whole)} lies in no allocation`);
-    if (!(length >= 0 && offset + length <= region.size)) {
+    if (!this.canRead(space, whole, length)) {
       throw new UsageError(`${length} bytes at ${hex(whole)} do not fit ${region.label}, which has ${region.size}`);
     }
     return region.bytes.slice(offset, offset + length);

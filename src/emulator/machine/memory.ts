@@ -12,7 +12,7 @@ export class Region {
   bytes: Uint8Array;
   words: Int32Array;
   /** Workers may be using it too. */
-  readonly isShared: boolean;
+  isShared: boolean;
 
   constructor(space: StateSpace, id: number, label: string, size: number, storage?: ArrayBufferLike) {
     this.space = space;
@@ -22,6 +22,16 @@ export class Region {
     this.bytes = new Uint8Array(storage ?? new ArrayBuffer(alignUp(size, 8)));
     this.words = new Int32Array(this.bytes.buffer);
     this.isShared = !(this.bytes.buffer instanceof ArrayBuffer);
+  }
+
+  /** Moves it to where workers can reach it. No launch may be running. */
+  share(): void {
+    if (this.isShared) return;
+    const bytes = new Uint8Array(new SharedArrayBuffer(this.bytes.length));
+    bytes.set(this.bytes);
+    this.bytes = bytes;
+    this.words = new Int32Array(bytes.buffer);
+    this.isShared = true;
   }
 
   resize(size: number): void {

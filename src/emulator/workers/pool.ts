@@ -57,27 +57,29 @@ class PooledWorker {
 
 /** A context's workers. They start when a launch first outlasts a time slice. */
 export class WorkerPool {
-  readonly #size: number;
-  #workers: PooledWorker[] | undefined;
-
-  constructor(size: number) {
-    this.#size = size;
-  }
+  readonly #workers: PooledWorker[] = [];
+  #isTerminated = false;
 
   /** Undefined if the launch cannot be shared. Blocks of the device heap are not in shared memory. */
-  parallelLaunch(linked: Linked, launch: LaunchShape, memory: GlobalMemory): ParallelLaunch | undefined {
+  parallelLaunch(
+    threads: number,
+    linked: Linked,
+    launch: LaunchShape,
+    memory: GlobalMemory,
+  ): ParallelLaunch | undefined {
     const blocks = volume(launch.grid);
     if (blocks === 1 || blocks > MAX_SHARED_BLOCKS || memory.hasHeapBlocks) return undefined;
+    for (const region of memory.regions.values()) region.share();
     const startWorkers = (): PooledWorker[] => {
-      this.#workers ??= Array.from({ length: this.#size }, () => new PooledWorker());
-      return this.#workers.slice(0, blocks - 1);
+      while (!this.#isTerminated && this.#workers.length < threads - 1) this.#workers.push(new PooledWorker());
+      return this.#workers.slice(0, Math.min(threads, blocks) - 1);
     };
-    return new ParallelLaunch(WorkQueue.create(this.#size + 1), startWorkers, linked, launch, memory);
+    return new ParallelLaunch(WorkQueue.create(threads), startWorkers, linked, launch, memory);
   }
 
   terminate(): void {
-    for (const worker of this.#workers ?? []) worker.terminate();
-    this.#workers = [];
+    for (const worker of this.#workers.splice(0)) worker.terminate();
+    this.#isTerminated = true;
   }
 }
 
