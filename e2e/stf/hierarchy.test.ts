@@ -211,6 +211,20 @@ test.each([
   await expect(tasks.finalize()).rejects.toThrow("x was used outside the rows of device 0");
 });
 
+test("system memory starts from the application's array, and ends in it", async () => {
+  const tasks = createTaskContext(grid(webgpu));
+  const { policy } = interpret(con(2, mem(12)), grid(webgpu)).withInner(par(1));
+  const systemMemory = Int32Array.of(10, 20, 30);
+  const body = `let all = th.storage<i32>();
+    all[th.rank()] += all[2];
+    th.sync();
+    if (th.rank() == 1) { all[2] = all[0] + all[1]; }`;
+  await tasks.launch(policy, {}, body, { systemMemory });
+  expect([...systemMemory]).toEqual([40, 50, 90]);
+  expect(() => tasks.launch(policy, {}, body, { systemMemory: new Int32Array(2) })).toThrow("of the 12 bytes");
+  await tasks.finalize();
+});
+
 test("devices may not write the same storage between syncs", async () => {
   const racing = launch(grid(webgpu), con(2, mem(4), par(1)), 2, "th.storage<i32>()[0] = th.rank() + 1; th.sync();");
   await expect(racing).rejects.toThrow("two devices changed byte 0");

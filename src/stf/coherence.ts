@@ -36,6 +36,7 @@ export class Copies {
   readonly #host = new Copy();
   readonly #devices = new Map<Context, DeviceCopy>();
   #hostArray: TypedArray | undefined;
+  #adopted: DeviceArray | undefined;
 
   constructor(submitter: Submitter, label: string, type: ArrayType, length: number, initial?: TypedArray) {
     this.#submitter = submitter;
@@ -44,6 +45,25 @@ export class Copies {
     this.#length = length;
     this.#hostArray = initial;
     if (initial) this.#host.valid = interval(0, length);
+  }
+
+  /** Makes an application's array the first copy, as the commands now on its context's queue will leave it. */
+  adopt(array: DeviceArray): void {
+    const { context } = array;
+    const whole = interval(0, this.#length);
+    // A view holds no reference of its own, so retiring the copy disposes nothing.
+    const window = { queue: this.#submitter.queueOf(context), array: array.subarray(), first: 0, partials: new Map() };
+    const copy = new DeviceCopy(window, whole);
+    this.#adopted = array.retain();
+    const ready = context.queue.marker({ label: `adopt ${this.#label}` });
+    copy.record(this.#submitter.submit(new Step({ enqueue: () => ready })), writing(whole));
+    copy.valid = whole;
+    this.#devices.set(context, copy);
+  }
+
+  /** Where the array that it wraps lies. */
+  get home(): Location {
+    return this.#adopted?.context ?? "host";
   }
 
   get hostArray(): TypedArray {
@@ -95,6 +115,7 @@ export class Copies {
   #retire({ window, holders }: DeviceCopy): Step {
     const run = (): void => {
       for (const array of [window.array, ...window.partials.values()]) array.dispose();
+      if (window.queue.context === this.home) this.#adopted?.release();
     };
     return this.#submitter.submit(new Step({ run }, { needs: [], follows: holders.list() }));
   }

@@ -34,11 +34,23 @@ export class Conductor {
   }
 
   async run(): Promise<void> {
+    const { systemMemory } = this.#work;
+    // Only the outermost level can span devices, so there is at most one.
+    const [system] = this.#sharedScratch("merged");
+    if (systemMemory && system) {
+      const initial = new Uint8Array(this.#work.scratch[system].bytes);
+      initial.set(systemMemory);
+      await this.#agreeOn(system, initial);
+    }
     for (let round = 0; ; round++) {
       const waiting = await onEach(this.#runners, (runner) => this.#runRound(runner, round));
       if (!waiting.includes(true)) break;
-      await Promise.all([this.#exchangeHalos(), ...this.#sharedScratch("merged").map((name) => this.#merge(name))]);
+      await Promise.all([
+        this.#exchangeHalos(),
+        system && this.#merged(system).then((bytes) => this.#agreeOn(system, bytes)),
+      ]);
     }
+    if (systemMemory && system) systemMemory.set((await this.#merged(system)).subarray(0, systemMemory.length));
     if (this.#signature.reductions.length === 0) return;
     await Promise.all(this.#sharedScratch("gathered").map((name) => this.#gather(name)));
     const [first] = this.#runners;
@@ -92,8 +104,8 @@ export class Conductor {
     await Promise.all(moves);
   }
 
-  /** Each device has its own copy of system storage. What any of them has changed, all get. */
-  async #merge(name: string): Promise<void> {
+  /** Each device has its own copy of system storage. This has what any of them has changed. */
+  async #merged(name: string): Promise<Uint8Array> {
     const { bytes } = this.#work.scratch[name];
     const before = this.#agreed.get(name) ?? new Uint8Array(bytes);
     const merged = before.slice();
@@ -108,8 +120,12 @@ export class Conductor {
         merged[at] = byte;
       });
     }
-    this.#agreed.set(name, merged);
-    await onEach(this.#runners, async ({ queue, scratch }) => queue.write(scratch[name], merged));
+    return merged;
+  }
+
+  async #agreeOn(name: string, bytes: Uint8Array): Promise<void> {
+    this.#agreed.set(name, bytes);
+    await onEach(this.#runners, async ({ queue, scratch }) => queue.write(scratch[name], bytes));
   }
 
   async #gather(name: string): Promise<void> {

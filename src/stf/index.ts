@@ -13,13 +13,14 @@ export {
 } from "./mapping.ts";
 export type { Partition } from "./partition.ts";
 export { type Grid, grid, type Place } from "./places.ts";
-export { con, mem, type Policy, par, type Scope } from "./policy.ts";
+export { con, type LevelChanges, mem, type Policy, par, type Scope } from "./policy.ts";
 export type { Operator } from "./reductions.ts";
 export type { Box, Shape } from "./shape.ts";
 export type { Task } from "./task.ts";
 export {
   createTaskContext,
   type DeviceBody,
+  type LaunchTaskOptions,
   type TaskContext,
   type TaskContextOptions,
   type TaskOptions,

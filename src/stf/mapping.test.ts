@@ -15,6 +15,30 @@ const limits = {
 const shapeOf = ({ devices, workgroups, invocations }) => [devices, workgroups, invocations];
 const scopesOf = ({ levels }) => levels.map(({ scopes }) => scopes.map(({ scope, width }) => `${width} ${scope}`));
 
+describe("amending a mapping", () => {
+  const twoDevices = { ...limits, devices: 2 };
+
+  test("level by level gives what the whole policy gives, and changes no earlier mapping", () => {
+    const first = interpret(par(2, "device"), twoDevices);
+    const built = first
+      .withInner(par(4))
+      .withInner(con(32))
+      .withLevel(1, { synchronizable: true })
+      .withLevel(0, { memory: 16 });
+    expect(built).toEqual(interpret(par(2, "device", mem(16), con(4, con(32))), twoDevices));
+    expect([built.cooperative, built.memory.system, built.lastLevelScope]).toEqual([true, 16, "invocation"]);
+    expect([first.levels.length, first.lastLevelScope]).toEqual([1, "device"]);
+  });
+
+  test("refuses what cannot be mapped", () => {
+    const mapping = interpret(par(2, par(2, par(2))), twoDevices);
+    expect(() => mapping.withInner(par())).toThrow("more than three levels");
+    expect(() => mapping.withLevel(3, {})).toThrow("has no level 3");
+    expect(() => mapping.withLevel(2, { width: 2048 })).toThrow("the limit is 1024");
+    expect(() => mapping.withLevel(2, { sync: true } as never)).toThrow("not sync");
+  });
+});
+
 describe("interpret", () => {
   test.each([
     [par(), 1, [1, 40, 256], false, [0, 0, 0]],

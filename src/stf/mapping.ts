@@ -2,7 +2,7 @@
 import { type Context, UsageError } from "../index.ts";
 import { indexIn, type Partition, partOf } from "./partition.ts";
 import { type Grid, gridOf } from "./places.ts";
-import { levelsOf, Policy, SCOPES, type Scope } from "./policy.ts";
+import { type LevelChanges, levelsOf, nest, Policy, SCOPES, type Scope } from "./policy.ts";
 import { extentsOf, MAX_INDEX, product, roundUp, type Shape } from "./shape.ts";
 
 /** What a place offers. All but `devices` are for each device. */
@@ -51,6 +51,8 @@ type Widths = Record<Scope, number>;
 
 /** A policy as a place will run it. */
 export class Mapping {
+  /** What it was interpreted from, to launch with. */
+  readonly policy: Policy;
   readonly levels: readonly MappedLevel[];
   readonly devices: number;
   /** On each device. */
@@ -64,11 +66,20 @@ export class Mapping {
   readonly cooperative: boolean;
   /** How the first axis of a shape is shared among the devices. */
   readonly partition: Partition;
+  readonly #interpret: (policy: Policy) => Mapping;
 
   /** @internal */
-  constructor(levels: readonly MappedLevel[], widths: Widths, partition: Partition) {
+  constructor(
+    policy: Policy,
+    levels: readonly MappedLevel[],
+    widths: Widths,
+    partition: Partition,
+    interpret: (policy: Policy) => Mapping,
+  ) {
     const memoryAt = (reach: Reach): number =>
       levels.reduce((bytes, level) => bytes + (level.reach === reach ? level.memory : 0), 0);
+    this.policy = policy;
+    this.#interpret = interpret;
     this.levels = levels;
     this.devices = widths.device;
     this.workgroups = widths.workgroup;
@@ -77,6 +88,27 @@ export class Mapping {
     this.memory = { system: memoryAt("system"), device: memoryAt("device"), workgroup: memoryAt("workgroup") };
     this.cooperative = levels.some((level) => level.synchronizable && level.reach !== "workgroup");
     this.partition = partition;
+  }
+
+  /** The scope of the innermost level, or the innermost of them if it is spread over several. */
+  get lastLevelScope(): Scope {
+    const { scopes } = this.levels[this.levels.length - 1];
+    return scopes[scopes.length - 1].scope;
+  }
+
+  /** A new mapping at the same place, with `inner`'s levels inside its own. Automatic choices are made afresh. */
+  withInner(inner: Policy): Mapping {
+    if (!(inner instanceof Policy)) throw new UsageError("a level is made by par(…) or con(…)");
+    return this.#interpret(nest([...levelsOf(this.policy), ...levelsOf(inner)]));
+  }
+
+  /** A new mapping at the same place, with changes to one level. Level 0 is the outermost. */
+  withLevel(level: number, changes: LevelChanges): Mapping {
+    const levels = levelsOf(this.policy);
+    if (!Number.isInteger(level) || !levels[level]) throw new UsageError(`${this.policy} has no level ${level}`);
+    const stray = Object.keys(changes).find((name) => name === "inner" || !Object.hasOwn(levels[level], name));
+    if (stray) throw new UsageError(`a level has a width, synchronizable, memory and scopes; not ${stray}`);
+    return this.#interpret(nest(levels.map((each, index) => (index === level ? { ...each, ...changes } : each))));
   }
 
   /** Where the thread with this `th.rank()` runs. */
@@ -249,7 +281,8 @@ export function interpret(policy: Policy, place: Context | Grid | PlaceLimits, k
   if (sharedBytes > limits.workgroupBytes) {
     refuse(`a workgroup would share ${sharedBytes} bytes, and the limit is ${limits.workgroupBytes}`);
   }
-  const mapping = new Mapping(mapped, widths, isLimits ? "blocked" : gridOf(place).partition);
+  const partition = isLimits ? "blocked" : gridOf(place).partition;
+  const mapping = new Mapping(policy, mapped, widths, partition, (changed) => interpret(changed, place, kernel));
   if (mapping.size > MAX_INDEX) refuse(`it has ${mapping.size} threads, and the limit is ${MAX_INDEX}`);
   return mapping;
 }

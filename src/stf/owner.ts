@@ -1,11 +1,21 @@
 /** The lives of a task context's logical data. */
-import { type ArrayType, type TypedArray, UsageError } from "../index.ts";
+import { type ArrayType, type DeviceArray, type TypedArray, UsageError } from "../index.ts";
 import { Copies } from "./coherence.ts";
 import { LogicalData, type Owner } from "./data.ts";
 import type { Repeats } from "./repeats.ts";
 import type { Sequencer } from "./sequencer.ts";
 import { extentsOf, product, type Shape } from "./shape.ts";
 import type { Submitter } from "./submitter.ts";
+
+const isDeviceArray = (source: unknown): source is DeviceArray =>
+  typeof source === "object" && source !== null && "gpuBinding" in source;
+
+function typeOf(source: TypedArray | DeviceArray | ArrayType): ArrayType {
+  if (typeof source === "function") return source;
+  if (isDeviceArray(source)) return source.type;
+  // Node's Buffer is a Uint8Array that must not be made with `new`.
+  return (source instanceof Uint8Array ? Uint8Array : source.constructor) as ArrayType;
+}
 
 export class DataOwner implements Owner {
   readonly #submitter: Submitter;
@@ -27,19 +37,23 @@ export class DataOwner implements Owner {
     if (this.#finalized) throw new UsageError("the task context was used after it was finalized");
   }
 
-  create(source: TypedArray | ArrayType, given: Shape | undefined, label = `data ${this.#count}`): LogicalData {
+  create(
+    source: TypedArray | DeviceArray | ArrayType,
+    given: Shape | undefined,
+    label = `data ${this.#count}`,
+  ): LogicalData {
     this.checkOpen();
-    if (!(source?.BYTES_PER_ELEMENT > 0)) {
-      throw new UsageError("logical data is made from a typed array, or from its type and a shape");
+    if (!isDeviceArray(source) && !(source?.BYTES_PER_ELEMENT > 0)) {
+      throw new UsageError("logical data is made from a typed array, a device array, or a type and a shape");
     }
     const array = typeof source === "function" ? undefined : source;
     const shape = extentsOf(given ?? array?.length ?? []);
     if (array && product(shape) !== array.length) {
       throw new UsageError(`${label} has ${array.length} elements, which is not the shape [${shape.join(", ")}]`);
     }
-    // Node's Buffer is a Uint8Array that must not be made with `new`.
-    const type = (array instanceof Uint8Array ? Uint8Array : (array?.constructor ?? source)) as ArrayType;
-    const copies = new Copies(this.#submitter, label, type, product(shape), array);
+    const type = typeOf(source);
+    const copies = new Copies(this.#submitter, label, type, product(shape), isDeviceArray(array) ? undefined : array);
+    if (isDeviceArray(array)) copies.adopt(array);
     const data = new LogicalData(this, label, type, shape, copies);
     data.hasContents = array !== undefined;
     this.#live.set(data, array !== undefined);

@@ -64,6 +64,23 @@ function checkCount(count: number, what: string): void {
 
 export const levelsOf = (policy: Policy): Policy[] => [policy, ...(policy.inner ? levelsOf(policy.inner) : [])];
 
+/** What can be changed in one level. */
+export interface LevelChanges {
+  /** 0 is automatic. */
+  readonly width?: number;
+  readonly synchronizable?: boolean;
+  /** In bytes. */
+  readonly memory?: number;
+  /** Empty is automatic. */
+  readonly scopes?: readonly Scope[];
+}
+
+/** Nests levels, given from the outermost. */
+export function nest([level, ...inner]: readonly LevelChanges[]): Policy {
+  const { width = 0, synchronizable = false, memory = 0, scopes = [] } = level;
+  return new Policy(synchronizable, [width, mem(memory), ...scopes, ...(inner.length > 0 ? [nest(inner)] : [])]);
+}
+
 /** A level whose members are independent. */
 export const par = (...given: PolicyArgument[]): Policy => new Policy(false, given);
 

@@ -61,17 +61,21 @@ export class Sequencer {
   }
 
   /** Calls `run` when the host's array has the value that the tasks so far give to `data`. */
-  readOnHost({ copies, length }: LogicalData, run: () => void): Step {
+  readOnHost(data: LogicalData, run: () => void): Step {
+    return this.#readAt("host", data, run);
+  }
+
+  #readAt(location: Location, { copies, length }: LogicalData, run: () => void): Step {
     const footprint = { reads: interval(0, length), writes: NONE };
     const order = unordered();
-    copies.acquire("host", footprint, order);
+    copies.acquire(location, footprint, order);
     const step = this.#submitter.submit(new Step({ run }, order));
-    copies.commit("host", footprint, step);
+    copies.commit(location, footprint, step);
     return step;
   }
 
   writeBack(data: LogicalData): Step {
-    const step = this.readOnHost(data, () => {});
+    const step = this.#readAt(data.copies.home, data, () => {});
     this.#failures.watch(step, true);
     return step;
   }

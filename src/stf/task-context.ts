@@ -1,4 +1,12 @@
-import { type ArrayType, type Context, type PtxSource, type Trace, type TypedArray, UsageError } from "../index.ts";
+import {
+  type ArrayType,
+  type Context,
+  type DeviceArray,
+  type PtxSource,
+  type Trace,
+  type TypedArray,
+  UsageError,
+} from "../index.ts";
 import {
   ALONE,
   checkUsable,
@@ -16,7 +24,7 @@ import { cudaLaunch, cudaLoop } from "./cuda/work.ts";
 import { asyncDisposeKey, LogicalData, Token } from "./data.ts";
 import { Execution } from "./execution.ts";
 import { Loop, runOnHost } from "./loops.ts";
-import { interpret } from "./mapping.ts";
+import { interpret, type Mapping } from "./mapping.ts";
 import { DataOwner } from "./owner.ts";
 import { type Grid, gridOf, type Place } from "./places.ts";
 import { bytesOf } from "./plain-data.ts";
@@ -53,6 +61,14 @@ export interface TaskOptions {
   readonly waitFor?: readonly PromiseLike<unknown>[];
 }
 
+export interface LaunchTaskOptions extends TaskOptions {
+  /**
+   * The storage of a level that spans devices starts with these bytes instead of zeros, and is left here when the task
+   * ends. It must have the `memory.system` bytes of the mapping.
+   */
+  readonly systemMemory?: TypedArray;
+}
+
 /** WGSL statements, or a kernel from `loadKernel`. */
 export type DeviceBody = string | CudaKernel;
 
@@ -62,6 +78,15 @@ function gridFor(body: DeviceBody, place: Place): Grid {
   if (typeof body !== "string") throw new UsageError("a body is a string of WGSL, or a kernel from loadKernel");
   if (grid.devices.every(({ gpuDevice }) => gpuDevice)) return grid;
   throw new UsageError("the emulator runs no WGSL; give the task a CUDA kernel, or a WebGPU device as its place");
+}
+
+function checkSystemMemory(array: TypedArray, { policy, memory, devices }: Mapping): Uint8Array {
+  if (ArrayBuffer.isView(array) && array.byteLength === memory.system && devices > 1) return bytesOf(array);
+  throw new UsageError(
+    devices > 1
+      ? `systemMemory must be a typed array of the ${memory.system} bytes that ${policy} shares between devices`
+      : `${policy} runs on one device, so it has no system memory; pass the array as logical data instead`,
+  );
 }
 
 function checkFunction(body: unknown, kind: string): void {
@@ -93,9 +118,11 @@ export class TaskContext implements AsyncDisposable {
 
   /** Wraps an array, which belongs to the task context until it is released or finalized, and then has its value. */
   data<T extends TypedArray>(array: T, options?: DataOptions & { readonly shape?: Shape }): LogicalData<T>;
+  /** Wraps a device array in the same way. Tasks on its device use it in place, after what is on its context's queue now. */
+  data<T extends TypedArray>(array: DeviceArray<T>, options?: DataOptions & { readonly shape?: Shape }): LogicalData<T>;
   /** A datum with no value yet. A task must write it before any reads it. */
   data<T extends TypedArray>(type: ArrayType<T>, shape: Shape, options?: DataOptions): LogicalData<T>;
-  data(source: TypedArray | ArrayType, second?: unknown, third?: DataOptions): LogicalData {
+  data(source: TypedArray | DeviceArray | ArrayType, second?: unknown, third?: DataOptions): LogicalData {
     if (typeof source === "function") return this.#owner.create(source, second as Shape, third?.label);
     if (second !== undefined && (typeof second !== "object" || Array.isArray(second))) {
       throw new UsageError("the shape of an array goes in the options, as in data(array, { shape: [2, 3] })");
@@ -116,17 +143,21 @@ export class TaskContext implements AsyncDisposable {
   }
 
   /** Runs `body` in every thread of a hierarchy that `policy` describes. */
-  launch(policy: Policy, given: TaskArguments, body: DeviceBody, options: TaskOptions = {}): Task {
+  launch(policy: Policy, given: TaskArguments, body: DeviceBody, options: LaunchTaskOptions = {}): Task {
     const signature = this.#signatureOf(given, false);
     const { label = body instanceof CudaKernel ? body.name : "launch", place = this.place } = options;
-    const execution = this.#repeats.executionOf({ label, body, place, structure: String(policy), signature }, () => {
+    const plan = (): Execution => {
       const grid = gridFor(body, place);
       const mapping = interpret(policy, grid, body instanceof CudaKernel ? body : undefined);
       const work =
         typeof body === "string" ? wgslLaunch(label, body, signature, mapping) : cudaLaunch(body, signature, mapping);
       const used = { ...grid, devices: grid.devices.slice(0, mapping.devices) };
-      return new Execution(this.#submitter, label, signature, work, used);
-    });
+      const systemMemory = options.systemMemory && checkSystemMemory(options.systemMemory, mapping);
+      return new Execution(this.#submitter, label, signature, { ...work, systemMemory }, used);
+    };
+    const execution = options.systemMemory
+      ? plan()
+      : this.#repeats.executionOf({ label, body, place, structure: String(policy), signature }, plan);
     return this.#sequencer.submit(execution, signature, options.waitFor);
   }
 

@@ -46,6 +46,8 @@ export interface Work {
   readonly scratch: Readonly<Record<string, Scratch>>;
   /** How many dispatches to enqueue before first asking whether any workgroup is still waiting. */
   readonly dispatches?: number;
+  /** The application's array, which `merged` scratch starts from and ends in. */
+  readonly systemMemory?: Uint8Array;
   shape(member: Member): LaunchShape;
   values(pass: Pass): KernelArgument[];
 }
