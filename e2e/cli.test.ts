@@ -54,6 +54,20 @@ describe("run", () => {
     expect(outcome).toMatchObject({ status: 0, stdout: "", stderr: expect.stringContaining("the results match") });
   });
 
+  test("--record writes the expected.json that later runs compare with, and a failed run keeps it", () => {
+    const file = caseWith({}, { "expected.json": "stale" });
+    const run = (...flags) => warploom(["run", file(), "--device", "emulator", ...flags]);
+    expect(run("--record")).toMatchObject({ status: 0, stderr: expect.stringContaining("wrote") });
+    writeFileSync(file("trap.ptx"), ptxWith("trap;"));
+    expect(run("--record", "--ptx", file("trap.ptx")).status).toBe(1);
+    expect(JSON.parse(readFileSync(file("expected.json"), "utf8"))).toEqual({
+      device: "PTX emulator",
+      buffers: { y: floats(12, 14, 16).toString("base64") },
+      stdout: "",
+    });
+    expect(run()).toMatchObject({ status: 0, stderr: expect.stringContaining("the results match") });
+  });
+
   test("prints only printf's text on standard output", () => {
     const folder = join(corpusRoot, "programs/library-printf");
     const { status, stdout } = warploom(["run", join(folder, "case.json"), "--device", "emulator"]);

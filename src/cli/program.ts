@@ -83,7 +83,7 @@ function report(error: unknown): number {
 /** Whether the files are a whole program or a launch file. Throws for options that belong to the other kind. */
 function isProgram(files: string[], args: string[], flags: Partial<RunFlags & DebugFlags>): boolean {
   if (files.some((file) => isSource(file) || file.endsWith(".wasm"))) {
-    const misplaced = (["ptx", "out", "npy"] as const).find((name) => flags[name]);
+    const misplaced = (["ptx", "out", "npy", "record"] as const).find((name) => flags[name]);
     if (misplaced) throw new UsageError(`--${misplaced} is for launch files, and ${files[0]} is a whole program`);
     return true;
   }
@@ -120,6 +120,7 @@ export async function runCommandLine(args: readonly string[]): Promise<number> {
     .option("--sanitize", "run on the emulator with its checkers")
     .option("--out <dir>", "write each checked buffer of a launch file to DIR/NAME.bin")
     .option("--npy", "make --out write NAME.npy")
+    .option("--record", "write a launch file's results to the expected.json beside it, instead of comparing")
     .action(async (operands: string[], flags) => {
       status = await runFiles(...filesAndArguments(operands), flags);
     });

@@ -14,6 +14,7 @@ export interface RunFlags extends DeviceFlags {
   readonly ptx?: string;
   readonly out?: string;
   readonly npy?: boolean;
+  readonly record?: boolean;
 }
 
 const PREVIEW_ELEMENTS = 8;
@@ -46,12 +47,18 @@ function preview(file: LaunchFile, buffers: Results["buffers"]): void {
   }
 }
 
+function formatResults(device: string, { buffers, stdout }: Results): string {
+  const encoded = [...buffers].map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")]);
+  return `${JSON.stringify({ device, buffers: Object.fromEntries(encoded), stdout }, undefined, 1)}\n`;
+}
+
 /** Returns whether the results are as expected. */
 export async function run(path: string, flags: RunFlags): Promise<boolean> {
   const { file, folder, source, readFile } = await readCase(path, flags);
   checkOutputFlags(file, flags);
   const expectedPath = join(folder, "expected.json");
-  const expected = existsSync(expectedPath) ? parseResults(await readInput(expectedPath), expectedPath) : undefined;
+  const compares = !flags.record && existsSync(expectedPath);
+  const expected = compares ? parseResults(await readInput(expectedPath), expectedPath) : undefined;
 
   let stdout = "";
   const onPrint = (text: string): void => {
@@ -64,9 +71,13 @@ export async function run(path: string, flags: RunFlags): Promise<boolean> {
   }));
 
   if (flags.out !== undefined) await writeBuffers(file, buffers, flags.out, flags.npy);
+  if (flags.record) await writeOutput(expectedPath, formatResults(device, { buffers, stdout }));
   if (!expected) {
     preview(file, buffers);
-    console.error(`ran on ${device}; there is no expected.json to compare with`);
+    const outcome = flags.record
+      ? `wrote ${expectedPath}`
+      : "there is no expected.json to compare with; --record writes one";
+    console.error(`ran on ${device}; ${outcome}`);
     return true;
   }
   const differences = compareResults(file, { buffers, stdout }, expected);
