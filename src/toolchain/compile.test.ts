@@ -40,6 +40,31 @@ for (const compiler of ["nvcc", "clang"]) {
     await compileCuda(write("$(touch warploom-marker).cu", source), { compiler }).catch(() => {});
     expect(existsSync("warploom-marker")).toBe(false);
   });
+
+  test.runIf(await canCompile(compiler))(
+    `${compiler}: two files share functions and variables with no flag`,
+    async () => {
+      const library = write(
+        "library.cu",
+        "__device__ int calls; __device__ int twice(int x) { calls++; return 2 * x; }",
+      );
+      const user = write(
+        "user.cu",
+        `extern __device__ int calls; __device__ int twice(int);
+      static __device__ int own = 5;
+      static __global__ void k(int* out) { out[0] = twice(own++); out[1] = calls; }
+      void* keep = (void*)k;`,
+      );
+      using context = await createContext({ device: "emulator" });
+      const module = await context.loadModule([
+        await compileCuda(user, { compiler }),
+        await compileCuda(library, { compiler }),
+      ]);
+      const out = context.allocate(Int32Array, 2);
+      context.queue.launch(module.kernel("k"), { grid: 1, block: 1 }, [out]);
+      expect([...(await out.read())]).toEqual([10, 1]);
+    },
+  );
 }
 
 describe.runIf(await canCompile("clang"))("clang with no toolkit", () => {

@@ -32,7 +32,10 @@ function compilerArguments({ kind }: Compiler, { arch = "sm_80", flags = [] }: C
   const include = includeFolder();
   if (kind === "nvcc") {
     const lines = flags.includes("-G") ? [] : ["-lineinfo"];
-    return ["-x", "cu", "-ptx", `-arch=${arch}`, ...lines, "--expt-relaxed-constexpr", `-I${include}`, ...flags];
+    // Otherwise nvcc drops the functions and hides the variables that only another file uses.
+    const linkable = flags.some((flag) => /^--?(?:rdc|relocatable-device-code)\b/.test(flag)) ? [] : ["-rdc=true"];
+    const fixed = ["-x", "cu", "-ptx", `-arch=${arch}`, "--expt-relaxed-constexpr", `-I${include}`];
+    return [...fixed, ...lines, ...linkable, ...flags];
   }
   // With --cuda-path, clang uses that toolkit's headers and libdevice; otherwise ours stand in for them.
   const standIns = ["-isystem", join(include, "no-toolkit"), "-D__CUDACC__", "-include", "warploom_cuda.h"];
@@ -66,6 +69,12 @@ function withRelativeFileNames(ptx: string, folder: string): string {
     const name = relative(folder, resolve(first, second));
     return `${directive}"${name.startsWith("..") ? basename(name) : name.replaceAll(sep, "/")}"`;
   });
+}
+
+/** For linkable code, nvcc puts `__nv_static_`, a length and the file's id before each name that is private to the file. */
+function withoutStaticPrefix(ptx: string): string {
+  const match = /__nv_static_(\d+)_/.exec(ptx);
+  return match ? ptx.replaceAll(ptx.slice(match.index, match.index + match[0].length + Number(match[1]) + 1), "") : ptx;
 }
 
 /** Compiles a CUDA file's device code to PTX with line information. */
@@ -107,7 +116,7 @@ async function compileNatively(compiler: Compiler, path: string, options: CudaOp
     const { ok, text } = await execute(compiler.command, args);
     if (!ok) throw new CudaCompileError(`${compiler.kind} rejected ${path}:\n${text.trim()}`, parseDiagnostics(text));
     const dependencies = parseDependencies(await readFile(rule, "utf8"));
-    return { ptx: await readFile(output, "utf8"), warnings: text, dependencies };
+    return { ptx: withoutStaticPrefix(await readFile(output, "utf8")), warnings: text, dependencies };
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

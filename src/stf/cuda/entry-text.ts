@@ -2,6 +2,7 @@
 import { UsageError } from "../../index.ts";
 import type { FunctionBody, PtxFunction, PtxModule, Register, Statement } from "../../ptx/ast.ts";
 import { registersLiveAt } from "../../ptx/liveness.ts";
+import { reachFrom } from "../../ptx/reach.ts";
 import { getOrAdd } from "../get-or-add.ts";
 import type { Reach } from "../mapping.ts";
 import { type KernelSource, Status, Waiting } from "../work.ts";
@@ -96,7 +97,9 @@ export class EntryText {
     this.#entry = entry;
     this.#body = entry.body as FunctionBody;
     this.#marks = findMarks(module);
-    if (this.#marks.some(({ name, owner }) => !owner.isKernel && KERNEL_MARKS.some((each) => each === name))) {
+    const { functions } = reachFrom(module, entry);
+    const called = this.#marks.filter(({ owner }) => owner !== entry && functions.has(owner));
+    if (called.some(({ name }) => KERNEL_MARKS.some((each) => each === name))) {
       throw new UsageError(
         `${file}: a function that syncs, or uses storage, inner or for_each, was not inlined; mark it __forceinline__ and compile without -G`,
       );
