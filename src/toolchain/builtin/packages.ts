@@ -25,13 +25,18 @@ export const pinnedPackages = (): string => names.map((name) => `${name}@${versi
 const checkoutCopies = () => join(packageFolder(), "node_modules", ".cache", "warploom");
 
 function findInstalled(name: PackageName): string | undefined {
-  const searched = [checkoutCopies(), packageFolder(), process.cwd()].flatMap(
+  const searched = [packageFolder(), process.cwd()].flatMap(
     (folder) => createRequire(join(folder, "package.json")).resolve.paths(name) ?? [],
   );
   return searched
     .map((modules) => join(modules, name))
     .find((folder) => existsSync(join(folder, "package.json")) && manifestIn(folder).version === versionOf(name));
 }
+
+const notInstalled = (cause: string) =>
+  new CudaCompileError(
+    `the built-in compiler ${cause}Install them with:\n  npm install --save-dev --save-exact ${pinnedPackages()}`,
+  );
 
 async function installInCheckout({ onProgress, signal }: Task): Promise<void> {
   const cwd = checkoutCopies();
@@ -41,9 +46,10 @@ async function installInCheckout({ onProgress, signal }: Task): Promise<void> {
     if (isDone()) return;
     onProgress?.({ step: "Installing the compiler", done: 0, total: 1 });
     await mkdir(cwd, { recursive: true });
-    await promisify(exec)(`npm install --prefix . --ignore-scripts --no-audit --no-fund ${pinnedPackages()}`, {
-      cwd,
-      signal,
+    const command = `npm install --prefix . --ignore-scripts --no-audit --no-fund ${pinnedPackages()}`;
+    await promisify(exec)(command, { cwd, signal }).catch(({ stderr }) => {
+      signal?.throwIfAborted();
+      throw notInstalled(`could not install its packages:\n${stderr.trim()}\n`);
     });
     await writeFile(done, pinnedPackages());
   }
@@ -52,11 +58,10 @@ async function installInCheckout({ onProgress, signal }: Task): Promise<void> {
 
 /** The folder of an optional package. */
 export async function findPackage(name: PackageName, task: Task): Promise<string> {
-  if (existsSync(join(packageFolder(), "src"))) await installInCheckout(task);
   const folder = findInstalled(name);
   if (folder) return folder;
-  throw new CudaCompileError(
-    `the built-in compiler needs ${name}@${versionOf(name)}, which is not installed. ` +
-      `Install its packages with:\n  npm install --save-dev --save-exact ${pinnedPackages()}`,
-  );
+  const isCheckout = existsSync(join(packageFolder(), "src"));
+  if (!isCheckout) throw notInstalled(`needs two optional packages, and ${name}@${versionOf(name)} is missing. `);
+  await installInCheckout(task);
+  return join(checkoutCopies(), "node_modules", name);
 }

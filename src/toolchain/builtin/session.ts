@@ -1,4 +1,5 @@
-import { createHash } from "node:crypto";
+import * as crypto from "node:crypto";
+import * as fs from "node:fs";
 import { readFile } from "node:fs/promises";
 import { parse, resolve, sep } from "node:path";
 import { pack, unpack } from "../../cuda/pack.ts";
@@ -10,8 +11,9 @@ import { GIVEN_FOLDER, resolvePath } from "../../cuda/user-files.ts";
 import { WarploomError } from "../../ptx/diagnostics.ts";
 import { DiskCache, digest } from "./cache.ts";
 import { libraryArchive } from "./libraries.ts";
+import { lookAt } from "./look-at.ts";
 import { pinnedPackages } from "./packages.ts";
-import { llvmProgram, ownFiles, standardHeaders } from "./sources.ts";
+import { loadLlvm, ownFiles, standardHeaders } from "./sources.ts";
 import { type ThreadResult, ToolThreads } from "./threads.ts";
 
 /** Keeps a value once it has been made. A failure is not kept, as it may be one caller's abort. */
@@ -35,10 +37,8 @@ export async function systemHeaders(task: Task): Promise<Files> {
 export const toolPath = (path: string): string =>
   sep === "/" ? path : `${parse(path).root ? "/" : ""}${path.replaceAll(sep, "/")}`;
 
-async function isUnchanged([path, hash]: [string, string | null]): Promise<boolean> {
-  const bytes = await readFile(path).catch(() => undefined);
-  return hash === (bytes ? createHash("sha256").update(bytes).digest("hex") : null);
-}
+const isCurrent = ({ consulted }: Pick<ThreadResult, "consulted">): boolean =>
+  Object.entries(consulted).every(([path, fingerprint]) => lookAt({ fs, crypto }, path).fingerprint === fingerprint);
 
 /**
  * The built-in compiler in Node. Every run of a tool is cached with the files that it looked at, so a program that has
@@ -74,7 +74,8 @@ export class Session {
           : readFile(resolve(path.replace(/^\/(?=\w:)/, ""))).catch(() => undefined),
       run: async ({ args, files }) => {
         const result = await this.#runCached({ args, files: new Map([...(given ?? []), ...files]) }, !given, task);
-        for (const [path, hash] of Object.entries(result.consulted)) if (hash) onRead?.(resolve(path));
+        for (const [path, found] of Object.entries(result.consulted))
+          if (found.startsWith("file")) onRead?.(resolve(path));
         return result;
       },
       runOnSystemFiles: async (command) =>
@@ -105,7 +106,7 @@ export class Session {
   }
 
   #loadLlvm(task: Task): Promise<WebAssembly.Module> {
-    this.#llvm ??= llvmProgram({ onProgress: task.onProgress }).then((bytes) => WebAssembly.compile(bytes));
+    this.#llvm ??= loadLlvm({ onProgress: task.onProgress });
     return this.#llvm.catch((error) => {
       this.#llvm = undefined;
       throw error;
@@ -129,8 +130,8 @@ export class Session {
     const entry = await cache.get(key).then((archive) => archive && unpack(archive));
     if (entry) {
       const { messages, consulted }: ThreadResult = JSON.parse(new TextDecoder().decode(entry.get("/record")));
-      const isCurrent = (await Promise.all(Object.entries(consulted).map(isUnchanged))).every(Boolean);
-      if (isCurrent) return { ok: true, output: entry.get("/output") ?? new Uint8Array(), messages, consulted };
+      if (isCurrent({ consulted }))
+        return { ok: true, output: entry.get("/output") ?? new Uint8Array(), messages, consulted };
     }
     const result = await (await this.#startThreads(task)).run({ ...command, readsDisk }, task.signal);
     const record = new TextEncoder().encode(JSON.stringify({ messages: result.messages, consulted: result.consulted }));

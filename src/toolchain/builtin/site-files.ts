@@ -8,7 +8,7 @@ import { digest } from "./cache.ts";
 import { libraryArchive, libraryKey } from "./libraries.ts";
 import { pinnedPackages } from "./packages.ts";
 import { systemHeaders } from "./session.ts";
-import { LIBRARY_SOURCES, librarySources, llvmProgram, toolchainCache } from "./sources.ts";
+import { LIBRARY_SOURCES, librarySources, llvmProgram, loadLlvm, toolchainCache } from "./sources.ts";
 
 /** Makes a file's contents. The first time, that can take minutes. */
 export type MakeFile = (task: Task) => Promise<Uint8Array>;
@@ -41,7 +41,7 @@ async function licenceTexts(task: Task): Promise<Uint8Array> {
 /** By name. A compressed file does not end in `.gz`, which would make some servers have the browser expand it. */
 export async function siteFiles(task: Task): Promise<Map<string, MakeFile>> {
   const headers = pack(await systemHeaders(task));
-  const llvm = async () => WebAssembly.compile(await llvmProgram(task));
+  const llvm = () => loadLlvm(task);
   const files: AssetManifest["files"] = {
     llvm: `llvm-${digest(pinnedPackages())}.bin`,
     headers: `headers-${digest(headers)}.bin`,

@@ -1,6 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { promisify } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { brotliDecompress } from "node:zlib";
 import { pack, unpack } from "../../cuda/pack.ts";
 import type { Files } from "../../cuda/run-tool.ts";
@@ -85,4 +86,13 @@ export async function ownFiles(name: "include" | "libc", to: string): Promise<Fi
 
 export async function llvmProgram(task: Task): Promise<Uint8Array<ArrayBuffer>> {
   return new Uint8Array(await readFile(join(await findPackage("@yowasp/clang", task), "gen", "llvm.core.wasm")));
+}
+
+/** About how many bytes of a function run before V8 optimises it. */
+const TIERING_BUDGET = 50_000_000;
+
+export async function loadLlvm(task: Task): Promise<WebAssembly.Module> {
+  // Node 20 would optimise thousands of clang's functions at once, which takes longer than a small build does.
+  setFlagsFromString(`--wasm-tiering-budget=${TIERING_BUDGET}`);
+  return WebAssembly.compile(await llvmProgram(task));
 }

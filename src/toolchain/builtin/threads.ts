@@ -4,35 +4,34 @@ import { availableParallelism } from "node:os";
 import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import { type Files, runTool, type ToolCommand, type ToolResult } from "../../cuda/run-tool.ts";
+import { SYSTEM_ROOT } from "../../cuda/target.ts";
 import { WarploomError } from "../../ptx/diagnostics.ts";
+import { type Fingerprint, lookAt } from "./look-at.ts";
 
-/** A result, with the SHA-256 of each file that the tool looked for on disk, or `null` where there was none. */
 export interface ThreadResult extends ToolResult {
-  readonly consulted: Record<string, string | null>;
+  /** What lay at each path that the tool looked at on disk. */
+  readonly consulted: Record<string, Fingerprint>;
 }
 
 // Text, because a thread can load no TypeScript, and this module also runs unbuilt and from within bundles.
 const THREAD_PROGRAM = `
-import { createHash } from "node:crypto";
-import { readFileSync, statSync } from "node:fs";
+import * as crypto from "node:crypto";
+import * as fs from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
 const shim = await import(workerData.shim);
 const runTool = ${runTool};
+const lookAt = ${lookAt};
 parentPort.on("message", ({ args, files, readsDisk }) => {
   const consulted = {};
   function findOnDisk(path) {
+    if (!readsDisk || path.startsWith("${SYSTEM_ROOT}/")) return undefined;
     const native = process.platform === "win32" ? path.slice(1) : path;
-    consulted[native] = null;
-    try {
-      if (statSync(native).isDirectory()) return delete consulted[native], "folder";
-      const bytes = readFileSync(native);
-      consulted[native] = createHash("sha256").update(bytes).digest("hex");
-      return bytes;
-    } catch {}
+    const { found, fingerprint } = lookAt({ fs, crypto }, native);
+    consulted[native] = fingerprint;
+    return found;
   }
   const command = { args, files: new Map([...workerData.resident, ...files]) };
-  const isOurs = (path) => path.startsWith("/.warploom/");
-  const result = runTool(shim, workerData.llvm, command, (path) => (readsDisk && !isOurs(path) ? findOnDisk(path) : undefined));
+  const result = runTool(shim, workerData.llvm, command, findOnDisk);
   parentPort.postMessage({ ...result, consulted }, [result.output.buffer]);
 });`;
 
