@@ -171,7 +171,8 @@ export async function runCommandLine(args: readonly string[]): Promise<number> {
 
   try {
     // nvcc's options follow rules of their own, so they are taken out first.
-    const { flags, others } = separateFlags(args.slice(0, dashes));
+    const own = program.commands.flatMap(({ options }) => options.flatMap(({ long }) => long ?? []));
+    const { flags, others } = separateFlags(args.slice(0, dashes), own);
     program.hook("preAction", (_, command) => void command.setOptionValue("compilerFlags", flags));
     await program.parseAsync([...others, ...args.slice(dashes)], { from: "user" });
     return status;

@@ -2,10 +2,13 @@
 import { lowerToPtx } from "../llvm/index.ts";
 import { packProgram } from "../program/format.ts";
 import { CompileError } from "../ptx/diagnostics.ts";
+import { parsePtx } from "../ptx/parse.ts";
 import { languageArguments, type Pass, sourceArguments } from "./arguments.ts";
+import { undefinedDeviceSymbols } from "./device-link.ts";
 import { CudaCompileError, parseDiagnostics } from "./errors.ts";
-import type { Settings } from "./flags.ts";
-import { link } from "./link.ts";
+import { readFlags, type Settings } from "./flags.ts";
+import type { Job } from "./jobs.ts";
+import { cannotLink, link } from "./link.ts";
 import type { Platform } from "./platform.ts";
 import { preambleOf } from "./preamble.ts";
 import type { ToolCommand } from "./run-tool.ts";
@@ -36,10 +39,10 @@ async function runPass(platform: Platform, file: string, pass: Pass, settings: S
   return { output, warnings: text };
 }
 
-async function compileDevice(platform: Platform, file: string, settings: Settings) {
-  const { output, warnings } = await runPass(platform, file, "device", settings);
+/** Reports what Warploom's own readers refuse as clang's errors are reported. */
+function asCompilerStep<T>(file: string, step: () => T): T {
   try {
-    return { file, ptx: lowerToPtx(new TextDecoder().decode(output), { file, arch: settings.arch }), warnings };
+    return step();
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;
     const diagnostics = error.diagnostics.map(({ file, span: { line, column }, message, notes }) => ({
@@ -48,6 +51,19 @@ async function compileDevice(platform: Platform, file: string, settings: Setting
     }));
     throw new CudaCompileError(`${file} does not compile:\n${error.message}`, diagnostics);
   }
+}
+
+async function compileDevice(platform: Platform, file: string, settings: Settings) {
+  const { output, warnings } = await runPass(platform, file, "device", settings);
+  const ir = new TextDecoder().decode(output);
+  return { file, ptx: asCompilerStep(file, () => lowerToPtx(ir, { file, arch: settings.arch })), warnings };
+}
+
+function checkDeviceSymbols(modules: BuiltProgram["modules"]): void {
+  const errors = undefinedDeviceSymbols(
+    modules.map(({ file, ptx }) => ({ file, module: asCompilerStep(file, () => parsePtx(ptx, `${file}.ptx`)) })),
+  );
+  if (errors.length > 0) throw cannotLink(errors);
 }
 
 /** In place of its device code, a file's host code holds the index of that code among the program's modules. */
@@ -114,6 +130,15 @@ export async function buildProgram(
   platform.onProgress?.({ step: "Linking", done: 0, total: 1 });
   const linked = await link(platform, objects);
   const modules = devices.map(({ file, ptx }) => ({ file, ptx }));
+  checkDeviceSymbols(modules);
   const warnings = [...objects, ...devices, linked].map((step) => step.warnings);
   return { program: packProgram(linked.wasm, modules), modules, ...gatherWarnings(settings, warnings) };
+}
+
+export function carryOut(
+  platform: Platform,
+  { makes, sources, flags, debug }: Job,
+): Promise<CompiledPtx | BuiltProgram> {
+  const settings = readFlags(flags, debug);
+  return makes === "ptx" ? compileToPtx(platform, sources[0], settings) : buildProgram(platform, sources, settings);
 }

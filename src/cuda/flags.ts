@@ -111,13 +111,17 @@ export function readFlags(flags: readonly string[] = [], debug = false): Setting
   return settings;
 }
 
-/** Parts a command line into the compiler's options, with their values, and all the rest. */
-export function separateFlags(args: readonly string[]): { flags: string[]; others: string[] } {
+/** Parts a command line into the compiler's options, with their values, and all the rest, which includes the `reserved`. */
+export function separateFlags(
+  args: readonly string[],
+  reserved: readonly string[] = [],
+): { flags: string[]; others: string[] } {
   const settings = readFlags([]);
   const flags: string[] = [];
   for (const rest = [...args]; rest.length > 0; ) {
     const [start, ignored] = [args.length - rest.length, settings.ignored.length];
-    applyNext(settings, rest);
+    if (reserved.includes(rest[0].split("=")[0])) settings.ignored.push(...rest.splice(0, 1));
+    else applyNext(settings, rest);
     if (settings.ignored.length === ignored) flags.push(...args.slice(start, args.length - rest.length));
   }
   return { flags, others: settings.ignored };

@@ -30,15 +30,25 @@ const remedies: readonly (readonly [RegExp, string])[] = [
   [/^/, "add the source file that defines it"],
 ];
 
+/** Begins the name of the host function that launches a kernel. */
+const LAUNCHER = "__device_stub__";
+
 function describe(message: string): string {
   const missing = /^undefined symbol: (.*)/.exec(message)?.[1];
   if (!missing) return message;
-  if (missing === "__main_argc_argv") return "the program has no main function";
-  return `undefined symbol ${missing}: ${remedies.find(([pattern]) => pattern.test(missing))?.[1]}`;
+  if (missing === "main")
+    return "the program has no main function; to run kernels alone, name their file in a launch file";
+  const name = missing.includes(LAUNCHER) ? `kernel ${missing.replace(LAUNCHER, "")}` : `symbol ${missing}`;
+  return `undefined ${name}: ${remedies.find(([pattern]) => pattern.test(missing))?.[1]}`;
+}
+
+export function cannotLink(diagnostics: readonly CudaDiagnostic[], otherwise = ""): CudaCompileError {
+  const lines = diagnostics.map(({ file, line, message }) => `${file}${line > 1 ? `:${line}` : ""}: error: ${message}`);
+  return new CudaCompileError(`the program cannot be linked:\n${lines.join("\n") || otherwise}`, diagnostics);
 }
 
 /** The linker's errors, each once, and in terms of the user's files. An object knows no lines, so each has line 1. */
-function linkError(messages: string, firstFile: string): CudaCompileError {
+function hostLinkError(messages: string, firstFile: string): CudaCompileError {
   const errors = messages.split(/^wasm-ld: /m).filter((entry) => entry.startsWith("error: "));
   const byMessage = new Map<string, CudaDiagnostic>();
   for (const error of errors) {
@@ -47,9 +57,7 @@ function linkError(messages: string, firstFile: string): CudaCompileError {
     const file = object === "" || object.startsWith(SYSTEM_ROOT) ? firstFile : object;
     if (!byMessage.has(message)) byMessage.set(message, { file, line: 1, column: 1, severity: "error", message });
   }
-  const diagnostics = [...byMessage.values()];
-  const lines = diagnostics.map(({ file, message }) => `${file}: error: ${message}`);
-  return new CudaCompileError(`the program cannot be linked:\n${lines.join("\n") || messages.trim()}`, diagnostics);
+  return cannotLink([...byMessage.values()], messages.trim());
 }
 
 /** The C++ library takes long to build, so it is left alone unless a symbol's name has its namespace. */
@@ -72,6 +80,6 @@ export async function link(
     files: new Map([...own, ...members, [IMPORTS, new TextEncoder().encode(runtimeCalls.join("\n"))]]),
   });
   const messages = result.messages.replace(new RegExp(`${OBJECTS}/(\\d+)\\.o`, "g"), (_, index) => objects[index].file);
-  if (!result.ok) throw linkError(messages, objects[0].file);
+  if (!result.ok) throw hostLinkError(messages, objects[0].file);
   return { wasm: result.output, warnings: messages.replaceAll("wasm-ld: ", "") };
 }

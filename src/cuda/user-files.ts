@@ -1,5 +1,5 @@
 import type { Files } from "./run-tool.ts";
-import type { BuildProgramOptions, CompileCudaOptions, SourceFiles } from "./types.ts";
+import type { SourceFiles } from "./types.ts";
 
 /** Files that are given as data lie in this folder, deep enough for their names to start with a few `../`. */
 export const GIVEN_FOLDER = "/given/a/b/c/d";
@@ -21,10 +21,3 @@ export function givenFiles(files: SourceFiles): Files {
 }
 
 export const isSource = (path: string): boolean => /\.(cu|cpp|cc|cxx|c)$/.test(path);
-
-export const sourcesOf = (files: SourceFiles, options: BuildProgramOptions): readonly string[] =>
-  options.sources ?? Object.keys(files).filter(isSource);
-
-export function singleSource(source: string, { file = "kernel.cu", headers }: CompileCudaOptions) {
-  return { file, files: { ...headers, [file]: source } };
-}

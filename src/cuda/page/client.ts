@@ -1,9 +1,9 @@
 import { InternalError, WarploomError } from "../../ptx/diagnostics.ts";
 import { ASSETS_FOLDER } from "../assets.ts";
 import { CudaCompileError } from "../errors.ts";
-import type { BuiltProgram, CompiledPtx, CudaCompiler, CudaCompilerOptions, Task } from "../types.ts";
-import { singleSource, sourcesOf } from "../user-files.ts";
-import type { Job, JobReply, JobRequest } from "./protocol.ts";
+import { compilerOf, type Job } from "../jobs.ts";
+import type { CudaCompiler, CudaCompilerOptions, Task } from "../types.ts";
+import type { JobReply, JobRequest } from "./protocol.ts";
 
 /** Gives a worker one job at a time. clang cannot be interrupted, so stopping a job replaces the worker. */
 class CompilerWorker {
@@ -17,7 +17,7 @@ class CompilerWorker {
     this.#assets = assets;
   }
 
-  run<T>(job: Job, task: Task): Promise<T> {
+  run<T>(job: Job | undefined, task: Task): Promise<T> {
     const signal = AbortSignal.any([this.#disposal.signal, ...(task.signal ? [task.signal] : [])]);
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
@@ -32,7 +32,7 @@ class CompilerWorker {
     this.llvm = undefined;
   }
 
-  #runNow<T>(job: Job, onProgress: Task["onProgress"], signal: AbortSignal): Promise<T> {
+  #runNow<T>(job: Job | undefined, onProgress: Task["onProgress"], signal: AbortSignal): Promise<T> {
     signal.throwIfAborted();
     // Bundlers find a worker's script by this very spelling.
     this.#worker ??= new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
@@ -73,27 +73,10 @@ export async function createCudaCompiler(options: CudaCompilerOptions = {}): Pro
   const worker = new CompilerWorker(new URL(folder, globalThis.document?.baseURI ?? location.href).href);
   const dispose = () => worker.dispose();
   try {
-    worker.llvm = await worker.run({ kind: "load" }, options);
+    worker.llvm = await worker.run(undefined, options);
   } catch (error) {
     dispose();
     throw error;
   }
-  return {
-    compile(source, options = {}) {
-      const { flags, debug } = options;
-      return worker.run<CompiledPtx>(
-        { kind: "compile", ...singleSource(source, options), options: { flags, debug } },
-        options,
-      );
-    },
-    build(files, options = {}) {
-      const { flags, debug } = options;
-      return worker.run<BuiltProgram>(
-        { kind: "build", files, sources: sourcesOf(files, options), options: { flags, debug } },
-        options,
-      );
-    },
-    dispose,
-    [Symbol.dispose]: dispose,
-  };
+  return compilerOf((job, task) => worker.run(job, task), dispose);
 }

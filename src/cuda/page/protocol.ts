@@ -1,20 +1,10 @@
 import type { CudaDiagnostic } from "../errors.ts";
-import type { BuildOptions, CompilerProgress, SourceFiles } from "../types.ts";
-
-type Options = Pick<BuildOptions, "flags" | "debug">;
-
-export type Job =
-  | { readonly kind: "load" }
-  | { readonly kind: "compile"; readonly files: SourceFiles; readonly file: string; readonly options: Options }
-  | {
-      readonly kind: "build";
-      readonly files: SourceFiles;
-      readonly sources: readonly string[];
-      readonly options: Options;
-    };
+import type { Job } from "../jobs.ts";
+import type { CompilerProgress } from "../types.ts";
 
 export interface JobRequest {
-  readonly job: Job;
+  /** Without a job, the worker only loads the compiler, and replies with LLVM's module. */
+  readonly job?: Job;
   /** The URL of the compiler's folder. */
   readonly assets: string;
   /** What an earlier worker compiled, with all that the engine has optimised since. */

@@ -1,8 +1,7 @@
 /** The compiler's worker in a page. */
 import * as shim from "@bjorn3/browser_wasi_shim";
-import { buildProgram, compileToPtx } from "../driver.ts";
+import { carryOut } from "../driver.ts";
 import { CudaCompileError } from "../errors.ts";
-import { readFlags } from "../flags.ts";
 import { unpack } from "../pack.ts";
 import type { Library, Platform } from "../platform.ts";
 import { type Files, runTool } from "../run-tool.ts";
@@ -37,11 +36,11 @@ async function load({ assets, llvm: compiled }: JobRequest, onProgress: Task["on
 
 let loaded: Awaited<ReturnType<typeof load>> | undefined;
 
-async function carryOut(request: JobRequest, onProgress: Task["onProgress"]): Promise<unknown> {
+async function serve(request: JobRequest, onProgress: Task["onProgress"]): Promise<unknown> {
   loaded ??= await load(request, onProgress);
   const { manifest, llvm, headers, libraries } = loaded;
   const { job, assets } = request;
-  if (job.kind === "load") return llvm;
+  if (!job) return llvm;
   const given = givenFiles(job.files);
   const runWith =
     (more: Files): Platform["run"] =>
@@ -61,10 +60,7 @@ async function carryOut(request: JobRequest, onProgress: Task["onProgress"]): Pr
     },
     onProgress,
   };
-  const settings = readFlags(job.options.flags, job.options.debug);
-  return job.kind === "compile"
-    ? compileToPtx(platform, job.file, settings)
-    : buildProgram(platform, job.sources, settings);
+  return carryOut(platform, job);
 }
 
 const reply = (message: JobReply) => postMessage(message);
@@ -72,7 +68,7 @@ const reply = (message: JobReply) => postMessage(message);
 // The page sends one job at a time.
 self.onmessage = async ({ data: request }: MessageEvent<JobRequest>) => {
   try {
-    reply({ result: await carryOut(request, (progress) => reply({ progress })) });
+    reply({ result: await serve(request, (progress) => reply({ progress })) });
   } catch (error) {
     reply(
       error instanceof CudaCompileError

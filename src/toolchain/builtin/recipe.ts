@@ -142,6 +142,6 @@ export const recipe: readonly Part[] = [
     "(?!\\w*(xf|bf|v.i))\\w*(tf|ti|hf|[sdt]c3|powi)\\w*(?<=[\\dif]) fp_mode int_util",
     c(),
   ),
-  part("warploom", "files random system", c()),
+  part("warploom", "files main random system", c()),
   part("warploom", "start", cxx()),
 ];
