@@ -1,7 +1,9 @@
 // Where a program begins and, if nothing catches an exception, where it ends.
+#include <stdio.h>
 #include <stdlib.h>
 
 #include <exception>
+#include <new>
 
 extern "C" void __wasm_call_ctors();
 extern "C" int __main_void();
@@ -14,6 +16,9 @@ extern "C" void _start() {
   try {
     __wasm_call_ctors();
     exit(__main_void());
+  } catch (const std::bad_alloc&) {
+    fputs("uncaught exception std::bad_alloc: the host's memory, at most 4 GiB, is exhausted\n", stderr);
+    abort();
   } catch (...) {
     std::terminate();
   }
