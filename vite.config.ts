@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { defineConfig, type Plugin, type Rolldown, type UserConfig } from "vite";
 import manifest from "./package.json" with { type: "json" };
-import { entryPoints, projectRoot, sourceAliases } from "./scripts/entry-points.ts";
+import { cudaInNode, entryPoints, projectRoot, sourceAliases } from "./scripts/entry-points.ts";
 import { compileRoute } from "./src/vite/compile-route.ts";
 import { warploom } from "./src/vite/index.ts";
 
@@ -31,7 +31,7 @@ const library: UserConfig = {
     target: "es2022",
     minify: false,
     lib: {
-      entry: { ...entryPoints, "cuda-node": "src/toolchain/builtin/index.ts", cli: "src/cli/main.ts" },
+      entry: { ...entryPoints, "cuda-node": cudaInNode, cli: "src/cli/main.ts" },
       formats: ["es"],
     },
     rolldownOptions: {
@@ -47,7 +47,7 @@ const playground: UserConfig = {
   resolve: { alias: sourceAliases },
   // The scan for dependencies does not take this from tsconfig.json.
   optimizeDeps: { rolldownOptions: { transform: { jsx: { importSource: "preact" } } } },
-  plugins: [warploom({ declarations: false }), compileRoute()],
+  plugins: [warploom({ declarations: false, serveCompiler: true }), compileRoute()],
   worker: { format: "es", plugins: () => [warploom({ declarations: false })] },
   build: { target: "es2022", outDir: `${projectRoot}site`, emptyOutDir: true },
 };

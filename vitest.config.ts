@@ -2,12 +2,12 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { adapterEnvironment, defaultAdapter } from "./e2e/support/adapters.ts";
 import { inlineProgramWorker } from "./scripts/bundle.mjs";
-import { sourceAliases } from "./scripts/entry-points.ts";
+import { cudaInNode, projectRoot, sourceAliases } from "./scripts/entry-points.ts";
 import { warploom } from "./src/vite/index.ts";
 
 export default defineConfig({
   plugins: [warploom({ declarations: false }), inlineProgramWorker],
-  resolve: { alias: sourceAliases },
+  resolve: { alias: [{ find: /^warploom\/cuda$/, replacement: projectRoot + cudaInNode }, ...sourceAliases] },
   test: {
     include: ["{src,demo,e2e,bench,scripts}/**/*.test.ts"],
     env: adapterEnvironment(defaultAdapter()),

@@ -16,6 +16,9 @@ export const entryPoints = {
   vite: "src/vite/index.ts",
 };
 
+/** What `warploom/cuda` is in Node. */
+export const cudaInNode = "src/toolchain/builtin/index.ts";
+
 /** Lets the demo, the tests and the examples import `warploom` as users do, with no build. */
 export const sourceAliases: Alias[] = Object.entries(entryPoints).map(([name, source]) => ({
   find: new RegExp(name === "index" ? "^warploom$" : `^warploom/${name}$`),
