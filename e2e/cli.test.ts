@@ -149,6 +149,14 @@ test.runIf(await canCompile())("a .cu file is compiled first", () => {
   });
 });
 
+test("the built-in compiler takes -I and -D, and writes PTX", () => {
+  const source = "#include <factor.h>\n__global__ void k(int* out) { *out = FACTOR * N; }";
+  const path = caseWith({}, { "k.cu": source, "factor.h": "#define FACTOR 1001" });
+  const args = ["compile", path("k.cu"), "-I", path("."), "-DN=7", "-o", path("k.ptx")];
+  expect(warploom(args, { WARPLOOM_CUDA_COMPILER: "builtin" })).toMatchObject({ status: 0, stdout: "" });
+  expect(readFileSync(path("k.ptx"), "utf8")).toMatch(/\.entry _Z1kPi.*\b7007\b/s);
+}, 180_000);
+
 describe("bad input is status 2, with its cause", () => {
   test.each([
     [() => ["run"], "missing required argument"],

@@ -11,6 +11,7 @@ import { adapterEnvironment, defaultAdapter } from "./support/adapters.ts";
 import { chromiumPath } from "./support/chromium.ts";
 import { corpusRoot } from "./support/corpus.ts";
 import { canCompile } from "./support/cuda.ts";
+import { prepareCompiler } from "./support/prepare-compiler.ts";
 import { expect, test, withDevServer } from "./support/test.ts";
 
 const NPM_INSTALL = "npm install --prefer-offline --no-audit --no-fund";
@@ -78,6 +79,27 @@ function testInstallation(folder) {
     expect(shell(`${command} --device webgpu`, folder(), env)).toMatch(/the results match/);
   });
 
+  test("a whole program runs, once the packages that the error names are installed", async () => {
+    cpSync(join(projectRoot, "e2e/builtin/app/squares.cu"), join(folder(), "main.cu"));
+    // A new number each time, so that the build is not in the cache.
+    const warploom = (args, env = {}) => shell(`npx --no -- warploom ${args} -DRUN=${Date.now()}`, folder(), env);
+    const withoutCache = { WARPLOOM_CACHE: mkdtempSync(join(scratch, "cache-")) };
+    const failure = await Promise.resolve()
+      .then(() => warploom("run main.cu", withoutCache))
+      .catch(String);
+    expect(failure).toMatch(/is missing. Install them with:\n {2}npm install/);
+    shell(`${/npm install .*/.exec(failure)[0]} --prefer-offline --no-audit --no-fund`, folder());
+    expect(warploom("run main.cu --device emulator")).toBe("1 4 9\n");
+
+    warploom("build main.cu");
+    expect(warploom("run main.wasm --device emulator", withoutCache)).toBe("1 4 9\n");
+    const script = `
+      import { createCudaCompiler } from "warploom/cuda";
+      console.log((await (await createCudaCompiler()).compile("__global__ void k() {}")).ptx);`;
+    writeFileSync(join(folder(), "compile.js"), script);
+    expect(shell("node compile.js", folder())).toContain(".entry _Z1kv");
+  });
+
   test("the Vite app builds, type-checks and draws", async ({ page }) => {
     test.skip(!(await canCompile()), "needs nvcc or clang");
     const app = join(folder(), "vite-app");
@@ -91,7 +113,8 @@ function testInstallation(folder) {
 }
 
 test.describe.configure({ timeout: 300_000 });
-test.beforeAll(() => {
+test.beforeAll(async () => {
+  await prepareCompiler();
   scratch = mkdtempSync(join(tmpdir(), "warploom-package-"));
 });
 test.afterAll(() => rmSync(scratch, { recursive: true, force: true }));
@@ -193,7 +216,7 @@ test.describe("from a git URL", () => {
     mkdirSync(repository);
     const git = `git --git-dir "${repository}/.git" --work-tree . -c user.name=test -c user.email=test@localhost`;
     shell(
-      `git init -q "${repository}" && ${git} add package*.json *.ts *.json include scripts shaders src`,
+      `git init -q "${repository}" && ${git} add package*.json *.ts *.json include libc scripts shaders src`,
       projectRoot,
     );
     shell(`${git} commit -qm snapshot`, projectRoot);

@@ -37,9 +37,11 @@ async function openInChromium(url: string, adapter: Adapter): Promise<OpenPage> 
   return { ended, close: () => browser.close() };
 }
 
+export const findFirefox = (): string | undefined => process.env.FIREFOX_PATH || findOnPath(["firefox", "firefox-esr"]);
+
 /** Playwright drives only its own build of Firefox, so the installed one is started by hand. */
-async function openInFirefox(url: string, adapter: Adapter): Promise<OpenPage> {
-  const firefox = process.env.FIREFOX_PATH || findOnPath(["firefox", "firefox-esr"]);
+export async function openInFirefox(url: string, adapter: Adapter): Promise<OpenPage> {
+  const firefox = findFirefox();
   if (!firefox) throw new Error("Firefox was not found. Put it on PATH or set FIREFOX_PATH.");
   const profile = await mkdtemp(join(tmpdir(), "warploom-firefox-"));
   const preferences = [

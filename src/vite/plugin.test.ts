@@ -3,7 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build, createServer } from "vite";
 import { expect, onTestFinished, test } from "vitest";
+import { runProgram } from "warploom/program";
 import { canCompile } from "../../e2e/support/cuda.ts";
+import { prepareCompiler } from "../../e2e/support/prepare-compiler.ts";
 import { warploom } from "./plugin.ts";
 
 const saxpy = readFileSync("examples/script-page/saxpy.ptx", "utf8");
@@ -16,12 +18,12 @@ function project(files) {
   return root;
 }
 
-async function serve(root) {
+async function serve(root, options = {}) {
   const server = await createServer({
     root,
     configFile: false,
     logLevel: "silent",
-    plugins: [warploom()],
+    plugins: [warploom(options)],
     server: { middlewareMode: true, ws: false, watch: null },
   });
   onTestFinished(() => server.close());
@@ -45,6 +47,18 @@ test("a build holds the PTX, even from a UTF-16 file", async () => {
   const built = await import(`data:text/javascript;base64,${Buffer.from(output[0].code).toString("base64")}`);
   expect({ ...built }).toEqual({ default: { ptx: saxpy, file: "k.ptx" }, raw: "not even PTX" });
 });
+
+test("a whole program is built from the sources and flags that the options give it", async () => {
+  await prepareCompiler();
+  const root = project({
+    "main.c": "int other(void); int main(void) { return other(); }",
+    "other.c": "int other(void) { return STATUS; }",
+  });
+  const server = await serve(root, { programs: { "main.c": { sources: ["other.c"], flags: ["-DSTATUS=42"] } } });
+  const { default: url } = await server.ssrLoadModule("/main.c?program");
+  const program = await (await fetch(url)).arrayBuffer();
+  expect((await runProgram(program, { context: { device: "emulator" } })).status).toBe(42);
+}, 600_000);
 
 test("an error in PTX carries its place for the overlay", async () => {
   const root = project({ "k.ptx": saxpy.replace("ret;", "mov.u32 %nowhere, 1;") });
