@@ -10,17 +10,11 @@ import {
   type Stop,
   type Thread,
 } from "../emulator/index.ts";
-import { formatPlace, formatThread } from "../emulator/reports.ts";
+import { formatFunction, formatPlace, formatThread } from "../emulator/reports.ts";
 import { type Context, createContext } from "../index.ts";
-import { demangle } from "../ptx/demangle.ts";
 import { textOf } from "../ptx/text.ts";
 import { UsageError } from "../runtime/errors.ts";
 import type { DebugTarget, Ending, NamedBuffer } from "./debug-target.ts";
-
-function titleOf(symbol: string): string {
-  const cpp = demangle(symbol);
-  return cpp ? cpp.name + cpp.templateArguments : symbol;
-}
 
 interface Run {
   readonly context: Context;
@@ -162,7 +156,7 @@ export class DebugSession {
   #show({ reason, breakpoint, conditionError, report, launch, thread, place }: Stop): void {
     this.hasFailed ||= report !== undefined;
     console.log(
-      `${reason}${breakpoint ? ` ${breakpoint.id}` : ""}: ${titleOf(launch.kernel)}, ${formatThread(thread.id)}`,
+      `${reason}${breakpoint ? ` ${breakpoint.id}` : ""}: ${formatFunction(launch.kernel)}, ${formatThread(thread.id)}`,
     );
     if (conditionError) console.log(`its condition cannot be tested: ${conditionError}`);
     if (report) console.log(formatReport(report));
@@ -171,7 +165,10 @@ export class DebugSession {
 
   showPlace(place: Place): void {
     const line = place.source && this.sourceLines(place)?.[place.source.line - 1];
-    console.log(`${titleOf(place.function)} at ${formatPlace(place)}`);
+    // The debug information names lambdas and inlined functions, which the symbol does not.
+    const frame = this.thread.sourceFrames()[this.frameIndex];
+    const isDescribed = frame?.hasDebugInfo && frame.place.function === place.function && frame.place.pc === place.pc;
+    console.log(`${isDescribed ? frame.function : formatFunction(place.function)} at ${formatPlace(place)}`);
     if (line) console.log(`  ${place.source?.line}\t${line.trim()}`);
     console.log(`  pc ${place.pc}\t${place.text}`);
   }

@@ -1,3 +1,4 @@
+import { demangle } from "../ptx/demangle.ts";
 import type { SourceLocation, Span } from "../ptx/diagnostics.ts";
 import type { Dim3, StateSpace } from "../ptx/types.ts";
 import { KernelFault } from "../runtime/errors.ts";
@@ -67,10 +68,19 @@ export const formatThread = ({ block, thread }: ThreadId): string =>
 export const formatPlace = ({ source, ptxFile, ptxLine }: Place): string =>
   source ? `${source.file}:${source.line} (${ptxFile}:${ptxLine})` : `${ptxFile}:${ptxLine}`;
 
+/** As the source names it. */
+export function formatFunction(symbol: string): string {
+  const cpp = demangle(symbol);
+  return cpp ? cpp.name + cpp.templateArguments : symbol;
+}
+
 /** A report as a few lines of text. */
 export function formatReport(report: Report): string {
   const { message, kernel, place, memory, other } = report;
-  const lines = [`${formatPlace(place)}: ${message}`, `  ${formatThread(report)} of ${kernel}: ${place.text}`];
+  const lines = [
+    `${formatPlace(place)}: ${message}`,
+    `  ${formatThread(report)} of ${formatFunction(kernel)}: ${place.text}`,
+  ];
   if (other) lines.push(`  against ${formatThread(other)} at ${formatPlace(other.place)}: ${other.place.text}`);
   if (memory) lines.push(`  ${memory.space} address 0x${memory.address.toString(16)}`);
   return lines.join("\n");
