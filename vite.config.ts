@@ -23,10 +23,10 @@ function chunkFileNames({ moduleIds }: Rolldown.PreRenderedChunk): string {
 }
 
 const library: UserConfig = {
-  // The emulator finds its worker's program relative to its own.
+  // Workers' scripts are found relative to the code that starts them.
   base: "./",
   plugins: [shadersWithoutComments],
-  worker: { format: "es", rolldownOptions: { output: { minify: true } } },
+  worker: { format: "es", plugins: () => [shadersWithoutComments], rolldownOptions: { output: { minify: true } } },
   build: {
     target: "es2022",
     minify: false,

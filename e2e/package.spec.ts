@@ -183,6 +183,59 @@ test.describe("from npm pack", () => {
 
   testInstallation(() => examples);
 
+  /** Makes saxpy hot. `builds` counts the pipelines of its own that it has been given. */
+  const heatUp = `
+    const { createContext } = await import("warploom");
+    const context = await createContext({ device: "webgpu" });
+    const { kernels } = await context.loadModule(ptx);
+    const [x, y] = [context.upload(Float32Array.of(1)), context.allocate(Float32Array, 1)];
+    const launch = () => context.queue.launch(kernels.saxpy, { grid: 1, block: 32 }, [1, 2, x, y]);
+    const device = context.gpuDevice;
+    const create = device.createComputePipelineAsync.bind(device);
+    let builds = 0;
+    device.createComputePipelineAsync = (descriptor) => (builds++, create(descriptor));
+    for (let count = 0; count < 10; count++) await launch();`;
+
+  test("a hot kernel is translated in a worker, which keeps Node running only while it is awaited", () => {
+    shell(`${NPM_INSTALL} webgpu`, examples);
+    const run = (ending) => {
+      const program = `import { readFileSync } from "node:fs";
+        const ptx = readFileSync("script-page/saxpy.ptx");
+        let replies = 0;
+        process.on("worker", (worker) => worker.on("message", ({ shader }) => shader && replies++).unref());
+        ${heatUp}
+        ${ending}`;
+      writeFileSync(join(examples, "hot.js"), program);
+      return shell("node hot.js", examples, adapterEnvironment(defaultAdapter()));
+    };
+    const awaited = "await context.whenOptimized(); launch(); console.log([replies, builds, await y.read()].join());";
+    expect(run(awaited)).toMatch(/^1,2,22$/m);
+    expect(run('process.on("exit", () => console.log("replies: " + replies));')).toMatch(/^replies: 0$/m);
+  });
+
+  test("in a page too, where it ends with its context", ({ page }) =>
+    withStaticServer(examples, async (url) => {
+      await page.goto(`${url}script-page/`);
+      const outcome = await page.evaluate(`(async () => {
+        const ptx = await (await fetch("saxpy.ptx")).text();
+        let replies = 0;
+        globalThis.Worker = class extends Worker {
+          constructor(...args) {
+            super(...args);
+            this.addEventListener("message", ({ data }) => data.shader && replies++);
+          }
+        };
+        ${heatUp}
+        await context.whenOptimized();
+        launch();
+        const [sum] = await y.read();
+        context.dispose();
+        return [replies, builds, sum];
+      })()`);
+      expect(outcome).toEqual([1, 2, 22]);
+      await expect.poll(() => page.workers().length).toBe(0);
+    }));
+
   test("editing CUDA redraws in place, shows errors in the overlay and retypes the arguments", async ({ page }) => {
     test.skip(!(await canCompile()), "needs nvcc or clang");
     const root = join(examples, "vite-app");

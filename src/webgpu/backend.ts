@@ -18,6 +18,7 @@ import { DeviceError, OutOfMemoryError, UsageError } from "../runtime/errors.ts"
 import { deviceLimits, infoOf, limitsOf } from "./abilities.ts";
 import type { AdapterDevice } from "./adapters.ts";
 import type { GpuAllocation } from "./allocation.ts";
+import { Background } from "./background/background.ts";
 import type { CreationResult } from "./buffer-pool.ts";
 import { capturing } from "./error-scopes.ts";
 import { isNode } from "./gpu.ts";
@@ -27,7 +28,6 @@ import { PipelineCache } from "./pipelines.ts";
 import { Pools } from "./pools.ts";
 import { PtxPlanner } from "./ptx-planner.ts";
 import type { GpuPlan, LaunchPlanner, Services } from "./services.ts";
-import { Background } from "./specialization.ts";
 import { StatusReader } from "./status-reader.ts";
 import { Submission } from "./submission.ts";
 import { probeTarget } from "./target.ts";
@@ -49,7 +49,7 @@ function createServices(host: BackendHost, device: GPUDevice, target: Target): S
     pipelines: new PipelineCache(pools),
     transfers: new Transfers(pools),
     status: new StatusReader(pools, host),
-    background: new Background(),
+    background: new Background(target),
     watchdog: new WatchdogGuard(pools),
     shared(role) {
       const [bytes, label] = role === "heap" ? [host.settings.heapBytes, "the heap"] : [16, "the grid barrier"];

@@ -1,8 +1,8 @@
 /** Compiles a PTX kernel for each pattern of arguments that it is launched with. */
 import { layOutArguments } from "../compiler/arguments.ts";
 import { buildShader } from "../compiler/build-shader.ts";
-import type { PointerArgument, Variant } from "../compiler/plan.ts";
-import type { Launch, PtxCode } from "../runtime/backend.ts";
+import type { CompileOptions, PointerArgument, Shader, Variant } from "../compiler/plan.ts";
+import type { BackendSettings, Launch, PtxCode } from "../runtime/backend.ts";
 import { LaunchError } from "../runtime/errors.ts";
 import type { BackingStore, GpuAllocation } from "./allocation.ts";
 import { BufferBinder } from "./buffer-binder.ts";
@@ -22,6 +22,10 @@ export type Pattern = Omit<Variant, "reachableBuffers" | keyof KnownValues>;
 
 /** The item's number in order of appearance. */
 const numberIn = <T>(seen: T[], item: T): number => (seen.includes(item) ? seen.indexOf(item) : seen.push(item) - 1);
+
+function compileOptionsOf({ exact, generalForms, loopBudget, waitLimit, stackBytes }: BackendSettings): CompileOptions {
+  return { exact, generalForms, loopBudget, waitLimit, stackBytes };
+}
 
 export class PtxPlanner implements LaunchPlanner {
   readonly #hidden: { readonly offset: number; readonly allocation: GpuAllocation }[] = [];
@@ -55,9 +59,14 @@ export class PtxPlanner implements LaunchPlanner {
     const key = JSON.stringify(pattern);
     const known = this.#variants.get(key) ?? this.#variants.get(key + reachableBuffers);
     if (known) return known;
-    const compile = (values: KnownValues): CompiledShader =>
-      this.#compile({ ...pattern, reachableBuffers, ...values }, parameterWords);
-    const general = compile({});
+    const { code, services } = this;
+    const { background, host, target } = services;
+    const variant = { ...pattern, reachableBuffers };
+    const options = compileOptionsOf(host.settings);
+    // The general shader is translated at once, so that the launch can throw its `CompileError`.
+    const general = this.#build(buildShader(code.module, code.entry, target, variant, options), parameterWords);
+    const specialize = async (values: KnownValues): Promise<CompiledShader> =>
+      this.#build(await background.translator.translate(code, { ...variant, ...values }, options), parameterWords);
     // A pointer's offset is a scalar like any other. Its high word names the allocation, which changes freely.
     const isId = (offset: number): boolean => pattern.pointers.some((pointer) => pointer.offset + 4 === offset);
     const scalars = general.shader.words.flatMap((word) =>
@@ -68,9 +77,13 @@ export class PtxPlanner implements LaunchPlanner {
         ? [word.offset / 4]
         : [],
     );
-    const { background, host } = this.services;
-    const variant = new Specializer(general, scalars, host.settings.specialize ? background : undefined, compile);
-    return remember(this.#variants, general.usesSlabs ? key + reachableBuffers : key, KEPT_VARIANTS, () => variant);
+    const specializer = new Specializer(
+      general,
+      scalars,
+      host.settings.specialize ? background : undefined,
+      specialize,
+    );
+    return remember(this.#variants, general.usesSlabs ? key + reachableBuffers : key, KEPT_VARIANTS, () => specializer);
   }
 
   #makePlan(launch: Launch, untraced?: Variant["untraced"]): PtxPlan {
@@ -100,16 +113,8 @@ export class PtxPlanner implements LaunchPlanner {
     return new PtxPlan(this.services, this.code, binder, launch);
   }
 
-  #compile(variant: Variant, parameterWords: number): CompiledShader {
+  #build(shader: Shader, parameterWords: number): CompiledShader {
     const { services, code } = this;
-    const { exact, generalForms, loopBudget, waitLimit, stackBytes } = services.host.settings;
-    const shader = buildShader(code.module, code.entry, services.target, variant, {
-      exact,
-      generalForms,
-      loopBudget,
-      waitLimit,
-      stackBytes,
-    });
     const hiddenWords = new Map(this.#hidden.map(({ offset, allocation }) => [offset + 4, allocation.id]));
     return new CompiledShader(services, code.entry.name, shader, parameterWords, hiddenWords);
   }

@@ -1,10 +1,10 @@
 import type { Target } from "../compiler/target.ts";
 import type { BackendHost, DeviceLimits, Job, Launch, LaunchPlan, Translation } from "../runtime/backend.ts";
 import type { GpuAllocation } from "./allocation.ts";
+import type { Background } from "./background/background.ts";
 import type { GpuMemory } from "./memory.ts";
 import type { PipelineCache } from "./pipelines.ts";
 import type { Pools } from "./pools.ts";
-import type { Background } from "./specialization.ts";
 import type { StatusReader } from "./status-reader.ts";
 import type { Submission } from "./submission.ts";
 import type { Transfers } from "./transfers.ts";

@@ -1,5 +1,6 @@
 import type { Variant } from "../compiler/plan.ts";
 import type { Dim3 } from "../ptx/types.ts";
+import type { Background } from "./background/background.ts";
 import type { CompiledShader } from "./compiled-shader.ts";
 
 /** A value that lasts this many launches is compiled in. Each further variant needs that many times longer. */
@@ -7,29 +8,6 @@ export const HOT_LAUNCHES = 8;
 const MAX_SPECIALIZATIONS = 4;
 
 export type KnownValues = Pick<Variant, "knownWords" | "knownGrid">;
-
-/** Work that no launch waits for. */
-export class Background {
-  readonly #tasks = new Set<Promise<void>>();
-  #stopped = false;
-
-  /** Runs the task in a later turn of the event loop. If it fails, launches go on as they were. */
-  run(task: () => Promise<void>): void {
-    const done: Promise<void> = new Promise((resolve) => setTimeout(resolve))
-      .then(() => (this.#stopped ? undefined : task()))
-      .catch(() => {})
-      .then(() => void this.#tasks.delete(done));
-    this.#tasks.add(done);
-  }
-
-  async whenIdle(): Promise<void> {
-    while (this.#tasks.size > 0) await Promise.all(this.#tasks);
-  }
-
-  stop(): void {
-    this.#stopped = true;
-  }
-}
 
 interface Specialization {
   /** Pairs of a word's index and its value. */
@@ -61,7 +39,7 @@ export class Specializer {
     readonly general: CompiledShader,
     private readonly watched: readonly number[],
     private readonly background: Background | undefined,
-    private readonly compile: (known: KnownValues) => CompiledShader,
+    private readonly compile: (known: KnownValues) => Promise<CompiledShader>,
   ) {
     this.#changedAt = new Array(watched.length + 1).fill(0);
   }
@@ -99,7 +77,7 @@ export class Specializer {
     this.#specializations.push(specialization);
     this.#nextReview = this.#launches + patience * HOT_LAUNCHES;
     background.run(async () => {
-      const compiled = this.compile({
+      const compiled = await this.compile({
         knownWords: new Map(steady.map((word) => [4 * word, parameters[word]])),
         knownGrid,
       });

@@ -1,10 +1,11 @@
 import { InternalError } from "../../ptx/diagnostics.ts";
+import type { Thread } from "../../runtime/threads.ts";
 import { volume } from "../machine/geometry.ts";
 import type { LaunchShape, Linked } from "../machine/launch.ts";
 import type { GlobalMemory } from "../machine/memory.ts";
 import type { Finding } from "../reports.ts";
 import type { Assignment, Outcome, Printed } from "./protocol.ts";
-import { spawn, type Thread } from "./spawn.ts";
+import { spawn } from "./spawn.ts";
 import { MAX_SHARED_BLOCKS, WorkQueue } from "./work-queue.ts";
 
 /** A page has shared memory only when it is cross-origin isolated. */
@@ -21,7 +22,7 @@ export function defaultWorkers(): number {
 /** A worker. One that never starts is never idle, and the launch goes on without it. */
 class PooledWorker {
   isIdle = false;
-  readonly #thread: Thread | undefined;
+  readonly #thread: Thread<Assignment> | undefined;
   #linked: Linked | undefined;
   #settle: ((outcome: Outcome) => void) | undefined;
 

@@ -21,7 +21,3 @@ export interface Outcome {
   /** Something other than a fault of the kernel went wrong. */
   readonly error?: unknown;
 }
-
-/** Node's `worker_threads`, reached in a way that bundlers for the browser leave alone. */
-export const nodeThreads = (): typeof import("node:worker_threads") | undefined =>
-  globalThis.process?.getBuiltinModule?.("node:worker_threads");

@@ -1,11 +1,12 @@
 /** The script of a worker thread. */
 
+import { parentPort } from "../../runtime/threads.ts";
 import { LazyExecutable } from "../instructions/executable.ts";
 import { ThreadFault } from "../machine/faults.ts";
 import { GlobalMemory, Region } from "../machine/memory.ts";
 import type { Executable } from "../machine/state.ts";
 import { GridScheduler, TURN } from "../scheduler/grid.ts";
-import { type Assignment, nodeThreads, type Outcome, type Printed } from "./protocol.ts";
+import type { Assignment, Outcome, Printed } from "./protocol.ts";
 import { WorkQueue } from "./work-queue.ts";
 
 let executable: Executable;
@@ -31,6 +32,6 @@ function work({ linked, launch, regions, freed, queue: buffer, slot }: Assignmen
   }
 }
 
-const port = (nodeThreads()?.parentPort ?? globalThis) as unknown as MessagePort;
+const port = parentPort();
 port.addEventListener("message", (event) => port.postMessage(work(event.data)));
 port.postMessage({ printed: [] } satisfies Outcome);

@@ -1,0 +1,20 @@
+/** The script of the worker that translates kernels in the background. */
+import { buildShader } from "../../compiler/build-shader.ts";
+import type { PtxFunction, PtxModule } from "../../ptx/ast.ts";
+import { parentPort } from "../../runtime/threads.ts";
+import type { TranslationReply, TranslationRequest } from "./protocol.ts";
+
+const modules = new Map<number, PtxModule>();
+
+function translate({ module: sent, moduleId, kernel, target, variant, options }: TranslationRequest): TranslationReply {
+  const module = sent ?? (modules.get(moduleId) as PtxModule);
+  modules.set(moduleId, module);
+  try {
+    return { shader: buildShader(module, module.functions.get(kernel) as PtxFunction, target, variant, options) };
+  } catch (error) {
+    return { error: String(error) };
+  }
+}
+
+const port = parentPort();
+port.addEventListener("message", (event) => port.postMessage(translate(event.data)));
