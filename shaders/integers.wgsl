@@ -1,5 +1,6 @@
 // Words (bits_), 64-bit integers (wide_) and 128-bit integers (quad_), low word first.
 // Conditions are joined with & and |, because && and || are branches, which slow down every driver's compiler.
+// WGSL takes a shift modulo 32, but naga leaves a longer one undefined on Vulkan, so those that matter are masked.
 
 // Dawn turns countLeadingZeros into twenty operations. Clearing the second bit keeps the conversion from rounding up.
 fn bits_clz(x: u32) -> u32 {
@@ -8,11 +9,11 @@ fn bits_clz(x: u32) -> u32 {
 
 // The bits that a shift to the right by n, modulo 32, passes to the word below; likewise to the left and above.
 fn bits_below(x: u32, n: u32) -> u32 {
-  return (x << 1u) << ~n;
+  return (x << 1u) << (~n & 31u);
 }
 
 fn bits_above(x: u32, n: u32) -> u32 {
-  return (x >> 1u) >> ~n;
+  return (x >> 1u) >> (~n & 31u);
 }
 
 // To jam is to shift right and set the last bit if any was lost, so that rounding still sees it.
@@ -23,7 +24,7 @@ fn bits_jam(x: u32, places: u32) -> u32 {
 
 fn bits_permute(a: u32, b: u32, selector: u32) -> u32 {
   let picks = vec4u(selector) >> vec4u(0u, 4u, 8u, 12u);
-  let moved = select(vec4u(a), vec4u(b), (picks & vec4u(4u)) != vec4u()) >> (picks << vec4u(3u));
+  let moved = select(vec4u(a), vec4u(b), (picks & vec4u(4u)) != vec4u()) >> ((picks & vec4u(3u)) << vec4u(3u));
   let signs = ((moved >> vec4u(7u)) & vec4u(1u)) * 255u;
   return dot(select(moved & vec4u(255u), signs, (picks & vec4u(8u)) != vec4u()), vec4u(1u, 0x100u, 0x10000u, 0x1000000u));
 }
@@ -72,12 +73,12 @@ fn wide_signed(x: vec2u, word: u32) -> vec2u {
 
 fn wide_shl(x: vec2u, n: u32) -> vec2u {
   let moved = select(x, vec2u(0u, x.x), n >= 32u);
-  return vec2u(moved.x << n, (moved.y << n) | bits_above(moved.x, n));
+  return (moved << vec2u(n & 31u)) | vec2u(0u, bits_above(moved.x, n));
 }
 
 fn wide_shr(x: vec2u, n: u32) -> vec2u {
   let moved = select(x, vec2u(x.y, 0u), n >= 32u);
-  return vec2u((moved.x >> n) | bits_below(moved.y, n), moved.y >> n);
+  return (moved >> vec2u(n & 31u)) | vec2u(bits_below(moved.y, n), 0u);
 }
 
 fn wide_jam(x: vec2u, places: u32) -> vec2u {
@@ -125,7 +126,7 @@ fn quad_jam(x: vec4u, places: u32) -> vec4u {
   let by_two = select(x, vec4u(x.zw, 0u, 0u), n >= 64u);
   let by_one = select(by_two, vec4u(by_two.yzw, 0u), (n & 32u) != 0u);
   let lost = select(0u, x.x | x.y, n >= 64u) | select(0u, by_two.x, (n & 32u) != 0u) | bits_below(by_one.x, n);
-  let kept = (by_one >> vec4u(n)) | vec4u((by_one.yzw << vec3u(1u)) << vec3u(~n), 0u);
+  let kept = (by_one >> vec4u(n & 31u)) | vec4u((by_one.yzw << vec3u(1u)) << vec3u(~n & 31u), 0u);
   return vec4u(kept.x | min(lost, 1u), kept.yzw);
 }
 

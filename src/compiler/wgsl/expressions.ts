@@ -41,6 +41,9 @@ const functions: Partial<Record<Op, string>> = {
   asBits: "bitcast<u32>",
 };
 
+/** WGSL takes a shift's amount modulo 32, but naga leaves a longer shift undefined on Vulkan. */
+const mayWrap = (amount: Value): boolean => amount.op !== "const" && amount.max > 31;
+
 export const blockIndexName = (axis: number): string => `block_${"xyz"[axis]}`;
 
 /** Writes values as WGSL expressions. */
@@ -129,6 +132,7 @@ export class Expressions {
     const { op, args, type } = value;
     const [x, y, z] = args;
     const divisor = (): string => (numberOf(y) === 0 ? this.#atRunTime(y) : this.operand(y));
+    const amount = (): string => (mayWrap(y) ? `(${this.operand(y)} & 31u)` : this.operand(y));
     const signed = (arg: Value): string => {
       const known = numberOf(arg);
       return known === undefined
@@ -145,6 +149,7 @@ export class Expressions {
     if (op === "xor" && type === "bool") return `${this.operand(x)} != ${this.operand(y)}`;
     if (op === "add" && (numberOf(y) ?? 0) > 0xffff0000)
       return `${this.operand(x)} - ${u32Literal(2 ** 32 - (numberOf(y) ?? 0))}`;
+    if ((op === "shl" || op === "shr") && mayWrap(y)) return `${this.operand(x)} ${operators[op]} ${amount()}`;
     if (op in operators) return this.#arguments(value, (arg) => this.operand(arg)).join(` ${operators[op]} `);
     if (op === "slt" || op === "sle") return `${signed(x)} ${signedOperators[op]} ${signed(y)}`;
     if (op in signedOperators)
@@ -164,7 +169,7 @@ export class Expressions {
       case "blockIndex":
         return blockIndexName(value.data);
       case "sar":
-        return `u32(${signed(x)} >> ${this.operand(y)})`;
+        return `u32(${signed(x)} >> ${amount()})`;
       case "smin":
       case "smax":
         return `u32(${value.op.slice(1)}(${signed(x)}, ${signed(y)}))`;
