@@ -83,8 +83,15 @@ class Parts {
   /** Replaces the word with `updated`, an expression in `old`, which it declares. `unlocked` does so with no lock. */
   replace(updated: string, unlocked: () => string): string {
     if (!this.array.locked) return `${unlocked()}\n${this.observe("old")}`;
-    const low = this.cell("low");
-    return `var old = 0u;${this.underLock(`old = atomicLoad(&${low});\nlet stored = atomicExchange(&${low}, ${updated});`)}`;
+    // A compare-and-swap that fails must store nothing, or it could undo a plain store that releases a lock.
+    const update = `
+      old = atomicLoad(&${this.cell("low")});
+      let updated = ${updated};
+      var stored = old;
+      if (updated != old) {
+        stored = atomicExchange(&${this.cell("low")}, updated);
+      }`;
+    return `var old = 0u;${this.underLock(update)}`;
   }
 
   /** The end of a loop's body that tries to replace `old`, and leaves if it could. */

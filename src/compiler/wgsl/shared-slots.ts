@@ -4,13 +4,24 @@ import { armsOf, type Statement } from "../ir/tree.ts";
 import { wordsIn } from "../ir/types.ts";
 import type { Locals } from "./locals.ts";
 
-/** Less room for the counters of loops. */
-export const MAX_VARIABLE_BYTES = 8192 - 256;
+/** Less room for the few that the head of `main` declares. */
+const MAX_VARIABLE_BYTES = 8192 - 16;
 
 type Item = Value | Variable;
 
-export const bytesOf = (items: Iterable<Item>): number =>
-  [...items].reduce((sum, { type }) => sum + 4 * wordsIn[type], 0);
+const countersIn = (list: readonly Statement[]): number =>
+  list.reduce(
+    (count, statement) =>
+      armsOf(statement).reduce((sum, arm) => sum + countersIn(arm), count) +
+      Number(statement.kind === "loop" && statement.counter !== undefined),
+    0,
+  );
+
+/** Whether `main` has room for `copies` of these variables, and of the counters of its loops. */
+export function variablesFit(body: readonly Statement[], items: Iterable<Item>, copies: number): boolean {
+  const words = [...items].reduce((sum, { type }) => sum + wordsIn[type], countersIn(body));
+  return 4 * words * copies <= MAX_VARIABLE_BYTES;
+}
 
 export interface SharedSlots {
   readonly slots: readonly Variable[];

@@ -6,7 +6,7 @@ import { Expressions } from "./expressions.ts";
 import { u32Literal, wgslTypes } from "./literals.ts";
 import { Locals } from "./locals.ts";
 import type { ModuleScope } from "./module-scope.ts";
-import { bytesOf, MAX_VARIABLE_BYTES, type SharedSlots, shareSlots } from "./shared-slots.ts";
+import { type SharedSlots, shareSlots, variablesFit } from "./shared-slots.ts";
 
 export interface Line {
   readonly text: string;
@@ -29,8 +29,7 @@ export class StatementWriter {
 
   constructor(scope: ModuleScope, body: readonly Statement[]) {
     const { threadsPerInvocation, target, report } = scope.compilation;
-    const fit = (items: Iterable<Value | Variable>): boolean =>
-      bytesOf(items) * threadsPerInvocation <= MAX_VARIABLE_BYTES;
+    const fit = (items: Iterable<Value | Variable>): boolean => variablesFit(body, items, threadsPerInvocation);
     this.#scope = scope;
     this.#locals = new Locals(body);
     this.#shared = fit(this.#locals.mutable) ? undefined : shareSlots(body, this.#locals);
