@@ -60,6 +60,7 @@ describe.each([devices.webgpu, devices.emulator])("on $device", (options) => {
     for (const target of [queue, first])
       expect([target.context === context, target.device === context.device]).toEqual([true, true]);
     expect([first.blocking, second.blocking, first.queue === queue]).toEqual([false, true, true]);
+    expect(first.marker().queue).toBe(first);
     first.dispose();
     expect(queue.streams.map(({ label }) => label)).toEqual([second.label]);
     expect([queue.referenceCount, queue.retain().referenceCount, first.referenceCount]).toEqual([1, 2, 0]);
@@ -70,6 +71,15 @@ describe.each([devices.webgpu, devices.emulator])("on $device", (options) => {
     const bytes = context.allocate(Uint8Array, 2 * maxFillPatternBytes);
     await bytes.fill(new Uint8Array(maxFillPatternBytes));
     expect(() => bytes.fill(new Uint8Array(maxFillPatternBytes + 1))).toThrow(UsageError);
+  });
+
+  test("a kernel says what it asks of a launch", async () => {
+    using context = await createContext(options);
+    const { kernels } = await context.loadModule(`${ptx}
+      .entry bounded() .maxntid 64, 2 { .shared .u32 tile[8]; st.shared.u32 [tile], 0; }
+      .entry fixed() .reqntid 16, 2 { ret; }`);
+    expect([kernels.bounded.maxBlockThreads, kernels.bounded.staticSharedBytes]).toEqual([128, 32]);
+    expect([kernels.fixed.maxBlockThreads, kernels.fixed.requiredBlock]).toEqual([32, [16, 2, 1]]);
   });
 
   test("a context says which allocation holds a range of addresses", async () => {

@@ -226,6 +226,7 @@ export abstract class CommandTarget extends Resource {
     this.references.check();
     const { waitFor, label = defaultLabel } = checkOptions(options, "{ waitFor: [event] }");
     const command = new Command(scheduler, operation, label);
+    command.queue = this;
     if (!waitFor) return command;
     if (!Array.isArray(waitFor) || !waitFor.every((cause) => typeof cause?.then === "function")) {
       throw new UsageError("waitFor must be a list of events and promises");

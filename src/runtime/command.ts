@@ -1,4 +1,5 @@
 import type { Job, Operation, Sequence } from "./backend.ts";
+import type { CommandTarget } from "./command-target.ts";
 import { UsageError } from "./errors.ts";
 import type { DeviceEvent, EventStatus, EventTimes } from "./event.ts";
 import type { Scheduler } from "./scheduler.ts";
@@ -43,6 +44,8 @@ export class Command implements Job, DeviceEvent {
   phase = 0;
   submission = -1;
 
+  /** Only a command that the application never sees, such as a free, has none. */
+  queue!: CommandTarget;
   lane: Lane | undefined;
   unfinished = false;
   profiled = false;

@@ -1,3 +1,5 @@
+import type { CommandTarget } from "./command-target.ts";
+
 export type EventStatus = "queued" | "submitted" | "running" | "complete" | "failed";
 
 /** Milliseconds on the clock of `performance.now()`. */
@@ -11,6 +13,8 @@ export interface EventTimes {
 /** The progress of one command. Await it, or name it in another command's `waitFor`. It needs no disposal. */
 export interface DeviceEvent extends PromiseLike<void> {
   readonly label: string;
+  /** The queue or stream that it was enqueued on. */
+  readonly queue: CommandTarget;
   /** Only host tasks report `running`: WebGPU does not say when a command starts. */
   readonly status: EventStatus;
   /** Throws unless the command is complete and was on a profiling queue. */

@@ -216,6 +216,7 @@ describe("Debugger", () => {
     expect(code.basicBlock(5)).toEqual({ label: "@4", first: 4, last: 7 });
     expect(code.basicBlock("BOTTOM")).toEqual({ label: "BOTTOM", first: 8, last: 8 });
     expect(() => code.basicBlock("NOWHERE")).toThrow("triangle has no label NOWHERE");
+    expect(code.pcOf("BOTTOM")).toBe(8);
   });
 
   it("pauses, and lets go when abandoned or disposed", async () => {
