@@ -62,6 +62,8 @@ RELAY(shuffled, unsigned, box[threadIdx.x % 2] = __shfl_sync(~0u, bits, 0) >> th
 RELAY(compressed, unsigned, box[0] = bits >> 20, bits = (Bits)box[0] << 20)
 RELAY(linked, Bits, *box = bits ^ (Bits)near, bits = *box ^ (Bits)near)
 RELAY(distance, long long, *box = far - near, bits = (Bits)(near + *box))
+RELAY(swapped_words, uint2, *box = make_uint2(bits >> 32, bits), bits = (Bits)box->x << 32 | box->y)
+RELAY(int_distance, int, *box = far - near, bits = (Bits)(near + *box))
 RELAY(distance_in_bytes, char, long long gap = far - near; memcpy(box, &gap, 8),
       long long gap; memcpy(&gap, box, 8); bits = (Bits)(near + gap))
 
@@ -82,6 +84,8 @@ KERNEL pitched_rows(Rows rows, int count) {
 }
 
 KERNEL chunk(unsigned* biased, int row, int width) { biased[(long long)row * width + threadIdx.x] = threadIdx.x + 1; }
+
+KERNEL fixed_chunk(unsigned* biased) { biased[(1ll << 30) + threadIdx.x] = threadIdx.x + 1; }
 
 KERNEL from_one(unsigned* even, unsigned* odd) {
   unsigned me = threadIdx.x + 1;

@@ -74,6 +74,13 @@ describe.each([devices.webgpu, devices.emulator])("on $device", (options) => {
     expect(await bystander.read()).toEqual(new Uint32Array(32));
   });
 
+  test("a chunk's address less a constant first index, which is another array's address", async () => {
+    const [bystander, chunk] = [words(32), words(32)];
+    expect(chunk.address - 2n ** 32n).toBe(bystander.address);
+    await launch("fixed_chunk", warp, [chunk.address - 2n ** 32n]);
+    expect([await chunk.read(), await bystander.read()]).toEqual([counting(1), new Uint32Array(32)]);
+  });
+
   test("arrays that count from one", async () => {
     const [even, odd] = [words(4), words(4)];
     await launch("from_one", { grid: 1, block: 4 }, [even.address - 4n, odd.address - 4n]);

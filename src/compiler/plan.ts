@@ -180,6 +180,8 @@ export interface Shader {
   readonly floatArguments: readonly number[];
   /** The variant's allocations whose address the kernel may leave in memory. */
   readonly escapingAllocations: readonly number[];
+  /** It may store a distance between those, in a type so narrow that later kernels take it for an index. */
+  readonly storesDistances: boolean;
   readonly premises: Premises;
   /** The variant's allocations that the kernel may write. One with `slab`s may write all that it can reach. */
   readonly writtenAllocations: readonly number[];

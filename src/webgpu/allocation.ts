@@ -31,6 +31,8 @@ export class GpuAllocation implements Allocation {
   place: (() => void) | undefined;
   /** A kernel may hold its address, so the pointer table lists it. A pointer that strays into any other faults. */
   isListed = false;
+  /** A kernel may have stored its distance from another allocation, so any index into it may lead outside. */
+  hasStoredDistance = false;
   #exposed = false;
 
   constructor(

@@ -87,7 +87,10 @@ export class BufferBinder {
     const stores = [...new Set([...this.stores, ...memory.reachable])];
     const variant = this.planner.variant(this.pattern, stores.length, this.parameterWords);
     const { shader } = variant.general;
-    for (const index of shader.escapingAllocations) this.allocations[index].exposed = true;
+    for (const index of shader.escapingAllocations) {
+      this.allocations[index].exposed = true;
+      this.allocations[index].hasStoredDistance ||= shader.storesDistances;
+    }
     if (this.#mayLoadDistances(shader)) {
       this.pattern = { ...this.pattern, untraced: "loaded-offsets" };
       return this.#findBuffers();

@@ -1,6 +1,7 @@
 /** Checks a launch's arguments against what its shader took for granted about them. */
 import type { ArgumentInteger, Shader } from "../compiler/plan.ts";
 import type { Launch } from "../runtime/backend.ts";
+import type { GpuAllocation } from "./allocation.ts";
 
 /** No allocation is this large. */
 const FAR = 2 ** 31;
@@ -17,6 +18,7 @@ export function leavesItsArray(
   { premises, words }: Shader,
   { parameters, pointerOffsets, allocations }: Launch,
 ): boolean {
+  if (allocations.some((allocation) => (allocation as GpuAllocation).hasStoredDistance)) return true;
   for (const { scale, factors } of premises.terms) {
     let product = scale;
     for (const factor of factors) product *= magnitudeOf(parameters, factor);

@@ -12,6 +12,8 @@ export const LONG_SHIFT = 24;
 const MAX_NARROW_FACTOR = 2 ** 16;
 /** How far below `x - x / n * n` the second `x` can lie, once a compiler has turned the division into a product. */
 const REMAINDER_DEPTH = 7;
+/** A larger constant is a compiler's way to subtract, in a sum that is then scaled until it wraps. */
+const MAX_CONSTANT_OFFSET = 2 ** 44;
 const MAX_FACTORS = 3;
 const MAX_PRODUCTS = 64;
 
@@ -105,6 +107,14 @@ const scaled = (terms: Terms, factor: number): Terms =>
     ? terms
     : new Map([...terms].map(([key, { scale, factors }]) => [key, { scale: scale * factor, factors }]));
 
+/** The term with no factors, for a constant that is added in 64 bits. */
+function withConstant({ op, type, args }: Value, terms: Terms): Terms {
+  // Narrowing takes away the high bits that a compiler's constant may have.
+  if (op === "lo" && terms.has("")) return termsOf([...terms.values()].filter(({ factors }) => factors.length > 0));
+  const scale = type === "u64" && (op === "add" || op === "sub") ? (magnitudeOf(args[1]) ?? 0) : 0;
+  return scale > 0 && scale < MAX_CONSTANT_OFFSET ? merge(terms, termsOf([{ scale, factors: [] }])) : terms;
+}
+
 function products(first: Terms, second: Terms): Terms {
   if (first.size * second.size > MAX_PRODUCTS) return NO_TERMS;
   const all = [...first.values()].flatMap((x) =>
@@ -117,7 +127,7 @@ function products(first: Terms, second: Terms): Terms {
 }
 
 /**
- * The products of integer arguments that are added into `addresses`, and the pointer arguments that they start from.
+ * The constants and products of integer arguments that are added into `addresses`, and the pointer arguments that they start from.
  * `values` holds all that the addresses depend on, in the graph's order.
  */
 export function findOffsetTerms(
@@ -145,7 +155,7 @@ export function findOffsetTerms(
   for (const isFirstRound of [true, false]) {
     for (const value of values) {
       const operands = scalingOperands(value).map(of);
-      let terms = value.op === "pack" ? ofPack(value.args) : operands.reduce(merge, NO_TERMS);
+      let terms = value.op === "pack" ? ofPack(value.args) : withConstant(value, operands.reduce(merge, NO_TERMS));
       if (isFirstRound && value.op === "mul" && operands.length === 2)
         terms = merge(terms, products(operands[0], operands[1]));
       if (terms.size > 0) found.set(value, merge(of(value), scaled(terms, constantFactor(value))));

@@ -140,7 +140,7 @@ export class Provenance {
         return asPiece(of(x) & ~KNOWN);
       case "pack": {
         const [low, high] = [asPiece(of(x)), widened(of(y))];
-        if (high & (KNOWN | anywhere | invalid)) return high;
+        if (high & (KNOWN | anywhere | invalid)) return high | (low & addressPiece);
         return low | high | (high & loaded ? anywhere : 0n);
       }
       case "load":

@@ -36,7 +36,7 @@ function findPremises(variant: Variant, provenance: Provenance, traced: readonly
 }
 
 /** What the backend must know of the kernel's pointers. */
-export type PointerFacts = Pick<Shader, "premises" | "escapingAllocations">;
+export type PointerFacts = Pick<Shader, "premises" | "escapingAllocations" | "storesDistances">;
 
 export const resolveAddresses = definePass(
   { name: "resolve-addresses", needs: ["ssa", "placedLocals", "expandedTextures"], leaves: ["resolvedAddresses"] },
@@ -96,6 +96,6 @@ export const resolveAddresses = definePass(
       }
       return b.amend(value, { ...value.data, regions, traced });
     });
-    return { premises, escapingAllocations: escapes.allocations };
+    return { premises, escapingAllocations: escapes.allocations, storesDistances: escapes.storesDistances };
   },
 );
