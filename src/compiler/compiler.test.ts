@@ -1,22 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { HEADER, untranslatable } from "../../e2e/fuzz/past-limits.ts";
 import { compilePtx, inspectPtx, type PtxOptions } from "./index.ts";
-
-/** A kernel with two arrays in `%a` and `%b`, a count in `%n`, and its thread's index in `%t`. */
-const kernel = (body: string, before = "") => `.version 8.0
-.target sm_80
-.address_size 64
-${before}
-.entry k(.param .u64 a, .param .u64 b, .param .u32 n) {
-  .reg .pred %p<4>; .reg .b32 %t, %n, %r<8>; .reg .b64 %a, %b, %rd<8>;
-  .shared .align 16 .b8 tile[1024];
-  ld.param.u64 %a, [a]; ld.param.u64 %b, [b]; ld.param.u32 %n, [n]; mov.u32 %t, %tid.x;
-${body}
-  ret;
-}`;
+import { kernelOf } from "./test-kernels.ts";
 
 function compile(body: string, options: PtxOptions = {}, before = "") {
-  const [{ wgsl, ptxLines, generalForms }] = compilePtx(kernel(body, before), options);
+  const [{ wgsl, ptxLines, generalForms }] = compilePtx(kernelOf(body, before), options);
   return { wgsl, ptxLines, forms: [...new Set(generalForms.map(({ form }) => form))] };
 }
 
@@ -192,7 +180,7 @@ describe("control", () => {
     const body = "add.u32 %r0, %t, 1;\nst.global.u32 [%a], %r0;";
     const { wgsl, ptxLines } = compile(body);
     const line = ptxLines[wgsl.split("\n").findIndex((text) => text.includes("array0["))];
-    expect(kernel(body).split("\n")[line - 1]).toBe("st.global.u32 [%a], %r0;");
+    expect(kernelOf(body).split("\n")[line - 1]).toBe("st.global.u32 [%a], %r0;");
   });
 
   test("the passes are named, and each is shown its IR", () => {
@@ -228,7 +216,7 @@ describe("numbers", () => {
 });
 
 describe("refusals", () => {
-  const text = `${kernel("wgmma.fence.sync.aligned;\ncall missing;", ".extern .func missing();")}\n.entry fine() { ret; }`;
+  const text = `${kernelOf("wgmma.fence.sync.aligned;\ncall missing;", ".extern .func missing();")}\n.entry fine() { ret; }`;
 
   test("every place is reported, and only for the kernel that reaches it", () => {
     const [broken, fine] = inspectPtx(text).kernels;
@@ -256,7 +244,7 @@ describe("refusals", () => {
 
   test("inspection tells pointers from numbers", () => {
     const [{ parameters }] = inspectPtx(
-      kernel("add.s64 %rd0, %a, %b; st.global.u32 [%a], %t; st.global.u32 [%rd0], %t;"),
+      kernelOf("add.s64 %rd0, %a, %b; st.global.u32 [%a], %t; st.global.u32 [%rd0], %t;"),
     ).kernels;
     expect(parameters.map(({ isPointer }) => isPointer)).toEqual([true, false, false]);
   });
@@ -270,6 +258,6 @@ test("a kernel with no calls is measured by what it becomes, and its refusal say
 
 test("static shared memory counts the padding between variables, and none that the kernel never names", () => {
   const declared = ".shared .b8 flag; .shared .align 16 .b8 row[32]; .shared .b8 unused[64];";
-  const [report] = inspectPtx(kernel("st.shared.u32 [row], %t; st.shared.u8 [flag], 1;", declared)).kernels;
+  const [report] = inspectPtx(kernelOf("st.shared.u32 [row], %t; st.shared.u8 [flag], 1;", declared)).kernels;
   expect(report.staticSharedBytes).toBe(48);
 });

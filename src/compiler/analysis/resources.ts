@@ -106,5 +106,7 @@ export function findResources(
 
   if (schedule.kind === "subgroups") add("subgroups");
   body.forEach(visit);
-  return { system, arrays: [...arrays], words: [...words.values()], blockAxes: [...blockAxes].sort() };
+  const rank = (word: ShaderWord): number => (word.kind === "argument" ? word.offset : Number.MAX_SAFE_INTEGER);
+  const inOrder = [...words.values()].sort((a, b) => rank(a) - rank(b));
+  return { system, arrays: [...arrays], words: inOrder, blockAxes: [...blockAxes].sort() };
 }

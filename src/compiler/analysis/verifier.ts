@@ -27,8 +27,10 @@ const isWideArithmetic = anyOf(
   ...(["eq", "ne", "ult", "ule", "slt", "sle"] as const),
 );
 
+type ShapeInvariant = "normalLoops" | "structured" | "uniformBarriers";
+
 /** The values that each invariant rules out. */
-const forbidden: Readonly<Partial<Record<Invariant, (value: Value) => boolean>>> = {
+const forbidden: Readonly<Record<Exclude<Invariant, ShapeInvariant>, (value: Value) => boolean>> = {
   ssa: anyOf("get"),
   placedLocals: anyOf("localAddress"),
   resolvedAddresses: (value) => isAccess(value) && !value.data.regions?.length,
@@ -61,11 +63,7 @@ function holdsInShape(invariant: Invariant, ir: Ir): boolean {
 
 /** Follows one run of the passes. After each, the IR must be well formed, and keep all that has been promised of it. */
 export class Verifier {
-  readonly #held: Set<Invariant>;
-
-  constructor(held: readonly Invariant[] = []) {
-    this.#held = new Set(held);
-  }
+  readonly #held = new Set<Invariant>();
 
   check({ name, needs = [], leaves = [], breaks = [] }: Contract, ir: Ir): void {
     const missing = needs.find((invariant) => !this.#held.has(invariant));
@@ -79,7 +77,7 @@ export class Verifier {
   #findBrokenPromise(ir: Ir): string | undefined {
     const values = valuesOf(ir);
     for (const invariant of this.#held) {
-      const test = forbidden[invariant];
+      const test = invariant in forbidden && forbidden[invariant as keyof typeof forbidden];
       const culprit = test && values.find(test);
       if (culprit) return `${new Printer().value(culprit)} breaks ${invariant}`;
       if (!holdsInShape(invariant, ir)) return `${invariant} does not hold`;

@@ -1,4 +1,4 @@
-/** What a pass needs of the IR, and what it leaves. `analysis/verify.ts` checks both. */
+/** What a pass needs of the IR, and what it leaves. `analysis/verifier.ts` checks both. */
 
 export type Invariant =
   /** No variable is left but those that stay mutable in WGSL. */

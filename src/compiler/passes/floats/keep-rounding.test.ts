@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { Builder } from "../../ir/builder.ts";
 import { Graph } from "../../ir/graph.ts";
 import { resolve, type Value } from "../../ir/ir.ts";
+import { irAround } from "../../test-kernels.ts";
 import { keepRounding } from "./keep-rounding.ts";
 
 /** The names of the values that end up hidden, among those that `build` gives. */
@@ -76,4 +77,38 @@ test("leaves ordinary arithmetic alone", () => {
     return { difference, first, second, sum: b.binary("fadd", b.binary("fadd", second, x), x) };
   });
   expect(hidden).toEqual([]);
+});
+
+test("hides a rounded product from the sum that could absorb it", () => {
+  const body = "mul.rn.f32 %r0, %n, %t; add.f32 %r0, %r0, %n; st.shared.u32 [tile], %r0;";
+  expect(irAround("keep-rounding", body)).toMatchInlineSnapshot(`
+    "
+    BEFORE
+    b0:
+      %0: f32 = asFloat(argument_16)
+      %1: f32 = asFloat(thread)
+      %2: f32 = fmul(%0, %1)
+      %3: f32 = rounded(%2)
+      %4: f32 = fadd(%3, %0)
+      %5: u32 = asBits(%4)
+      store shared_memory:4(0, %5)
+      jump b1
+    b1: from b0
+      exit
+    AFTER
+    b0:
+      %0: f32 = asFloat(argument_16)
+      %1: f32 = asFloat(thread)
+      %2: f32 = fmul(%0, %1)
+      %3: u32 = asBits(%2)
+      %4: u32 = xor(%3, zero)
+      %5: f32 = asFloat(%4)
+      %6: f32 = fadd(%5, %0)
+      %7: u32 = asBits(%6)
+      store shared_memory:4(0, %7)
+      jump b1
+    b1: from b0
+      exit
+    "
+  `);
 });

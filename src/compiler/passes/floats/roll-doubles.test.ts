@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { createContext } from "warploom";
 import { compilePtx } from "../../index.ts";
+import { irAround } from "../../test-kernels.ts";
 
 /** A chain of double operations that also reads older values, with negations, integer steps and stores between. */
 function tangle(length: number, seed: number): string {
@@ -47,4 +48,26 @@ test.each([1, 2])("a long run of doubles is rolled up, and gives the emulator's 
     }),
   );
   expect(compiled).toEqual(emulated);
+});
+
+test("makes one call of forty steps, and leaves a shorter rest inline", () => {
+  const body = `${"add.rn.f64 %a, %a, %b;".repeat(42)} st.shared.u64 [tile], %a;`;
+  const [before, after] = irAround("roll-doubles", body).split("AFTER");
+  expect(before.match(/double add/g)).toHaveLength(42);
+  expect(after.replace(/run_\d+/, "run")).toMatchInlineSnapshot(`
+    "
+    b0:
+      %0: u64 = pack(argument_0, argument_4)
+      %1: u64 = pack(argument_8, argument_12)
+      %2: u64 = call f64_run(%0, 4607182418800017408, %1)
+      %3: u32 = lo(%2)
+      %4: u32 = hi(%2)
+      %5: u64 = double add(%2, %1)
+      %6: u64 = double add(%5, %1)
+      store shared_memory:8(0, %6)
+      jump b1
+    b1: from b0
+      exit
+    "
+  `);
 });

@@ -5,6 +5,7 @@ import { F32, Rounding } from "../../ir/formats.ts";
 import { Graph } from "../../ir/graph.ts";
 import { resolve, type Value } from "../../ir/ir.ts";
 import { baselineTarget } from "../../target.ts";
+import { irAround } from "../../test-kernels.ts";
 import { shapeFmas } from "./shape-fmas.ts";
 
 /** Which of the values that `build` gives end up as calls of library functions. */
@@ -51,4 +52,37 @@ test("rounds down natively only when the factor is known to be small", () => {
     ),
   );
   expect(steps).toEqual([false, false, true]);
+});
+
+test("emulates the residual of a quotient where fma rounds twice", () => {
+  const body = `div.approx.f32 %r0, %n, %t; neg.f32 %r1, %t; fma.rn.f32 %r0, %r1, %r0, %n;
+    st.shared.u32 [tile], %r0;`;
+  expect(irAround("shape-fmas", body, { target: { fusedMultiplyAdd: false } })).toMatchInlineSnapshot(`
+    "
+    BEFORE
+    b0:
+      %0: f32 = asFloat(argument_16)
+      %1: f32 = asFloat(thread)
+      %2: f32 = fdiv(%0, %1)
+      %3: f32 = fneg(%1)
+      %4: f32 = fma(%3, %2, %0)
+      %5: u32 = asBits(%4)
+      store shared_memory:4(0, %5)
+      jump b1
+    b1: from b0
+      exit
+    AFTER
+    b0:
+      %0: f32 = asFloat(argument_16)
+      %1: f32 = asFloat(thread)
+      %2: f32 = fdiv(%0, %1)
+      %3: f32 = fneg(%1)
+      %4: f32 = call f32_fused(%3, %2, %0)
+      %5: u32 = asBits(%4)
+      store shared_memory:4(0, %5)
+      jump b1
+    b1: from b0
+      exit
+    "
+  `);
 });

@@ -5,11 +5,19 @@ import type { Graph } from "../../ir/graph.ts";
 import { type Block, resolve, type Value } from "../../ir/ir.ts";
 import { simplify } from "../simplify.ts";
 
+/** A constant, perhaps behind the run-time zero that hides it from the shader compiler. */
+const isConstant = (value: Value): boolean =>
+  value.op === "const" ||
+  (value.op === "word" && value.data.kind === "zero") ||
+  (value.op === "add" && value.args[1].op === "const" && value.args[0].op === "shl" && isConstant(value.args[0])) ||
+  (value.op === "shl" && value.args.every((arg) => !arg.block && isConstant(arg)));
+
+const mayBeFloat = (value: Value): boolean => value.op === "asBits" || value.op === "phi" || isConstant(value);
+
 /** Gives type `f32` to the phis that carry the results of float arithmetic, which spares the WGSL their bitcasts. */
 export const typeFloatPhis = definePass(
   { name: "type-float-phis", needs: ["ssa"], breaks: ["normalLoops"] },
   (graph: Graph): void => {
-    const mayBeFloat = ({ op }: Value): boolean => op === "asBits" || op === "const" || op === "phi";
     const candidates = graph.blocks.flatMap((block) =>
       block.phis.filter((phi) => phi.type === "u32" && phi.args.every(mayBeFloat)),
     );

@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { irAround } from "../test-kernels.ts";
+
+test("moves a counted loop's test to its turn", () => {
+  const body = `mov.u32 %r0, 0; L: st.shared.u32 [tile], %r0; add.u32 %r0, %r0, 2; setp.lt.u32 %p0, %r0, 8;
+    @%p0 bra L;`;
+  expect(irAround("count-loops", body)).toMatchInlineSnapshot(`
+    "
+    BEFORE
+    b0:
+      jump b1
+    b1: from b0, b1
+      %0: u32 = phi(0, %1)
+      writeElement shared_memory(0, %0)
+      %1: u32 = add(%0, 2)
+      %2: bool = ult(%1, 8)
+      branch %2 b1, b2
+    b2: from b1
+      jump b3
+    b3: from b2
+      exit
+    AFTER
+    b0:
+      jump b1
+    b1: from b0, b1
+      %0: u32 = phi(0, %1)
+      writeElement shared_memory(0, %0)
+      %1: u32 = add(%0, 2)
+      %2: bool = ult(%1, 8)
+      branch ult(add(turn(), 1), 4) b1, b2
+    b2: from b1
+      jump b3
+    b3: from b2
+      exit
+    "
+  `);
+});

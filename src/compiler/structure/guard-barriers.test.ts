@@ -1,0 +1,24 @@
+import { expect, test } from "vitest";
+import { irAround } from "../test-kernels.ts";
+
+test("lifts a barrier out of a branch that WGSL cannot see to be uniform", () => {
+  const body = "setp.ge.u32 %p0, %t, %n; @%p0 ret; st.shared.u32 [tile], 1; bar.sync 0;";
+  expect(irAround("guard-barriers", body)).toMatchInlineSnapshot(`
+    "
+    BEFORE
+    %0: bool = ule(argument_16, thread)
+    if %0
+    else
+      writeElement shared_memory(0, 1)
+      barrier()
+    AFTER
+    %0: bool = ule(argument_16, thread)
+    write in_else(1)
+    write in_branch(and(read in_else(), %0))
+    write in_else(and(read in_else(), not(read in_branch())))
+    if read in_else()
+      writeElement shared_memory(0, 1)
+    barrier()
+    "
+  `);
+});
