@@ -28,6 +28,11 @@ export const processOptions = (file: string, args: readonly string[], folders?: 
   onStderr: (bytes) => process.stderr.write(bytes),
 });
 
+function allClear(launches: number): string {
+  if (launches === 0) return "no kernel ran, so nothing was checked";
+  return `checked ${launches} ${launches === 1 ? "launch" : "launches"} and found nothing wrong`;
+}
+
 /** Runs a whole program, from its sources or as built, and returns its exit status. */
 export async function runWholeProgram(
   files: readonly string[],
@@ -38,14 +43,17 @@ export async function runWholeProgram(
   const program = await loadProgram(files, flags);
   const readerLeft = new AbortController();
   process.stdout.once("error", () => readerLeft.abort());
+  let launches = 0;
   try {
     const { status, fault } = await runProgram(program, {
       context,
       ...processOptions(files[0], args, flags.dir),
       // Only a program that reads its input opens it.
       stdin: { [Symbol.asyncIterator]: () => process.stdin[Symbol.asyncIterator]() },
+      onLaunch: () => launches++,
       signal: readerLeft.signal,
     });
+    if (flags.sanitize && !fault) console.error(`warploom: ${allClear(launches)}`);
     return status || (flags.sanitize && fault ? 1 : 0);
   } catch (error) {
     if (readerLeft.signal.aborted) return BROKEN_PIPE;

@@ -151,9 +151,11 @@ export class Launcher {
       ),
     );
     const signals = [this.#disposal.signal, launch.control?.signal].filter((signal) => signal !== undefined);
+    let ranToEnd = false;
     try {
       await this.#drive(grid, launch, parallel, signals, attachment);
       if (parallel?.finding) record(parallel.finding);
+      else ranToEnd = true;
     } catch (error) {
       if (!(error instanceof ThreadFault)) throw error;
       for (const observer of grid.observers) observer.flush?.();
@@ -163,6 +165,7 @@ export class Launcher {
     } finally {
       for (const observer of grid.observers) observer.ended?.();
     }
+    if (ranToEnd && findings.length > 0) launch.control?.onFindings?.(new EmulatorFault(findings.splice(0)));
     return findings;
   }
 

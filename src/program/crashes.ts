@@ -4,6 +4,8 @@
 export const CrashStatus = { illegal: 132, abort: 134, arithmetic: 136, badAddress: 139 } as const;
 
 const SHOWN_FRAMES = 6;
+/** The libraries' own way to an abort, which tells nothing of its cause. */
+const REPORTING_FRAME = /^(abort|__abort_message|__assert_fail|_start)$|terminate/;
 
 /** Ends the program. Like any error, it notes the calls that led to it. */
 export class Crash extends Error {
@@ -29,11 +31,7 @@ const traps: readonly (readonly [pattern: RegExp, cause: string, status: number]
     CrashStatus.badAddress,
   ],
   [/out of bounds/i, "the host used an address outside its memory", CrashStatus.badAddress],
-  [
-    /unreachable/i,
-    "the host reached code that must not run, such as the end of a function that returns no value though it should",
-    CrashStatus.illegal,
-  ],
+  [/unreachable/i, "the host reached a trap, or code whose behaviour C++ leaves undefined", CrashStatus.illegal],
 ];
 
 /** The program's functions in an error's stack, innermost first. */
@@ -43,14 +41,17 @@ function framesOf({ stack = "" }: Error): string[] {
     const name = /^\s*at (.+) \(wasm:/.exec(line)?.[1] ?? /^(.+?)@.*wasm-function/.exec(line)?.[1];
     return name && !name.startsWith("wasm-function") ? [name.replace(/^(__original_main|__main_\w+)$/, "main")] : [];
   });
-  const distinct = names.filter((name, index) => name !== names[index - 1]);
+  const distinct = names.filter((name, index) => name !== names[index - 1] && !REPORTING_FRAME.test(name));
   return distinct.slice(0, Math.min(SHOWN_FRAMES, distinct.indexOf("main") + 1 || Infinity));
 }
 
 /** Gives nothing for an error that is not the program's doing. */
 export function describeCrash(error: unknown): { status: number; crash: string } | undefined {
-  if (error instanceof WebAssembly.Exception) {
-    return { status: CrashStatus.abort, crash: "the program crashed: nothing caught a C++ exception" };
+  if (error instanceof WebAssembly.Exception || (error instanceof Crash && error.stack?.includes("std::terminate"))) {
+    return {
+      status: CrashStatus.abort,
+      crash: "the program crashed: nothing caught a C++ exception, or it called std::terminate",
+    };
   }
   if (!(error instanceof Error)) return undefined;
   const isTrap = error instanceof WebAssembly.RuntimeError || traps[0][0].test(error.message);

@@ -16,7 +16,7 @@ const isDefined = (named: Variable | PtxFunction): boolean =>
 function clashingNames(files: readonly DeviceCode[]): Set<string>[] {
   if (files.length < 2) return files.map(() => new Set());
   const contents = files.map(({ ptx, file }) => {
-    const { variables, functions } = parsePtx(ptx, file);
+    const { variables, functions } = parsePtx(ptx, `${file}.ptx`);
     return [...variables, ...functions.values()];
   });
   const imported = new Set(contents.flat().flatMap((named) => (isDefined(named) ? [] : [named.name])));
@@ -40,7 +40,8 @@ export class LinkedCode {
   constructor(files: readonly DeviceCode[]) {
     this.#renamed = clashingNames(files);
     this.sources = files.map(({ file, ptx }, index) => ({
-      file,
+      // Messages give lines of the PTX under this name, beside those of the source.
+      file: `${file}.ptx`,
       ptx: this.#renamed[index].size > 0 ? ptx.replace(IDENTIFIER, (name) => this.nameOf(index, name)) : ptx,
     }));
   }

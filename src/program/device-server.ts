@@ -1,6 +1,8 @@
 /** Carries out a program's requests on a context. The worker has already checked them by CUDA's rules. */
+import type { EmulatorFault } from "../emulator/reports.ts";
 import { demangle } from "../ptx/demangle.ts";
 import type { KernelArgument, TypedScalar } from "../runtime/arguments.ts";
+import type { LaunchControl } from "../runtime/backend.ts";
 import type { Context } from "../runtime/context.ts";
 import { KernelFault, OutOfMemoryError } from "../runtime/errors.ts";
 import type { DeviceEvent } from "../runtime/event.ts";
@@ -10,8 +12,9 @@ import { DeviceArray, type DeviceMemory } from "../runtime/memory.ts";
 import type { Module } from "../runtime/module.ts";
 import type { Queue } from "../runtime/queue.ts";
 import type { LinkedCode } from "./device-code.ts";
+import { KeptMemory, type ProgramAllocation } from "./kept-memory.ts";
 import { OrderedWork } from "./ordered-work.ts";
-import type { Block, DeviceBox, KernelFacts, Limit, Progress, Shape } from "./protocol.ts";
+import type { Block, DeviceBox, KernelFacts, Limit, ParameterFacts, Progress, Shape } from "./protocol.ts";
 
 /** A launch by a program, as it is enqueued. */
 export interface ProgramLaunch {
@@ -29,8 +32,7 @@ export interface ServerOptions {
   /** The context was opened for this run, so the program may change its limits. */
   readonly ownsContext: boolean;
   readonly keepMemory: boolean;
-  /** Stops launches that are under way. */
-  readonly signal?: AbortSignal;
+  readonly control: LaunchControl;
   onLaunch?(launch: ProgramLaunch): void;
   onFault(fault: KernelFault): void;
   /** Tells the user what an error code alone would not. */
@@ -39,7 +41,6 @@ export interface ServerOptions {
 
 /** WebGPU reports exhaustion late, and `cudaMalloc` must know. It is worth waiting for from this size. */
 const CHECKED_ALLOCATION_BYTES = 2 ** 24;
-const MAX_KEPT_BYTES = 2 ** 28;
 /** What a context has unless it is given `stackBytes`. */
 const DEFAULT_STACK_BYTES = { webgpu: 4096, emulator: 2 ** 16 };
 
@@ -56,15 +57,25 @@ function unpack({ parameters }: Kernel, bytes: Uint8Array): KernelArgument[] {
   });
 }
 
+function contentOf(cppType: string): ParameterFacts["holds"] {
+  if (/\b(long|double)$/.test(cppType)) return "number";
+  return /[*&]$/.test(cppType) ? "pointer" : "unknown";
+}
+
+/** The emulator's last report is the one that ended the launch, and tells one bad address from another. */
+const kindOf = (error: KernelFault): string =>
+  (error as Partial<EmulatorFault>).reports?.at(-1)?.kind ?? error.fault.kind;
+
 export class DeviceServer {
   readonly #options: ServerOptions;
   readonly #work: OrderedWork;
   #module: Promise<Module> | undefined;
   readonly #kernels: Kernel[] = [];
   readonly #memory = new Map<number, DeviceMemory>();
-  /** By key, what `cudaMalloc` and its kin gave; with `keepMemory`, some that the program has freed too. */
+  /** By key, what `cudaMalloc` and its kin gave. */
   readonly #allocations = new Map<number, DeviceArray<Uint8Array>>();
-  #keptBytes = 0;
+  #allocationCount = 0;
+  readonly #kept: KeptMemory | undefined;
   #nextKey = 1;
   readonly #events = new Map<number, DeviceEvent>();
   #reads: { readonly data: Uint8Array; readonly end: DeviceEvent }[] = [];
@@ -75,6 +86,7 @@ export class DeviceServer {
   constructor(options: ServerOptions) {
     this.#options = options;
     this.#work = new OrderedWork(options.context, options.queue);
+    this.#kept = options.keepMemory ? new KeptMemory(options.context) : undefined;
   }
 
   describeDevice(): { name: string; computeUnits: number; maxAllocationBytes: number } {
@@ -94,14 +106,15 @@ export class DeviceServer {
   async findKernel(file: number, name: string): Promise<KernelFacts | undefined> {
     const kernel = (await this.#load()).kernels[this.#options.code.nameOf(file, name)];
     if (!kernel) return undefined;
-    const cppTypes = demangle(name)?.parameters;
-    const parameters = kernel.parameters.map(({ size, isStruct }, index, all) => ({
-      size,
-      isStruct,
-      isNumber: cppTypes?.length === all.length && /\b(long|double)$/.test(cppTypes[index]),
-    }));
+    const { name: spelled = name, parameters: cppTypes } = demangle(name) ?? {};
+    const parameters = kernel.parameters.map(
+      ({ size, isStruct }, index, all): ParameterFacts => ({
+        size,
+        holds: contentOf(!isStruct && cppTypes?.length === all.length ? cppTypes[index] : ""),
+      }),
+    );
     const { staticSharedBytes, maxBlockThreads } = kernel;
-    return { key: this.#kernels.push(kernel) - 1, parameters, staticSharedBytes, maxBlockThreads };
+    return { key: this.#kernels.push(kernel) - 1, name: spelled, parameters, staticSharedBytes, maxBlockThreads };
   }
 
   async findVariable(file: number, name: string): Promise<Block> {
@@ -110,7 +123,7 @@ export class DeviceServer {
 
   /** Gives nothing if there is no room. */
   async allocate(bytes: number, call: string): Promise<Block | undefined> {
-    const label = `allocation ${this.#nextKey} (${call})`;
+    const label = `allocation ${++this.#allocationCount} (${call})`;
     const array = await this.#ifRoom(() => this.#options.context.allocate(Uint8Array, bytes, { label }));
     if (array) this.#allocations.set(this.#nextKey, array);
     return array && this.#block(array);
@@ -126,24 +139,20 @@ export class DeviceServer {
   }
 
   free(key: number): void {
-    const memory = this.#memory.get(key);
+    const array = this.#allocations.get(key);
+    if (array) this.#kept?.keep(key, array, this.#fault ? undefined : this.#work.last);
+    this.#memory.get(key)?.dispose();
     this.#memory.delete(key);
-    const bytes = this.#keptBytes + (memory?.byteLength ?? 0);
-    if (this.#options.keepMemory && this.#allocations.has(key) && bytes <= MAX_KEPT_BYTES) {
-      this.#keptBytes = bytes;
-      return;
-    }
     this.#allocations.delete(key);
-    memory?.dispose();
   }
 
   launch(stream: number, key: number, shape: Shape, packed: Uint8Array): void {
     if (this.#fault) return;
-    const { signal, onLaunch } = this.#options;
+    const { control, onLaunch } = this.#options;
     const kernel = this.#kernels[key];
     const args = unpack(kernel, packed);
     const event = this.#work.enqueue(stream, (target, after) =>
-      target.launch(kernel, { ...shape, ...after, signal }, args),
+      target.launch(kernel, { ...shape, ...after, ...control }, args),
     );
     onLaunch?.({ kernel, shape, args, event });
   }
@@ -205,7 +214,7 @@ export class DeviceServer {
     const reads = this.#reads.splice(0, pending < 0 ? Infinity : pending).map(({ data }) => data);
     const printed = this.#printed;
     this.#printed = "";
-    return { reads, printed, fault: this.#fault?.fault.kind };
+    return { reads, printed, fault: this.#fault && kindOf(this.#fault) };
   }
 
   /** Waits for the work before the previous call, so that a program stays near the device without starving it. */
@@ -232,17 +241,20 @@ export class DeviceServer {
     this.#printed += text;
   }
 
-  /** Gives back all that the program holds, but for the allocations that `keepMemory` asks for. */
-  close(keepsMemory: boolean): DeviceArray<Uint8Array>[] {
-    const kept = keepsMemory ? [...this.#allocations.values()] : [];
-    for (const [key, memory] of [...this.#memory, ...this.#allocations]) {
-      if (!keepsMemory || !this.#allocations.has(key)) memory.dispose();
-    }
+  /** Once the program has ended: what `keepMemory` asks for. */
+  async keptMemory(): Promise<ProgramAllocation[]> {
+    for (const [key, array] of this.#allocations) this.#kept?.keep(key, array);
+    return this.#kept?.all() ?? [];
+  }
+
+  /** Gives back all that the program holds. */
+  close(): void {
+    for (const memory of this.#memory.values()) memory.dispose();
+    this.#kept?.dispose();
     // A run that ended early leaves failures that are no news.
     this.#work.last?.catch(() => {});
     this.#work.dispose();
     this.#module?.then((module) => module.dispose()).catch(() => {});
-    return kept;
   }
 
   #load(): Promise<Module> {

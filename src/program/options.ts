@@ -1,10 +1,10 @@
 import type { ContextOptions } from "../create-context.ts";
-import { checkFunction, checkOptions, describe } from "../runtime/checks.ts";
+import { checkFunction, checkHas, checkOptions, describe } from "../runtime/checks.ts";
 import type { Context } from "../runtime/context.ts";
 import { type KernelFault, UsageError } from "../runtime/errors.ts";
-import type { DeviceArray } from "../runtime/memory.ts";
 import type { Queue } from "../runtime/queue.ts";
 import type { ProgramLaunch } from "./device-server.ts";
+import type { ProgramAllocation } from "./kept-memory.ts";
 import { builtinModule, type FileSource } from "./protocol.ts";
 
 export interface RunOptions {
@@ -28,8 +28,9 @@ export interface RunOptions {
   readonly onStdout?: (bytes: Uint8Array) => void;
   /** Receives the standard error, and Warploom's messages about faults and crashes. */
   readonly onStderr?: (bytes: Uint8Array) => void;
+  /** Called as each launch is enqueued. Its kernel can be used until the run ends. */
   readonly onLaunch?: (launch: ProgramLaunch) => void;
-  /** Gives the program's device memory in the result. It needs a `context` of your own. */
+  /** Gives copies of the program's device memory in the result. */
   readonly keepMemory?: boolean;
   /** Stops the program, wherever it is. The run then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
@@ -44,12 +45,12 @@ export interface RunResult {
   readonly stderr: string;
   /** Why the host code crashed, if it did. */
   readonly crash?: string;
-  /** The first fault of a kernel, which the program saw as a CUDA error. */
+  /** The first fault of a kernel, or the first launch in which a checker found something. */
   readonly fault?: KernelFault;
   /** The files in memory that the program made or changed. */
   readonly files: Readonly<Record<string, Uint8Array>>;
-  /** With `keepMemory`, its allocations in order, and up to 256 MiB of those that it freed. They are yours to dispose. */
-  readonly allocations: readonly DeviceArray<Uint8Array>[];
+  /** With `keepMemory`, its allocations in the order that it made them. */
+  readonly allocations: readonly ProgramAllocation[];
 }
 
 export function toBytes(name: string, data: unknown): Uint8Array {
@@ -69,9 +70,9 @@ export function checkRunOptions(options: RunOptions, hasContext: boolean): void 
       throw new UsageError(`${name} must be a list of strings, not ${describe(list)}`);
     }
   }
-  if (!hasContext && (options.keepMemory || options.queue)) {
-    throw new UsageError(`${options.queue ? "queue" : "keepMemory"} needs a context of your own, from createContext`);
-  }
+  if (options.signal !== undefined) checkHas(options.signal, "aborted", "an AbortSignal");
+  if (options.queue !== undefined) checkHas(options.queue, "createStream", "a queue");
+  if (options.queue && !hasContext) throw new UsageError("queue needs a context of your own, from createContext");
 }
 
 export function fileSourceOf({ files, folders }: RunOptions): FileSource {
@@ -88,7 +89,7 @@ export function fileSourceOf({ files, folders }: RunOptions): FileSource {
 
 /** Returns a function that gives the next piece of the input, or nothing at its end. */
 export function inputOf({ stdin = "" }: RunOptions): () => Promise<Uint8Array | undefined> {
-  const isStream = typeof stdin === "object" && Symbol.asyncIterator in stdin;
+  const isStream = typeof stdin === "object" && stdin !== null && Symbol.asyncIterator in stdin;
   const whole = isStream ? [] : [toBytes("stdin", stdin)];
   let pieces: AsyncIterator<string | Uint8Array> | undefined;
   return async () => {

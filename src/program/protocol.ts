@@ -14,6 +14,7 @@ export interface Start {
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string>>;
   readonly source: FileSource;
+  readonly keepMemory: boolean;
   /** In Node, which has no JSPI: the replies come to `port`, and `bell` is raised after each. */
   readonly blocking?: { readonly port: MessagePort; readonly bell: Int32Array };
 }
@@ -74,10 +75,17 @@ export interface Block {
   readonly bytes: number;
 }
 
+export interface ParameterFacts {
+  readonly size: number;
+  /** By its C++ type. That of a struct's fields is unknown, as is all of an `extern "C"` kernel's. */
+  readonly holds: "pointer" | "number" | "unknown";
+}
+
 export interface KernelFacts {
   readonly key: number;
-  /** `isNumber` where the C++ type shows that it is no pointer. */
-  readonly parameters: readonly { readonly size: number; readonly isStruct: boolean; readonly isNumber: boolean }[];
+  /** As the source spells it. */
+  readonly name: string;
+  readonly parameters: readonly ParameterFacts[];
   readonly staticSharedBytes: number;
   readonly maxBlockThreads: number;
 }

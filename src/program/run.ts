@@ -1,4 +1,5 @@
 import { createContext } from "../create-context.ts";
+import { type EmulatorFault, formatReport } from "../emulator/reports.ts";
 import { InternalError } from "../ptx/diagnostics.ts";
 import { checkOptions } from "../runtime/checks.ts";
 import { Context } from "../runtime/context.ts";
@@ -68,6 +69,24 @@ function serve(start: Start, device: DeviceServer, streams: Streams, signal?: Ab
   return ended.finally(() => stop());
 }
 
+/** Says each thing once, though a launch in a loop would repeat it. */
+function faultReporter(note: (text: string) => void): (fault: KernelFault) => void {
+  const said = new Set<string>();
+  return (fault) => {
+    const { reports } = fault as Partial<EmulatorFault>;
+    if (!reports) return note(fault.message);
+    for (const report of reports) {
+      const { kind, kernel, place, other } = report;
+      const key = [kind, kernel, place.ptxFile, place.ptxLine, other?.place.ptxLine].join();
+      if (!said.has(key)) note(formatReport(report));
+      said.add(key);
+    }
+  };
+}
+
+/** A program takes over its context's `printf`. */
+const occupied = new WeakSet<Context>();
+
 /**
  * Runs a built program: its host code in a worker, and its kernels on a context. It resolves when the program exits or
  * crashes, and rejects if Warploom cannot go on with it, as when a kernel cannot be translated or the device is lost.
@@ -78,41 +97,37 @@ export async function runProgram(program: Uint8Array | ArrayBuffer, options: Run
   checkRunOptions(options, !ownsContext);
   const bytes = toBytes("the program", program);
   const code = new LinkedCode(deviceCodeOf(bytes));
-  const start: Start = { program: bytes, args: [name, ...args], env, source: fileSourceOf(options) };
+  const { keepMemory = false, onLaunch } = options;
+  const start: Start = { program: bytes, args: [name, ...args], env, source: fileSourceOf(options), keepMemory };
   const input = inputOf(options);
   const [stdout, stderr] = [new Output(options.onStdout), new Output(options.onStderr)];
   const output: Streams["output"] = (descriptor, data) => (descriptor === 1 ? stdout : stderr).write(data);
   const note = (text: string): void => stderr.write(new TextEncoder().encode(`warploom: ${text}\n`));
+  const report = faultReporter(note);
   let fault: KernelFault | undefined;
+  const onFault = (found: KernelFault): void => {
+    fault ??= found;
+    report(found);
+  };
 
   // The program's next wait hears of every failure.
   const context = ownsContext ? await createContext({ onUnhandledError: () => {}, ...given }) : given;
-  const device = new DeviceServer({
-    context,
-    queue: options.queue ?? context.queue,
-    code,
-    ownsContext,
-    keepMemory: options.keepMemory ?? false,
-    // Disposing the context stops its launches. A signal on each would make WebGPU run them in slices.
-    signal: !ownsContext && context.device.kind === "emulator" ? signal : undefined,
-    onLaunch: options.onLaunch,
-    onFault(found) {
-      fault ??= found;
-      note(found.message);
-    },
-    note,
-  });
+  if (occupied.has(context)) throw new UsageError("another program is running on this context; give each its own");
+  // A control would make WebGPU run each launch in slices. Disposing the context stops them there.
+  const control = context.device.kind === "emulator" ? { signal, onFindings: onFault } : {};
+  const queue = options.queue ?? context.queue;
+  const device = new DeviceServer({ context, queue, code, ownsContext, keepMemory, control, onLaunch, onFault, note });
   const { onPrint } = context;
   context.onPrint = (text) => device.print(text);
-  let ending: Ending | undefined;
-  let allocations: RunResult["allocations"];
+  occupied.add(context);
   try {
-    ending = await serve(start, device, { input, output }, signal);
+    const ending = await serve(start, device, { input, output }, signal);
+    if (ending.crash) note(ending.crash);
+    return { ...ending, stdout: stdout.text, stderr: stderr.text, fault, allocations: await device.keptMemory() };
   } finally {
-    allocations = device.close(ending !== undefined && options.keepMemory === true);
+    occupied.delete(context);
+    device.close();
     context.onPrint = onPrint;
     if (ownsContext) context.dispose();
   }
-  if (ending.crash) note(ending.crash);
-  return { ...ending, stdout: stdout.text, stderr: stderr.text, fault, allocations };
 }

@@ -3,6 +3,7 @@ import { UsageError } from "../runtime/errors.ts";
 import { type Blocking, type Callable, Channel, drive } from "./channel.ts";
 import { Crash, CrashStatus, describeCrash } from "./crashes.ts";
 import { runtimeImports } from "./cuda/calls.ts";
+import { DEFAULT_STREAM } from "./cuda/device-link.ts";
 import { Cuda } from "./cuda/state.ts";
 import { deviceCodeOf } from "./format.ts";
 import { HostMemory, type ProgramExports } from "./host-memory.ts";
@@ -51,6 +52,8 @@ class Process {
 
   /** Never returns, so that no destructor or handler of the program runs after its end. */
   *#exit(status: number, crash?: string): Blocking {
+    // So that the copies have what the host last wrote to managed memory.
+    if (this.start.keepMemory) yield* this.#cuda.shared.beforeLaunch(DEFAULT_STREAM);
     yield* this.#cuda.finish();
     yield* this.channel.send("exit", { status: status & 0xff, crash, files: this.#files.changed() });
     yield* this.channel.sleep();

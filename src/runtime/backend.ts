@@ -8,6 +8,7 @@
 import type { PtxFunction, PtxModule, Variable } from "../ptx/ast.ts";
 import type { SourceLocation, Span } from "../ptx/diagnostics.ts";
 import type { Dim3 } from "../ptx/types.ts";
+import type { KernelFault } from "./errors.ts";
 import type { ByteRange } from "./ranges.ts";
 import type { WgslEntry } from "./wgsl-reflection.ts";
 
@@ -76,6 +77,8 @@ export interface LaunchControl {
   readonly onProgress?: (finishedBlocks: number, totalBlocks: number) => void;
   /** How long the launch may hold the device at a time. */
   readonly sliceMs?: number;
+  /** @internal Takes what the emulator's checkers found in a launch that ran to its end, which then does not fail. */
+  readonly onFindings?: (findings: KernelFault) => void;
 }
 
 interface OperationBase {

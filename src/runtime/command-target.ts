@@ -28,11 +28,12 @@ export interface MappedMemory<T extends TypedArray> extends Disposable {
 /** `join` waits for all earlier commands, and `barrier` also holds back all later ones. */
 export type Placement = "ordinary" | "join" | "barrier";
 
-function controlOf({ signal, onProgress, sliceMs }: LaunchControl): LaunchControl | undefined {
-  if (!signal && !onProgress && sliceMs === undefined) return undefined;
+function controlOf({ signal, onProgress, sliceMs, onFindings }: LaunchControl): LaunchControl | undefined {
+  if (!signal && !onProgress && !onFindings && sliceMs === undefined) return undefined;
   if (signal) checkHas(signal, "aborted", "an AbortSignal");
   if (onProgress) checkFunction("onProgress", onProgress);
-  if (sliceMs === undefined || (Number.isFinite(sliceMs) && sliceMs > 0)) return { signal, onProgress, sliceMs };
+  if (sliceMs === undefined || (Number.isFinite(sliceMs) && sliceMs > 0))
+    return { signal, onProgress, sliceMs, onFindings };
   throw new UsageError(`sliceMs must be a finite number above 0, not ${describe(sliceMs)}`);
 }
 

@@ -66,7 +66,8 @@ typedef struct cudaDeviceProp {
       major, minor, multiProcessorCount, maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor, memoryClockRate,
       memoryBusWidth, l2CacheSize, singleToDoublePrecisionPerfRatio;
   int canMapHostMemory, unifiedAddressing, managedMemory, concurrentManagedAccess, cooperativeLaunch,
-      hostRegisterSupported, memoryPoolsSupported, globalL1CacheSupported, localL1CacheSupported;
+      hostRegisterSupported, memoryPoolsSupported, globalL1CacheSupported, localL1CacheSupported, deviceOverlap,
+      asyncEngineCount, concurrentKernels;
   int maxTexture1D, maxTexture1DLinear, maxTexture2D[2], maxTexture2DLinear[3], maxTexture2DGather[2], maxTexture3D[3],
       maxTexture1DLayered[2], maxTexture2DLayered[3], maxSurface1D, maxSurface2D[2], maxSurface3D[3],
       maxSurface1DLayered[2], maxSurface2DLayered[3];
@@ -75,7 +76,7 @@ typedef struct cudaDeviceProp {
   size_t reservedSharedMemPerBlock;
   char luid[8];
   unsigned luidDeviceNodeMask, gpuDirectRDMAFlushWritesOptions, memoryPoolSupportedHandleTypes;
-  int deviceOverlap, asyncEngineCount, concurrentKernels, streamPrioritiesSupported, kernelExecTimeoutEnabled,
+  int streamPrioritiesSupported, kernelExecTimeoutEnabled,
       integrated, computeMode, ECCEnabled, pciBusID, pciDeviceID, pciDomainID, tccDriver, isMultiGpuBoard,
       multiGpuBoardGroupID, persistingL2CacheMaxSize, accessPolicyMaxWindowSize, hostNativeAtomicSupported,
       pageableMemoryAccess, pageableMemoryAccessUsesHostPageTables, directManagedMemAccessFromHost,

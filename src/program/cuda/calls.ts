@@ -63,7 +63,11 @@ function compilerCalls(cuda: Cuda): Imports {
 function errorCalls(cuda: Cuda): Imports {
   const { memory } = cuda;
   const texts = new Map<string, number>();
-  const lastError = (): number => codeOf(cuda.link.sticky ?? cuda.lastError);
+
+  function lastError(): number {
+    cuda.unheard = undefined;
+    return codeOf(cuda.link.sticky ?? cuda.lastError);
+  }
 
   function constant(text: string): bigint {
     const at = texts.get(text) ?? memory.allocate(text.length + 1);
@@ -84,6 +88,11 @@ function errorCalls(cuda: Cuda): Imports {
   };
 }
 
+function describeFailure(call: string, { name, cause }: Failure): string {
+  const words = wordsFor(codeOf(name));
+  return `${call === "cudaLaunchKernel" ? "a launch" : call} failed with ${words.name}: ${cause ?? words.text}`;
+}
+
 function withErrorCode(cuda: Cuda, name: string, call: Calls[string]): Imports[string] {
   const needsContext = !WITHOUT_CONTEXT.test(name);
   return function* (...args) {
@@ -95,6 +104,7 @@ function withErrorCode(cuda: Cuda, name: string, call: Calls[string]): Imports[s
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       if (error.name !== "NotReady") cuda.lastError = error.name;
+      if (error.name !== "NotReady" && !cuda.link.sticky) cuda.unheard ??= describeFailure(name, error);
       return codeOf(error.name);
     }
   };

@@ -73,15 +73,19 @@ export const codeOf = (name: ErrorName): number => errors[name][0];
 
 /** Thrown to end a call with an error code. It is no `Error`, as some programs poll for one and a stack is costly. */
 export class Failure {
-  constructor(readonly name: ErrorName) {}
+  constructor(
+    readonly name: ErrorName,
+    /** What the code alone does not tell. */
+    readonly cause?: string,
+  ) {}
 }
 
-export function fail(name: ErrorName): never {
-  throw new Failure(name);
+export function fail(name: ErrorName, cause?: string): never {
+  throw new Failure(name, cause);
 }
 
-export function check(condition: unknown, name: ErrorName = "InvalidValue"): asserts condition {
-  if (!condition) fail(name);
+export function check(condition: unknown, name: ErrorName = "InvalidValue", cause?: string): asserts condition {
+  if (!condition) fail(name, cause);
 }
 
 export function wordsFor(code: number): { name: string; text: string } {

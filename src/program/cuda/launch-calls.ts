@@ -43,14 +43,32 @@ function residentBlocks(kernel: RegisteredKernel, threads: number, shared: numbe
 function* translatePointers(cuda: Cuda, { parameters }: RegisteredKernel, packed: Uint8Array): Blocking {
   const view = new DataView(packed.buffer);
   let start = 0;
-  for (const { size, isStruct, isNumber } of parameters) {
-    for (let at = start; !isNumber && at + 8 <= start + size; at += 8) {
+  for (const { size, holds } of parameters) {
+    for (let at = start; holds !== "number" && at + 8 <= start + size; at += 8) {
       const address = view.getBigInt64(at, true);
-      // In a struct, a count can look like an address within a large registered range.
-      const isDoubtful = isStruct && cuda.mirrors.find(Number(address))?.kind === "registered";
+      // A count can look like an address within a large registered range, but hardly like its very start.
+      const mirror = cuda.mirrors.find(Number(address));
+      const isDoubtful = holds === "unknown" && mirror?.kind === "registered" && mirror.at !== Number(address);
       if (!isDoubtful) view.setBigInt64(at, (yield* deviceAddressOf(cuda, address)) ?? address, true);
     }
     start += size;
+  }
+}
+
+function checkShape(
+  { name, maxBlockThreads, maxDynamicSharedBytes }: RegisteredKernel,
+  { grid, block, shared }: Shape,
+): void {
+  const refuse = (what: string, limit: string): never =>
+    fail("InvalidValue", `${name} was given ${what}, and ${limit}`);
+  if (!fits(grid, MAX_GRID)) refuse(`a grid of ${grid.join(" x ")}`, `takes 1 x 1 x 1 to ${MAX_GRID.join(" x ")}`);
+  if (volume(block) > maxBlockThreads) refuse(`${volume(block)} threads a block`, `takes at most ${maxBlockThreads}`);
+  if (!fits(block, MAX_BLOCK)) refuse(`a block of ${block.join(" x ")}`, `takes 1 x 1 x 1 to ${MAX_BLOCK.join(" x ")}`);
+  if (shared > maxDynamicSharedBytes) {
+    refuse(
+      `${shared} bytes of dynamic shared memory`,
+      `takes ${maxDynamicSharedBytes} unless cudaFuncSetAttribute raises that`,
+    );
   }
 }
 
@@ -59,8 +77,7 @@ export function* launchWork(cuda: Cuda, address: bigint, shape: Shape, argumentL
   const { memory, link } = cuda;
   const kernel = yield* cuda.kernel(address);
   const { grid, block, shared } = shape;
-  check(fits(grid, MAX_GRID) && fits(block, MAX_BLOCK) && volume(block) <= kernel.maxBlockThreads);
-  check(shared <= kernel.maxDynamicSharedBytes);
+  checkShape(kernel, shape);
   if (shape.cooperative) {
     const units = Math.max((yield* cuda.device()).computeUnits, GENEROUS_MULTIPROCESSORS);
     check(volume(grid) <= units * residentBlocks(kernel, volume(block), shared), "CooperativeLaunchTooLarge");

@@ -18,6 +18,15 @@ const HOST_FLAGS = 7;
 const MemoryType = { unregistered: 0, host: 1, device: 2, managed: 3 } as const;
 const NO_DEVICE = -2;
 const pointerAttributes = struct({ type: int, device: int, onDevice: pointer, onHost: pointer });
+const poolProperties = struct({
+  type: int,
+  sharing: int,
+  placeType: int,
+  place: int,
+  security: pointer,
+  maxSize: sizeT,
+});
+const ON_DEVICE = 1;
 
 /** The device's address for pinned, registered or managed memory, which gains a twin if it has none. */
 export function* deviceAddressOf({ shared, mirrors, memory }: Cuda, address: bigint): Blocking<bigint | undefined> {
@@ -76,7 +85,7 @@ export function memoryCalls(cuda: Cuda): Calls {
     const region = shared.find(address);
     if (region?.kind === "managed" && region.address === address) return yield* shared.free(region);
     const block = allocations.get(highOf(address));
-    check(block?.address === address);
+    check(block?.address === address, "InvalidValue", "the pointer is not from cudaMalloc, or was freed already");
     allocations.delete(highOf(address));
     yield* channel.send("free", block.key);
   }
@@ -201,7 +210,15 @@ export function memoryCalls(cuda: Cuda): Calls {
     cudaDeviceGetDefaultMemPool: givePool,
     cudaDeviceGetMemPool: givePool,
     cudaDeviceSetMemPool: (_device: number, pool: bigint) => void pools.get(pool),
-    cudaMemPoolCreate: (result: bigint) => cuda.give(pointer, result, pools.add({})),
+    *cudaMemPoolCreate(result: bigint, properties: bigint) {
+      const { sharing, placeType, maxSize } = yield* cuda.take(poolProperties, properties);
+      check(
+        !sharing && !maxSize && placeType === ON_DEVICE,
+        "NotSupported",
+        "a pool is on the device, unshared and unbounded",
+      );
+      yield* cuda.give(pointer, result, pools.add({}));
+    },
     cudaMemPoolDestroy(pool: bigint) {
       check(pool !== defaultPool);
       pools.take(pool);

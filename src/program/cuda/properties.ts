@@ -34,6 +34,7 @@ export function propertiesOf(device: Device): { readonly sizes: Property[]; read
       [16, device.computeUnits], [39, residency.threads], [106, residency.blocks],
       [36, 1_000_000], [37, 256], [38, 2 ** 22], [87, 32], // Nominal: memory's clock and bus, the cache, doubles' cost.
       [19, 1], [41, 1], [83, 1], [89, 1], [95, 1], [99, 1], [115, 1], [79, 1], [80, 1], // Abilities.
+      [15, 1], [40, 1], [31, 1], // Work on streams "may" overlap. Programs that use streams give up without these.
       [21, line], [69, 2 ** 28], [22, line], [23, plane], [70, line], [71, 65000], [72, 2097120], // Textures.
       [45, layer], [46, layer], [24, volume], [25, volume], [26, volume],
       [42, layer], [43, layers], [27, layer], [28, layer], [29, layers],
@@ -46,5 +47,5 @@ export function propertiesOf(device: Device): { readonly sizes: Property[]; read
 export const NAME_BYTES = 256;
 export const UUID_BYTES = 16;
 /** `sizeof(cudaDeviceProp)`. */
-export const PROPERTIES_BYTES = 784;
+export const PROPERTIES_BYTES = 776;
 export const LAST_ATTRIBUTE = 134;

@@ -29,6 +29,8 @@ export interface RegisteredKernel extends KernelFacts {
   maxDynamicSharedBytes: number;
 }
 
+const NOT_A_VARIABLE = "pass the __device__ or __constant__ variable itself, not its name or a pointer";
+
 /** All that `cudaDeviceReset` forgets. */
 class DeviceState {
   /** By the high word of its address. */
@@ -50,6 +52,8 @@ export class Cuda implements FarMemory {
   readonly mirrors: Mirrors;
   state = new DeviceState();
   lastError: ErrorName = "Success";
+  /** The first call that failed since the program last asked for its errors. Many programs check none. */
+  unheard: string | undefined;
   readonly registeredKernels = new Map<bigint, Registered>();
   readonly #registeredVariables = new Map<bigint, Registered>();
   readonly #managedNames: readonly Set<string>[];
@@ -124,7 +128,7 @@ export class Cuda implements FarMemory {
 
   /** Where the program finds a variable: on the device or, if it is managed, where the host has it. */
   *variable(address: bigint): Blocking<{ readonly address: bigint; readonly bytes: number }> {
-    const registered = this.#registeredVariables.get(address) ?? fail("InvalidSymbol");
+    const registered = this.#registeredVariables.get(address) ?? fail("InvalidSymbol", NOT_A_VARIABLE);
     const mirror = this.mirrors.find(Number(address));
     if (mirror) return { address, bytes: mirror.bytes };
     const block = this.state.variables.get(address) ?? (yield* this.#findVariable(registered));
@@ -165,6 +169,7 @@ export class Cuda implements FarMemory {
   /** At the program's end, so that no fault goes unreported. */
   *finish(): Blocking {
     yield* this.link.wait();
+    if (this.unheard) yield* note(this.channel, this.unheard);
     if (this.link.printed) {
       yield* note(
         this.channel,

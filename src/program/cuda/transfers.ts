@@ -45,6 +45,15 @@ function gather(memory: Uint8Array, box: Box): Uint8Array {
 const scatter = (memory: Uint8Array, box: Box, data: Uint8Array): void =>
   forEachRow(box, (start, packed, length) => memory.set(data.subarray(packed, packed + length), start));
 
+function failOutside(cuda: Cuda, address: bigint, span: number): never {
+  const whole = cuda.shared.find(address) ?? cuda.blockAt(address, 0);
+  const range = `${span} bytes at 0x${BigInt.asUintN(64, address).toString(16)}`;
+  fail(
+    "InvalidValue",
+    whole ? `${range} reach past the end of an allocation of ${whole.bytes}` : `${range} are not allocated`,
+  );
+}
+
 /** Fails unless the whole box lies in one piece of memory. */
 function placeOf(cuda: Cuda, operand: Operand): Place {
   if (isOnDevice(operand)) return operand;
@@ -57,12 +66,12 @@ function placeOf(cuda: Cuda, operand: Operand): Place {
   const region = shared.find(address);
   if (region) {
     const offset = lowOf(address);
-    check(offset + span <= region.bytes);
+    if (offset + span > region.bytes) failOutside(cuda, address, span);
     return region.twin
       ? { ...box, offset, key: region.twin.key }
       : { ...box, offset: region.at + offset, isPinned: true };
   }
-  const block = cuda.blockAt(address, span) ?? fail("InvalidValue");
+  const block = cuda.blockAt(address, span) ?? failOutside(cuda, address, span);
   return { ...box, offset: Number(address - block.address), key: block.key };
 }
 
@@ -94,8 +103,16 @@ export function copyWork(cuda: Cuda, to: Operand, from: Operand, direction: numb
   check(direction >= 0 && direction <= Direction.inferred, "InvalidMemcpyDirection");
   if (isEmpty(to)) return { type: NodeType.copy, *issue() {} };
   const [toDevice, fromDevice] = [direction & 1, direction & 2];
-  check(isReachable(placeOf(cuda, to)) || !toDevice);
-  check(isReachable(placeOf(cuda, from)) || !fromDevice);
+  check(
+    isReachable(placeOf(cuda, to)) || !toDevice,
+    "InvalidValue",
+    "the destination is host memory, and the direction says device",
+  );
+  check(
+    isReachable(placeOf(cuda, from)) || !fromDevice,
+    "InvalidValue",
+    "the source is host memory, and the direction says device",
+  );
   const { link, memory } = cuda;
   return {
     type: NodeType.copy,
@@ -118,7 +135,7 @@ export function copyWork(cuda: Cuda, to: Operand, from: Operand, direction: numb
 
 export function fillWork(cuda: Cuda, to: Operand, pattern: Uint8Array): Work {
   if (isEmpty(to)) return { type: NodeType.fill, *issue() {} };
-  check(isReachable(placeOf(cuda, to)));
+  check(isReachable(placeOf(cuda, to)), "InvalidValue", "the destination is host memory; use memset");
   return {
     type: NodeType.fill,
     *issue(stream) {

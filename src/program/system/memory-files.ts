@@ -30,6 +30,20 @@ class GrowingFile extends OpenFile {
   }
 }
 
+/** The library lists by position, so a program that removes entries as it reads them would skip some. */
+class ListedDirectory extends OpenDirectory {
+  #listing: OpenDirectory | undefined;
+
+  override fd_readdir_single(cookie: bigint): ReturnType<Fd["fd_readdir_single"]> {
+    if (cookie === 0n || !this.#listing) {
+      // Given to the constructor, the entries would take the copy for their parent.
+      const copy = Object.assign(new Directory([]), { contents: new Map(this.dir.contents) });
+      this.#listing = new OpenDirectory(copy);
+    }
+    return this.#listing.fd_readdir_single(cookie);
+  }
+}
+
 /** The library's directories refuse absolute paths, and those that lead above them. */
 class Root extends OpenDirectory {
   readonly written = new Set<Inode>();
@@ -38,6 +52,7 @@ class Root extends OpenDirectory {
     ...[lookup, path, flags, rights, ...rest]: Parameters<Fd["path_open"]>
   ): ReturnType<Fd["path_open"]> {
     const opened = super.path_open(lookup, fromRoot(path), flags, rights, 0n, rest[1]);
+    if (opened.fd_obj instanceof OpenDirectory) return { ...opened, fd_obj: new ListedDirectory(opened.fd_obj.dir) };
     if (!(opened.fd_obj instanceof OpenFile)) return opened;
     const { file, file_pos } = opened.fd_obj;
     if (rights & BigInt(wasi.RIGHTS_FD_WRITE)) this.written.add(file);

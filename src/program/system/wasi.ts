@@ -129,6 +129,8 @@ function transferCalls({ channel, memory }: System, descriptors: readonly (Fd | 
   let unread: Uint8Array | undefined = new Uint8Array();
 
   function* takeInput(size: number): Blocking<ReturnType<Fd["fd_read"]>> {
+    // A prompt has no newline, and Linux's C library shows it before it waits.
+    if (unread?.length === 0) yield* channel.invoke(memory.exports.fflush, 0n);
     while (unread?.length === 0) unread = yield* channel.call("input");
     const data = unread?.subarray(0, size) ?? new Uint8Array();
     unread = unread?.subarray(size);
