@@ -1,0 +1,59 @@
+// Launches to watch, and mistakes that students make with them.
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
+__global__ void fill(int* out, int value) { out[threadIdx.x] = value + threadIdx.x; }
+__global__ void race(int* out) { *out = threadIdx.x; }
+__global__ void race_again(int* out) { out[1] = threadIdx.x; }
+__global__ void insist(int value) { assert(value == 1); }
+__global__ void greet() { printf("hello\n"); }
+
+static void report(cudaError_t error) { puts(cudaGetErrorName(error)); }
+
+int main(int, char** argv) {
+  auto is = [&](const char* name) { return strcmp(argv[1], name) == 0; };
+  int *device, host[4];
+  cudaMalloc(&device, sizeof host);
+  if (is("work")) {
+    int* managed;
+    cudaStream_t stream;
+    cudaStreamCreate(&stream);
+    cudaMallocManaged(&managed, sizeof host);
+    fill<<<1, 4>>>(device, 10);
+    fill<<<1, 4, 0, stream>>>(managed, 20);
+    cudaFree(device);
+    cudaDeviceSynchronize();
+    managed[3] = -1;
+  }
+  if (is("races")) {
+    for (int i = 0; i < 3; i++) race<<<1, 64>>>(device);
+    race_again<<<1, 64>>>(device);
+  }
+  if (is("overrun")) fill<<<1, 8>>>(device, 0);
+  if (is("misaligned")) fill<<<1, 1>>>((int*)((char*)device + 1), 0);
+  if (is("freed")) cudaFree(device), fill<<<1, 4>>>(device, 0);
+  if (is("host-pointer")) fill<<<1, 4>>>(host, 0);
+  if (is("assert")) fill<<<1, 4>>>(device, 5), insist<<<1, 1>>>(2);
+  if (is("reset")) {
+    insist<<<1, 1>>>(2);
+    report(cudaDeviceSynchronize());
+    report(cudaDeviceReset());
+    greet<<<1, 1>>>();
+  }
+  if (is("large-block")) fill<<<1, 2048>>>(device, 0);
+  if (is("asked")) fill<<<1, 2048>>>(device, 0), cudaGetLastError();
+  if (is("long-copy")) cudaMemcpy(host, device + 1, sizeof host, cudaMemcpyDeviceToHost);
+  if (is("backwards")) cudaMemcpy(host, device, sizeof host, cudaMemcpyHostToDevice);
+  if (is("no-wait")) return greet<<<1, 1>>>(), 0;
+  if (is("unsupported")) {
+    cudaArray_t array;
+    cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+    report(cudaMalloc3DArray(&array, &format, make_cudaExtent(4, 4, 6), cudaArrayCubemap));
+    report(cudaFuncSetAttribute(fill, cudaFuncAttributeRequiredClusterWidth, 2));
+    cudaMemPool_t pool;
+    cudaMemPoolProps shared = {cudaMemAllocationTypePinned, cudaMemHandleTypePosixFileDescriptor};
+    report(cudaMemPoolCreate(&pool, &shared));
+  }
+  report(cudaDeviceSynchronize());
+}
