@@ -2,7 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { afterAll } from "vitest";
 import { createCudaCompiler } from "../../src/toolchain/builtin/index.ts";
+import { prepareCompiler } from "../support/prepare-compiler.ts";
 
+await prepareCompiler();
 const compiler = await createCudaCompiler();
 afterAll(() => compiler.dispose());
 
