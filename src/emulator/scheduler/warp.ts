@@ -10,7 +10,8 @@ import type { SpinDetector } from "./spins.ts";
 const PATIENCE = 4096;
 const STALE_POLL_COST = PATIENCE / 16;
 const TURNS_YIELDED = 16;
-/** Nor is a path passed over for more than `PATIENCE` polls, or for more than this many until the warp is whole again. */
+/** Nor is a path passed over for more than this many polls and, after that, than the few until the warp is whole. */
+const STARVATION = PATIENCE / 4;
 const SHORT_PATIENCE = 64;
 
 function rankOf({ frame, pc, cameFrom }: Path): number {
@@ -133,7 +134,7 @@ export class WarpScheduler implements Warp {
     const { paths } = this;
     if (paths.length === 1 && this.alive === this.#rivals) this.#rivals = 0;
     for (const path of paths) if (path.wait) path.ranAt = this.#polls;
-    const oldest = this.#polls - (this.#rivals ? SHORT_PATIENCE : PATIENCE);
+    const oldest = this.#polls - (this.#rivals ? SHORT_PATIENCE : STARVATION);
     if (paths.every(({ ranAt }) => ranAt >= oldest)) return false;
     for (const path of paths) path.yielded = !path.wait && path.ranAt >= oldest;
     this.#rivals = this.alive;
