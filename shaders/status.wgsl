@@ -24,8 +24,12 @@ fn report_fault(site: u32) {
 // so that waits for the end of `main`, or takes the place of a later fault.
 var<private> stray_access: u32;
 
+fn deferred_fault(site: u32) -> u32 {
+  return ((site + 1u) << 10u) | current_thread;
+}
+
 fn note_stray_access(site: u32) {
-  stray_access = select(stray_access, ((site + 1u) << 10u) | current_thread, stray_access == 0u);
+  stray_access = select(stray_access, deferred_fault(site), stray_access == 0u);
 }
 
 fn report_stray_access() {

@@ -101,6 +101,37 @@ fn grid_is_stuck() -> bool {
   return (atomicLoad(&vigil.idle_periods) >= WAIT_PERIODS) | has_faulted();
 }
 
+// Drivers would inline all of the above at every wait. A wait therefore only leaves its fault site here, and the thread
+// calls `watch_block` or `watch_grid` at one place in each round.
+var<private> pending_wait: u32;
+var<private> is_hopeless: bool;
+
+fn wait_is_hopeless(site: u32) -> bool {
+  pending_wait = deferred_fault(site);
+  return is_hopeless;
+}
+
+fn conclude_watch(is_stuck: bool) {
+  if (is_stuck) {
+    stray_access = select(stray_access, pending_wait, stray_access == 0u);
+    report_fault(0u);
+    is_hopeless = true;
+  }
+  pending_wait = 0u;
+}
+
+fn watch_block() {
+  if (pending_wait != 0u) {
+    conclude_watch(block_is_stuck());
+  }
+}
+
+fn watch_grid() {
+  if (pending_wait != 0u) {
+    conclude_watch(grid_is_stuck());
+  }
+}
+
 // Marks the test that abandons a kernel, which the divergence analysis may take for uniform: no result counts after it.
 fn gives_up(is_stuck: bool) -> bool {
   return is_stuck;

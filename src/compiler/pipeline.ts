@@ -101,7 +101,7 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   // Threads and memory.
   if (fastForms) run(separateAtomics, regions.shared);
   run(markLockstep);
-  run(watchWaits, compilation);
+  const roundWatch = run(watchWaits, compilation);
   const schedule = run(chooseSchedule, compilation);
   const plan = run(planArrays, compilation, schedule);
   run(scopeBarriers, schedule, plan);
@@ -111,7 +111,7 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   run(typeFloatPhis);
   for (const [workaround, pass] of workaroundPasses) if (target.workarounds.includes(workaround)) run(pass);
   run(normaliseLoops, report);
-  if (schedule.kind === "phases") run(buildPhaseLoop, compilation, schedule, plan);
+  if (schedule.kind === "phases") run(buildPhaseLoop, compilation, schedule, plan, roundWatch);
   else run(lowerLockstep, compilation, schedule, plan);
 
   // From a graph to nested statements.

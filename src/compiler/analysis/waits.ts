@@ -116,10 +116,9 @@ class WaitFinder {
     if (polls.length === 0) return undefined;
     const needsTeam = valuesOf(loop).some(({ op }) => op === "barrier") || values.some(({ op }) => op === "collective");
     const innerLoops = this.#loops.filter(({ header }) => header !== loop.header && loop.blocks.has(header));
-    const outcome =
-      needsTeam || polls.some((read) => this.#knocks(read))
-        ? "waits"
-        : runSolo({ loop, slice, innerLoops, postDominators: this.#steering.postDominators, rivals });
+    const outcome = needsTeam
+      ? "waits"
+      : runSolo({ loop, slice, innerLoops, postDominators: this.#steering.postDominators, rivals });
     return outcome === "ends" ? undefined : { loop, needsOthers: outcome === "waits", polls, slice };
   }
 

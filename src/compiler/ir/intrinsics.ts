@@ -33,7 +33,7 @@ const collective = (parameters: Type[], result: Type, cost: number, ...uses: Sys
   effect([word, word, ...parameters], result, cost, ...uses);
 
 const reporting: SystemResource[] = ["status", "currentBlock", "currentThread"];
-const watching: SystemResource[] = ["progress", "meetings", "waitLimit", "status"];
+const watching: SystemResource[] = ["progress", "meetings", "waitLimit", ...reporting];
 
 const entries = {
   // WGSL's own
@@ -209,8 +209,9 @@ const entries = {
   note_block_progress: effect([], "void", 2, "progress"),
   note_grid_progress: effect([], "void", 4, "status"),
   grid_activity: effect([], word, 4, "status"),
-  block_is_stuck: effect([], bool, 21, ...watching),
-  grid_is_stuck: effect([], bool, 50, ...watching, "runTimeZero"),
+  wait_is_hopeless: effect([word], bool, 4, "currentThread"),
+  watch_block: effect([], "void", 50, ...watching),
+  watch_grid: effect([], "void", 80, ...watching, "runTimeZero"),
   enter_grid: effect([word], "void", 5, "status"),
   leave_grid: effect([], "void", 11, "progress", "blockThreads", "status", "runTimeZero"),
   gives_up: pure([bool], bool, 0),

@@ -22,6 +22,7 @@ import { normaliseLoops } from "../normalise-loops.ts";
 import { cell, readCell, writeCell } from "./cells.ts";
 import { callCollective, publish } from "./collectives.ts";
 import { SavedState } from "./saved-state.ts";
+import type { RoundWatch } from "./watch-waits.ts";
 
 /** As in shaders/phases.wgsl. */
 const waitCodes = { exited: 0, barrier: 1, yield: 2, lockstep: 2, suspend: 3, warp: 4, opportunistic: 0x10000 };
@@ -46,13 +47,13 @@ export const buildPhaseLoop = definePass(
     needs: ["ssa", "normalLoops", "elementAccesses", "expandedMatrices"],
     leaves: ["loweredWaits"],
   },
-  (graph: Graph, { threads }: Compilation, { resumable }: Schedule, plan: MemoryPlan): void => {
-    wrapInRounds(graph, threads, resumable, plan);
+  (graph: Graph, { threads }: Compilation, { resumable }: Schedule, plan: MemoryPlan, watch?: RoundWatch): void => {
+    wrapInRounds(graph, threads, resumable, plan, watch);
     normaliseLoops(graph);
   },
 );
 
-function wrapInRounds(graph: Graph, threads: number, resumable: boolean, plan: MemoryPlan): void {
+function wrapInRounds(graph: Graph, threads: number, resumable: boolean, plan: MemoryPlan, watch?: RoundWatch): void {
   const scope = hasValue(graph, (value) => synchronises(value) && value.data === "storage") ? "storage" : undefined;
   const exit = exitOf(graph);
   const start = splitBlock(graph, graph.entry, 0);
@@ -98,6 +99,7 @@ function wrapInRounds(graph: Graph, threads: number, resumable: boolean, plan: M
   );
 
   b.block = meet;
+  if (watch) b.call(watch);
   const wait = [readCell(b, waitingFor), readCell(b, waitMask)];
   b.call(plan.exchange ? "phase_announce_warps" : "phase_announce_block", ...wait);
   b.emit("barrier", "void", [], scope);

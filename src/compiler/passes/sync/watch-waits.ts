@@ -58,17 +58,25 @@ function orderPolls(graph: Graph, waits: readonly Wait[]): void {
   );
 }
 
+/** What the phase loop must call in each round, to find out whether the threads that gave way are stuck. */
+export type RoundWatch = "watch_block" | "watch_grid";
+
 export const watchWaits = definePass(
   { name: "watch-waits", needs: ["ssa", "normalLoops", "resolvedAddresses"] },
-  (graph: Graph, compilation: Compilation): void => {
+  (graph: Graph, compilation: Compilation): RoundWatch | undefined => {
     const { waits, others } = findWaits(graph);
-    if (waits.length === 0) return;
-    new Watcher(graph, compilation, waits).run(others);
+    if (waits.length === 0) return undefined;
+    const watcher = new Watcher(graph, compilation, waits);
+    watcher.run(others);
     orderPolls(graph, waits);
+    return watcher.roundWatch;
   },
 );
 
 class Watcher {
+  /** Absent where the waits check for themselves. */
+  readonly roundWatch: RoundWatch | undefined;
+  readonly #watch: RoundWatch;
   readonly #b: Builder;
   readonly #exit: Block;
   readonly #mutual: readonly Wait[];
@@ -92,6 +100,9 @@ class Watcher {
     this.#mutual = waits.filter(({ needsOthers }) => needsOthers);
     this.#acrossBlocks = waits.some(isAcrossBlocks);
     this.#resumable = compilation.variant.cooperative && this.#acrossBlocks;
+    this.#watch = this.#acrossBlocks ? "watch_grid" : "watch_block";
+    const yields = this.#mutual.some(({ hasBarrier }) => !hasBarrier);
+    this.roundWatch = yields && !this.#resumable ? this.#watch : undefined;
     this.#keepsStep = hasValue(graph, ({ op }) => op === "lockstep");
     for (const wait of waits) this.#digests.set(wait, { name: "digest", type: "u32" });
   }
@@ -202,12 +213,13 @@ class Watcher {
     b.jump(last);
   }
 
-  #giveUpIf(isStuck: Value, message: string): void {
+  /** Without a `message`, the fault has been reported. */
+  #giveUpIf(isStuck: Value, message?: string): void {
     const b = this.#b;
     const [failure, next] = [b.graph.addBlock(), b.graph.addBlock()];
     b.branch(b.call("gives_up", isStuck), failure, next);
     b.block = failure;
-    b.fault("timeout", message);
+    if (message) b.fault("timeout", message);
     link(failure, this.#exit);
     b.block = next;
   }
@@ -261,10 +273,10 @@ class Watcher {
     const limit = this.compilation.options.waitLimit ?? DEFAULT_WAIT_LIMIT;
     const mayNeedGrid = isAcrossBlocks(wait) && !this.#resumable;
     const remedy = mayNeedGrid ? "; if blocks wait for each other, launch with cooperative: true" : "";
-    this.#giveUpIf(
-      this.#isStuck(now, limit),
-      `timed out waiting for another thread: none made progress in ${limit} rounds (waitLimit)${remedy}`,
-    );
+    const message = `timed out waiting for another thread: none made progress in ${limit} rounds (waitLimit)${remedy}`;
+    if (this.#resumable) this.#giveUpIf(this.#isGridStuck(now, limit), message);
+    else this.#giveUpIf(b.call("wait_is_hopeless", this.compilation.report.faultSite("timeout", b.place, message)));
+    if (!this.#resumable && !this.roundWatch) b.call(this.#watch);
 
     const giveWay = (): void => void (wait.hasBarrier || b.perform("yield"));
     const suspend = (): void => {
@@ -283,10 +295,9 @@ class Watcher {
     }
   }
 
-  #isStuck(now: Value, limit: number): Value {
+  /** Every block of a resumable kernel runs in every dispatch, so there is no need to ask whether all have had a turn. */
+  #isGridStuck(now: Value, limit: number): Value {
     const b = this.#b;
-    if (!this.#resumable) return b.call(this.#acrossBlocks ? "grid_is_stuck" : "block_is_stuck");
-    // Every block runs in every dispatch, so there is no need to ask whether all have had their turn.
     const activity = b.call("grid_activity");
     const since = b.select(b.eq(activity, readCell(b, activitySeen)), readCell(b, idleSince), now);
     writeCell(b, activitySeen, activity);

@@ -1,0 +1,84 @@
+/** Waits that never end, and ones that only look so. Those that end soon are in e2e/corpus/waits. */
+import { describe, expect, test } from "vitest";
+import { KernelFault } from "warploom";
+import { devices, openBench } from "./devices.ts";
+
+const kernelOf = (body) => `.version 8.0
+.target sm_80
+.address_size 64
+.entry k(.param .u64 in_cells, .param .u64 in_out) {
+  .reg .b32 %t, %seen, %n; .reg .b64 %cells, %out, %at; .reg .pred %p;
+  ld.param.u64 %cells, [in_cells]; ld.param.u64 %out, [in_out]; mov.u32 %t, %tid.x; mov.u32 %n, 0;
+  ${body}
+  END: ret;
+}`;
+
+async function launch(options, body, shape = {}) {
+  const { context } = await openBench(options);
+  const { k } = (await context.loadModule(kernelOf(body))).kernels;
+  const [cells, out] = [context.allocate(Uint32Array, 8), context.allocate(Uint32Array, 1)];
+  try {
+    await context.queue.launch(k, { grid: 1, block: 8, ...shape }, [cells, out]);
+    return { result: (await out.read())[0] };
+  } catch (error) {
+    if (!(error instanceof KernelFault)) throw error;
+    return { fault: error.fault, result: (await out.read())[0] };
+  }
+}
+
+const untilSet = "ld.volatile.global.u32 %seen, [%cells]; setp.eq.u32 %p, %seen, 0;";
+const set = "st.volatile.global.u32 [%cells], 1;";
+const countsTries = `L: red.global.add.u32 [%out], 1; ${untilSet} @%p bra L; ${set}`;
+
+const endless = {
+  "a flag that is set only after the wait": `L: ${untilSet} @%p bra L; ${set}`,
+  "a lock that its holder takes twice": `
+    A: atom.global.cas.b32 %seen, [%cells], 0, 1; setp.ne.u32 %p, %seen, 0; @%p bra A;
+    B: atom.global.cas.b32 %seen, [%cells], 0, 1; setp.ne.u32 %p, %seen, 0; @%p bra B;
+    st.volatile.global.u32 [%cells], 0;`,
+  "a wait that sleeps ever longer": `L: add.u32 %n, %n, 1; nanosleep.u32 %n; ${untilSet} @%p bra L; ${set}`,
+  "a pool with fewer slots than users": `
+    L: add.u32 %n, %n, 1; and.b32 %n, %n, 3; mad.wide.u32 %at, %n, 4, %cells;
+    atom.global.exch.b32 %seen, [%at], 1; setp.ne.u32 %p, %seen, 0; @%p bra L;
+    bar.sync 0; st.volatile.global.u32 [%at], 0;`,
+  "a full hash table": `
+    L: add.u32 %n, %n, 1; and.b32 %n, %n, 3; mad.wide.u32 %at, %n, 4, %cells;
+    atom.global.cas.b32 %seen, [%at], 0, 1; setp.ne.u32 %p, %seen, 0; @%p bra L;`,
+  "a counting lock that is never released": `
+    L: atom.global.add.u32 %seen, [%cells], 1; setp.eq.u32 %p, %seen, 0; @%p bra END;
+    red.global.add.u32 [%cells], -1; bra L;`,
+};
+
+describe.each(devices.filter(([, { baseline }]) => !baseline))("on %s", (_, options) => {
+  const kind = options.device === "emulator" ? "deadlock" : "timeout";
+
+  test.each(Object.entries(endless))("%s faults", async (_, body) => {
+    expect((await launch(options, body)).fault?.kind).toBe(kind);
+  });
+
+  test("a cooperative grid faults when it waits for a block too many", async () => {
+    const body = `red.global.add.u32 [%cells], 1;
+      L: ld.volatile.global.u32 %seen, [%cells]; setp.lt.u32 %p, %seen, 24; @%p bra L;`;
+    expect((await launch({ ...options, waitLimit: 64 }, body, { grid: 2, cooperative: true })).fault?.kind).toBe(kind);
+  });
+
+  test("a wait lasts for as long as the thread that it needs is at work", async () => {
+    const body = `setp.ne.u32 %p, %t, 7; @%p bra L;
+      WORK: add.u32 %n, %n, 1; ${untilSet} setp.lt.and.u32 %p, %n, 20000, %p; @%p bra WORK;
+      st.global.u32 [%out], %n; ${set}
+      L: ${untilSet} @%p bra L;`;
+    expect(await launch({ ...options, waitLimit: 64 }, body)).toEqual({ result: 20000 });
+  });
+
+  test("the fault of the thread that is waited for is the one reported", async () => {
+    const body = `setp.eq.u32 %p, %t, 7; @%p trap; L: ${untilSet} @%p bra L; ${set}`;
+    expect((await launch(options, body)).fault?.kind).toBe("trap");
+  });
+});
+
+test.each([64, 2000])("on WebGPU a wait gives up after about a waitLimit of %d rounds", async (waitLimit) => {
+  const { fault, result } = await launch({ device: "webgpu", waitLimit }, countsTries, { block: 1 });
+  expect(fault?.message).toContain(`${waitLimit} rounds (waitLimit)`);
+  expect(result).toBeGreaterThanOrEqual(waitLimit);
+  expect(result).toBeLessThanOrEqual(2 * waitLimit);
+});
