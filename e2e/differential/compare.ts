@@ -28,7 +28,7 @@ export interface Comparison {
 export class Comparer {
   readonly #contexts = new Map<string, Promise<Context>>();
 
-  /** The first way that fails, or differs from the emulator. */
+  /** The first way that fails, or differs from the emulator. Special floats as arguments are also tried compiled in. */
   async compare(batch: Batch, { ways, baseline, sanitize }: Comparison): Promise<Disagreement | undefined> {
     const ptx = printBatch(batch);
     const file = parseLaunchFile(launchFileOf(batch), "case.json");
@@ -46,7 +46,8 @@ export class Comparer {
     let way: Way = "emulator";
     try {
       const expected = await run({ device: "emulator", emulator: { workers: 1, checkers: sanitize } });
-      for (way of ways) {
+      const alsoHot = batch.features.specialFloats && ways.includes("fast");
+      for (way of new Set<Way>(alsoHot ? [...ways, "specialised"] : ways)) {
         if (way === "verifier") {
           verify(ptx, batch);
           continue;

@@ -7,17 +7,27 @@ import { shrink } from "./shrink.ts";
 
 const seeds = (first: number, count: number) => Array.from({ length: count }, (_, index) => first + index);
 
+// Software adapters take long to compile waits, so those come in kernels of one program.
+const noWaits = { locks: false, signals: false };
+
 describe("generated programs", () => {
   const comparer = new Comparer();
   afterAll(() => comparer.close());
 
   it.each(seeds(1, 10))("of seed %d agree three ways", async (seed) => {
     const comparison = { ways: ["fast", "general"], baseline: seed % 2 === 0 } as const;
-    expect(await comparer.compare(generateBatch(seed, 3), comparison)).toBeUndefined();
+    expect(await comparer.compare(generateBatch(seed, 3, noWaits), comparison)).toBeUndefined();
+  });
+
+  it.each([1, 5, 7, 21])("of seed %d agree with their locks and signals", async (seed) => {
+    const batch = generateBatch(seed, 1);
+    expect(printBatch(batch)).toContain("SPIN");
+    expect(await comparer.compare(batch, { ways: ["fast"], baseline: seed > 10 })).toBeUndefined();
   });
 
   it.each(seeds(20, 3))("of seed %d agree once their arguments are compiled in", async (seed) => {
-    expect(await comparer.compare(generateBatch(seed, 3), { ways: ["specialised"] })).toBeUndefined();
+    const batch = generateBatch(seed, 3, { ...noWaits, specialFloats: true });
+    expect(await comparer.compare(batch, { ways: ["specialised"] })).toBeUndefined();
   });
 
   it.each(seeds(100, 20))("of seed %d pass the emulator's checkers and the IR verifier", async (seed) => {

@@ -1,4 +1,5 @@
 /** Arithmetic with one right answer. Each function emits instructions and returns the register that holds the result. */
+import { classOfSpecial, compareSpecials, specialLeaf } from "./special-floats.ts";
 import { Level, type Width, type Writer } from "./writer.ts";
 
 const edges = [0n, 1n, 2n, 3n, 4n, 7n, 8n, 16n, 31n, 32n, 33n, 63n, 64n, 255n, 256n, 0xffffn, -1n, -2n, -4n, -256n];
@@ -66,6 +67,7 @@ export function integer(w: Writer, width: Width, level: Level = Level.thread, de
       () => op(`shf.${random.oneOf("l r")}.${random.oneOf("wrap clamp")}.b32`, deep(), other(), amount()),
     ],
     [width === 32 && features.floats && 2, () => throughFloats(w, level)],
+    [width === 32 && features.specialFloats && 8, () => classOfSpecial(w, level)],
     [features.division && 4, () => op(`${random.oneOf("div rem")}.${type}`, deep(), divisor(w, width, other()))],
   );
 }
@@ -113,6 +115,7 @@ export function predicate(w: Writer, level: Level, depth = w.random.below(2)): s
     [3, () => compare(test + width, value(width), value(width))],
     [2, () => compare(test + width, value(width), constant(w, width))],
     [w.features.floats && 3, () => compareFloats(w, level)],
+    [w.features.specialFloats && 2, () => compareSpecials(w, level)],
     [level === Level.thread && 3, () => compare(`${test}32`, random.oneOf("%thread %x %lane"), boundary())],
     [level === Level.thread && 1, () => random.oneOf("%p0 %p1")],
     [level === Level.warp && 2, () => compare("setp.lt.u32", "%thread", 32 * (1 + random.below(3)))],
@@ -131,6 +134,7 @@ function double(w: Writer, depth = 1 + w.random.below(2)): string {
       () => w.compute(64, `cvt.${rounding}.f64.${random.oneOf("s64 u64")}`, leaf(w, 64, Level.thread)),
     ],
     [depth === 0 && 2, () => w.compute(64, "cvt.rn.f64.s32", leaf(w, 32, Level.thread))],
+    [depth === 0 && w.features.specialFloats && 3, () => w.compute(64, "cvt.f64.f32", specialLeaf(w, Level.thread))],
     [depth > 0 && 6, () => w.compute(64, `${random.oneOf("add sub mul div")}.${rounding}.f64`, deep(), deep())],
     [depth > 0 && 1, () => w.compute(64, `fma.${rounding}.f64`, deep(), deep(), deep())],
     [depth > 0 && 2, () => w.compute(64, `${random.oneOf("abs neg sqrt.rn cvt.rni.f64")}.f64`, deep())],
@@ -165,6 +169,7 @@ export function assign(w: Writer, level: Level): void {
     [1, () => w.emit(`@${predicate(w, Level.thread)} add.u32 %r${random.below(4)}, ${integer(w, 32)}, 77;`)],
     [1, () => w.emit(`mov.b32 %spare, %r0;`, "mov.b32 %r0, %r1;", "mov.b32 %r1, %r2;", "mov.b32 %r2, %spare;")],
     [features.wide && 1, () => w.emit(`add.cc.u32 %r0, %r0, ${integer(w, 32)};`, "addc.u32 %r3, %r3, %r1;")],
+    [features.specialFloats && 6, () => keep(w, 32, classOfSpecial(w, Level.thread))],
     [features.doubles && 4, () => assignDouble(w)],
   );
 }

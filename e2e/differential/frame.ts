@@ -1,6 +1,8 @@
 /** The text around generated statements: the registers that they count on, and how results leave the kernel. */
 import { counterOperations, SLICE_BYTES, TABLE_BYTES } from "./memory.ts";
 import { type Batch, type Features, print, threadsOf } from "./program.ts";
+import { specialScalars } from "./special-floats.ts";
+import { waitWords } from "./waits.ts";
 
 interface Setting {
   readonly features: Features;
@@ -8,13 +10,24 @@ interface Setting {
 }
 
 export const COUNTER_BYTES = 8 * counterOperations.length;
-export const pointerParameters = ["input", "first", "second", "byte", "slot", "counters", "out"] as const;
+export const pointerParameters = [
+  "input",
+  "first",
+  "second",
+  "byte",
+  "slot",
+  "counters",
+  "waits",
+  "totals",
+  "out",
+] as const;
 
 const lines = (text: string): string[] => text.trim().split(/\s*\n\s*/);
 const when = (condition: boolean, text: string): string => (condition ? text : "");
 
 const registers = `
   .reg .b32 %r<4>, %u<2>, %w, %x, %thread, %lane, %warp, %block, %seed, %shared, %sharedByte, %spare, %depth, %mask;
+  .reg .b32 ${specialScalars.map((name) => `%${name}`).join(", ")};
   .reg .b64 %d<2>, %q<2>, %f, %local, %table, ${pointerParameters.map((name) => `%${name}`).join(", ")};
   .reg .pred %p<2>, %chosen;
   .local .align 16 .b8 depot[${SLICE_BYTES}];`;
@@ -47,7 +60,10 @@ const digest = ({ features }: Setting): string => `
 export const report = ["mad.lo.u32 %spare, %r0, 31, %r1;", "st.global.u32 [%out], %spare;"];
 
 const passed = [
-  ...["r0", "r1", "u0", "w", "thread", "seed", "depth", "mask"].map((name) => ({ name, type: "b32" })),
+  ...["r0", "r1", "u0", "w", "thread", "seed", "depth", "mask", ...specialScalars].map((name) => ({
+    name,
+    type: "b32",
+  })),
   ...["q0", ...pointerParameters].map((name) => ({ name, type: "b64" })),
 ];
 
@@ -77,16 +93,25 @@ export function callOperands(target: string, result: string, depth: string, mask
     }`);
 }
 
+const clearWaits = (threads: number): string => `
+  mov.u32 %spare, nearWaits;  mad.lo.u32 %depth, %thread, 4, %spare;  add.u32 %spare, %spare, ${4 * waitWords(threads)};
+  CLEAR:
+  st.shared.u32 [%depth], 0;  add.u32 %depth, %depth, ${4 * threads};
+  setp.lt.u32 %chosen, %depth, %spare;
+  @%chosen bra CLEAR;
+  bar.sync 0;`;
+
 function kernelHead(setting: Setting): string {
   const { features, threads } = setting;
   const strides = { first: SLICE_BYTES, second: SLICE_BYTES, byte: 1, slot: 8, out: 4 };
   const tallies = counterOperations.map((_, cell) => `st.shared.u64 [tallies+${8 * cell}], 0;`).join("\n");
   return `
-    .visible .entry generated(${pointerParameters.map((name) => `.param .u64 in_${name}`).join(", ")}, .param .u32 in_seed)
+    .visible .entry generated(${pointerParameters.map((name) => `.param .u64 in_${name}`).join(", ")}, .param .u32 in_seed, ${specialScalars.map((name) => `.param .f32 in_${name}`).join(", ")})
     {
     ${registers}
     ${pointerParameters.map((name) => `ld.param.u64 %${name}, [in_${name}];\n cvta.to.global.u64 %${name}, %${name};`).join("\n")}
     ld.param.u32 %seed, [in_seed];
+    ${specialScalars.map((name) => `ld.param.f32 %${name}, [in_${name}];`).join("\n")}
     mov.u32 %r0, %tid.z;  mov.u32 %r1, %ntid.y;  mov.u32 %r2, %tid.y;  mad.lo.u32 %r0, %r0, %r1, %r2;
     mov.u32 %r1, %ntid.x;  mov.u32 %r2, %tid.x;  mad.lo.u32 %thread, %r0, %r1, %r2;
     mov.u32 %block, %ctaid.x;
@@ -104,6 +129,7 @@ function kernelHead(setting: Setting): string {
     ${when(features.storedPointers, "st.global.u64 [%slot], %q1;")}
     ${when(features.shared, "st.shared.v4.u32 [%shared], {%r0, %r1, %r2, %r3};")}
     ${when(features.shared && features.narrow, "st.shared.u8 [%sharedByte], %r1;")}
+    ${when(features.shared && (features.locks || features.signals), clearWaits(threads))}
     ${when(features.shared && features.atomics, `setp.ne.u32 %chosen, %thread, 0;\n @%chosen bra READY;\n ${tallies}\n READY:\n bar.sync 0;`)}`;
 }
 
@@ -149,6 +175,7 @@ export function printBatch(batch: Batch): string {
     .const .align 16 .u32 table[${table.length}] = {${table.join(", ")}};
     .shared .align 16 .b8 slices[${SLICE_BYTES * setting.threads}];
     .shared .align 8 .b8 tallies[${COUNTER_BYTES}];
+    .shared .align 8 .u32 nearWaits[${waitWords(setting.threads)}];
     .shared .b8 bytes[${setting.threads}];
     ${[...definitions, kernelHead(setting), ...bodies, kernelTail(setting)].join("\n")}`);
   return `${module

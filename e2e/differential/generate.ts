@@ -3,7 +3,9 @@ import { COUNTER_BYTES, pointerParameters } from "./frame.ts";
 import { SLICE_BYTES, TABLE_BYTES } from "./memory.ts";
 import { type Batch, type Features, featureOdds, threadsOf } from "./program.ts";
 import { Random } from "./random.ts";
+import { drawSpecialBits, specialScalars } from "./special-floats.ts";
 import { statements } from "./statements.ts";
+import { TOTAL_WORDS, waitWords } from "./waits.ts";
 import { FULL_MASK } from "./warps.ts";
 import { Level, Writer } from "./writer.ts";
 
@@ -32,12 +34,18 @@ const largeBlocks: readonly Dim3[] = [
   [1024, 1, 1],
 ];
 
-export function generateBatch(seed: number, size: number): Batch {
+export function generateBatch(seed: number, size: number, forced: Partial<Features> = {}): Batch {
   const random = new Random(seed);
   const block = random.pick(random.choose([6, () => usualBlocks], [3, () => oddBlocks], [1, () => largeBlocks]));
   const chosen = Object.entries(featureOdds).map(([name, odds]) => [name, random.chance(odds)]);
-  const drawn = Object.fromEntries(chosen) as Features;
-  const features = { ...drawn, generic: drawn.generic || drawn.storedPointers, calls: drawn.calls || drawn.recursion };
+  const drawn = { ...(Object.fromEntries(chosen) as Features), ...forced };
+  const features = {
+    ...drawn,
+    generic: drawn.generic || drawn.storedPointers,
+    calls: drawn.calls || drawn.recursion,
+    // A thread that has exited gives no signal.
+    exits: drawn.exits && !drawn.signals,
+  };
   const writer = new Writer(random, features, threadsOf({ block }));
   const scope = { level: Level.block, mask: FULL_MASK, escapes: [], depth: 0 };
   const aliased = random.chance(0.2);
@@ -59,18 +67,20 @@ export function launchFileOf(batch: Batch): string {
     ...(!aliased && { second: noise(threads * SLICE_BYTES, 3) }),
     byte: noise(threads, 4),
     counters: { type: "u32", length: (programs.length * COUNTER_BYTES) / 4 },
+    totals: { type: "u32", length: programs.length * TOTAL_WORDS },
     out: { type: "u32", length: threads },
   };
   const pointers = pointerParameters.map((buffer) =>
     buffer === "second" && aliased ? { buffer: "first", offset: threads * SLICE_BYTES } : { buffer },
   );
+  const waits = { type: "u32", length: (programs.length + 1) * waitWords(threadsOf(batch)) };
+  const random = new Random(seed);
+  const scalars = [random.word(), ...specialScalars.map(() => drawSpecialBits(random))].map((u32) => ({ u32 }));
   return JSON.stringify({
     about: `generated from seed ${seed}`,
     ptx: "module.ptx",
-    buffers: { input: noise(TABLE_BYTES, 1), slot: { type: "u64", length: threads }, ...written },
-    launches: [
-      { kernel: "generated", grid: [programs.length], block, args: [...pointers, { u32: new Random(seed).word() }] },
-    ],
+    buffers: { input: noise(TABLE_BYTES, 1), slot: { type: "u64", length: threads }, waits, ...written },
+    launches: [{ kernel: "generated", grid: [programs.length], block, args: [...pointers, ...scalars] }],
     check: Object.fromEntries(Object.keys(written).map((name) => [name, {}])),
   });
 }

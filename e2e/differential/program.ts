@@ -32,6 +32,9 @@ export const featureOdds = {
   division: 0.15,
   doubles: 0.1,
   floats: 0.3,
+  specialFloats: 0.2,
+  locks: 0.2,
+  signals: 0.15,
 } as const;
 
 export type Features = Readonly<Record<keyof typeof featureOdds, boolean>>;

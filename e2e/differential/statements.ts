@@ -3,6 +3,7 @@ import { assign, integer, keep, keepPredicate, predicate } from "./expressions.t
 import { callOperands, functionHead, functionTail, report } from "./frame.ts";
 import { access, readPeer, writeOwn } from "./memory.ts";
 import type { Part, Statement } from "./program.ts";
+import { criticalSection, lockFreeSum, mayLock, peek, signal } from "./waits.ts";
 import { ballot, FULL_MASK, warpOperation } from "./warps.ts";
 import { Level, type Scope, type Writer } from "./writer.ts";
 
@@ -19,6 +20,7 @@ function statement(w: Writer, scope: Scope): Statement {
   const meetsBlock = features.barriers && level === Level.block;
   const plain = (write: () => void) => (): Statement => ({ parts: w.capture(write) });
   const transparent = (write: () => void) => (): Statement => ({ parts: w.capture(write), transparent: true });
+  const guarded = (inner: Scope): Statement[] => statements(w, inner, random.below(3));
   return random.choose<Statement>(
     [7, plain(() => assign(w, level))],
     [7, plain(() => access(w, scope))],
@@ -27,8 +29,12 @@ function statement(w: Writer, scope: Scope): Statement {
     [nests, plain(() => countedLoop(w, scope))],
     [features.gotos && nests && 2, transparent(() => tangle(w, scope))],
     [scope.escapes.length > 0 && 3, plain(() => jumpOut(w, scope))],
-    [features.exits && 1, plain(() => exit(w))],
+    [features.exits && scope.heldLock === undefined && 1, plain(() => exit(w))],
     [features.calls && nests && 1, () => call(w, scope)],
+    [features.locks && nests && mayLock(scope) && 5, plain(() => criticalSection(w, scope, guarded))],
+    [features.locks && 1, plain(() => lockFreeSum(w))],
+    [(features.locks || features.signals) && 1, plain(() => peek(w))],
+    [features.signals && level === Level.block && 6, plain(() => signal(w))],
     [meetsBlock && 1, plain(() => countBlock(w))],
     [meetsBlock && !reading && nests && 4, plain(() => share(w, scope, "block"))],
     [meetsBlock && features.partedWaits && 2, plain(() => meetApart(w, scope))],

@@ -15,6 +15,8 @@ export interface Scope {
   readonly escapes: readonly { readonly label: string; readonly level: Level }[];
   /** Between two barriers, where threads read each other's memory and write none of it. */
   readonly reading?: "warp" | "block";
+  /** The last of the locks that the thread holds. It must not exit. */
+  readonly heldLock?: number;
   readonly inFunction?: boolean;
   readonly depth: number;
 }
