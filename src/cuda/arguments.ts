@@ -24,6 +24,16 @@ const removedFromCxx17 = ["AUTO_PTR", "BINDERS", "RANDOM_SHUFFLE", "UNARY_BINARY
   (name) => `-D_LIBCPP_ENABLE_CXX17_REMOVED_${name}`,
 );
 
+/** On Linux `int64_t` is `long`, and overloads and specialisations rely on it. WebAssembly makes it `long long`. */
+const int64AsLong = Object.entries({
+  __INT64_TYPE__: "long",
+  __UINT64_TYPE__: "unsigned long",
+  __INT64_MAX__: "0x7fffffffffffffffL",
+  __UINT64_MAX__: "0xffffffffffffffffUL",
+  "__INT64_C(n)": "n##L",
+  "__UINT64_C(n)": "n##UL",
+}).flatMap(([macro, value]) => [`-U${macro.replace("(n)", "")}`, `-D${macro}=${value}`]);
+
 function deviceTarget({ arch, debug, fastMath, fusesMultiplyAdd }: Settings): string[] {
   return [
     ...["-triple", DEVICE_TRIPLE, "-aux-triple", HOST_TRIPLE, "-fcuda-is-device", "-target-cpu", arch],
@@ -38,7 +48,13 @@ function deviceTarget({ arch, debug, fastMath, fusesMultiplyAdd }: Settings): st
 export function systemIncludes(pass: Pass): string[] {
   const { warploom, clang } = systemFolders;
   const cudaWrappers = pass === "device" || pass === "host" ? [`${clang}/cuda_wrappers`] : [];
-  return [warploom, `${warploom}/no-toolkit`, ...cudaWrappers, ...standardIncludes(pass === "c" ? "c" : "c++")];
+  return [
+    warploom,
+    `${warploom}/no-toolkit`,
+    `${warploom}/like-linux`,
+    ...cudaWrappers,
+    ...standardIncludes(pass === "c" ? "c" : "c++"),
+  ];
 }
 
 /** Macros that may change what the system's headers declare. Any other leaves a precompiled header as it is. */
@@ -60,7 +76,7 @@ export function languageArguments(pass: Pass, settings: Settings): string[] {
     ...byPass[pass],
     // CUDA programs pun types and leave out `return` freely, and nvcc lets them.
     ...["-relaxed-aliasing", "-fno-strict-return", ...tolerated],
-    ...["-D__linux__", "-D_GNU_SOURCE", ...settings.macros.filter(configuresHeaders)],
+    ...["-D__linux__", "-D_GNU_SOURCE", ...int64AsLong, ...settings.macros.filter(configuresHeaders)],
     ...systemIncludes(pass).flatMap((folder) => ["-internal-isystem", folder]),
   ];
 }

@@ -1,0 +1,8 @@
+// The engine that GNU's library chooses, so that a seed gives the numbers that it gives on Linux.
+#pragma once
+
+#include <__random/linear_congruential_engine.h>
+
+_LIBCPP_BEGIN_NAMESPACE_STD
+using default_random_engine = minstd_rand0;
+_LIBCPP_END_NAMESPACE_STD
