@@ -78,8 +78,10 @@ export async function preambleOf(
   const language = languageArguments(pass, settings);
   const first = pass === "c++" ? none : await withLayer(platform, language, none, ["warploom_cuda.h"]);
   const headers = settings.forcedIncludes.length > 0 ? [] : await leadingSystemHeaders(platform, path, pass, settings);
-  if (headers.every((name) => isQuickToRead(platform, name))) return first;
-  return withLayer(platform, language, first, headers).catch((error) => {
+  // System headers mean the same in any order, so sources that differ only in that share a layer.
+  const slow = [...new Set(headers.filter((name) => !isQuickToRead(platform, name)))].sort();
+  if (slow.length === 0) return first;
+  return withLayer(platform, language, first, slow).catch((error) => {
     // The source will meet the same error, and report it with its own line.
     if (error instanceof CudaCompileError) return first;
     throw error;
