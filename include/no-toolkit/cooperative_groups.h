@@ -2,6 +2,9 @@
 #pragma once
 #define _COOPERATIVE_GROUPS_H_
 
+// NVIDIA's header brings this along.
+#include <cfloat>
+
 #ifdef __CUDA__
 #include "cooperative_groups/details/groups.h"
 #include "cooperative_groups/details/partitions.h"

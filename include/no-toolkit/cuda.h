@@ -10,3 +10,6 @@
 
 typedef uint32_t cuuint32_t;
 typedef uint64_t cuuint64_t;
+typedef unsigned long long CUdeviceptr, CUtexObject, CUsurfObject;
+typedef struct CUstream_st* CUstream;
+typedef struct CUevent_st* CUevent;

@@ -20,16 +20,25 @@ typedef enum {
   NVTX_PAYLOAD_TYPE_UNSIGNED_INT32, NVTX_PAYLOAD_TYPE_INT32, NVTX_PAYLOAD_TYPE_FLOAT
 } nvtxPayloadType_t;
 
-typedef struct {
+typedef union { const char* ascii; const wchar_t* unicode; nvtxStringHandle_t registered; } nvtxMessageValue_t;
+
+typedef struct nvtxEventAttributes_v2 {
   uint16_t version, size;
   uint32_t category;
   int32_t colorType;
   uint32_t color;
   int32_t payloadType, reserved0;
-  union { uint64_t ullValue; int64_t llValue; double dValue; uint32_t uiValue; int32_t iValue; float fValue; } payload;
+  union payload_t {
+    uint64_t ullValue;
+    int64_t llValue;
+    double dValue;
+    uint32_t uiValue;
+    int32_t iValue;
+    float fValue;
+  } payload;
   int32_t messageType;
-  union { const char* ascii; const wchar_t* unicode; nvtxStringHandle_t registered; } message;
-} nvtxEventAttributes_t;
+  nvtxMessageValue_t message;
+} nvtxEventAttributes_v2, nvtxEventAttributes_t;
 
 #define WARPLOOM_EVENTS(prefix, suffix, ...) \
   static inline void prefix##Mark##suffix(__VA_ARGS__) {} \
@@ -41,12 +50,18 @@ WARPLOOM_EVENTS(nvtx, Ex, const nvtxEventAttributes_t* event)
 WARPLOOM_EVENTS(nvtxDomain, Ex, nvtxDomainHandle_t domain, const nvtxEventAttributes_t* event)
 #undef WARPLOOM_EVENTS
 
+#define WARPLOOM_NAMES(suffix, Text) \
+  static inline void nvtxNameCategory##suffix(uint32_t category, Text name) {} \
+  static inline void nvtxNameOsThread##suffix(uint32_t thread, Text name) {} \
+  static inline void nvtxDomainNameCategory##suffix(nvtxDomainHandle_t domain, uint32_t category, Text name) {} \
+  static inline nvtxDomainHandle_t nvtxDomainCreate##suffix(Text name) { return 0; } \
+  static inline nvtxStringHandle_t nvtxDomainRegisterString##suffix(nvtxDomainHandle_t domain, Text text) { return 0; }
+WARPLOOM_NAMES(A, const char*)
+WARPLOOM_NAMES(W, const wchar_t*)
+#undef WARPLOOM_NAMES
+
 static inline int nvtxRangePop(void) { return NVTX_NO_PUSH_POP_TRACKING; }
 static inline void nvtxRangeEnd(nvtxRangeId_t range) {}
-static inline void nvtxNameCategoryA(uint32_t category, const char* name) {}
-static inline void nvtxNameOsThreadA(uint32_t thread, const char* name) {}
-static inline nvtxDomainHandle_t nvtxDomainCreateA(const char* name) { return 0; }
-static inline nvtxStringHandle_t nvtxDomainRegisterStringA(nvtxDomainHandle_t domain, const char* text) { return 0; }
 static inline int nvtxDomainRangePop(nvtxDomainHandle_t domain) { return NVTX_NO_PUSH_POP_TRACKING; }
 static inline void nvtxDomainRangeEnd(nvtxDomainHandle_t domain, nvtxRangeId_t range) {}
 static inline void nvtxDomainDestroy(nvtxDomainHandle_t domain) {}

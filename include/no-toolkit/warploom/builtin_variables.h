@@ -1,13 +1,21 @@
-// threadIdx, blockIdx, blockDim, gridDim and warpSize.
+// threadIdx, blockIdx, blockDim, gridDim and warpSize. clang has its own, but those cannot be copied.
 #pragma once
 
-#include <__clang_cuda_builtin_vars.h>
+#define WARPLOOM_AXIS(special, axis) \
+  static WARPLOOM_DEVICE unsigned __read_##axis() { return __nvvm_read_ptx_sreg_##special##_##axis(); } \
+  __declspec(property(get = __read_##axis)) unsigned axis;
+#define WARPLOOM_VARIABLE(name, special) \
+  struct __warploom_##name { \
+    WARPLOOM_AXIS(special, x) WARPLOOM_AXIS(special, y) WARPLOOM_AXIS(special, z) \
+    WARPLOOM_DEVICE operator dim3() const { return {x, y, z}; } \
+    WARPLOOM_DEVICE operator uint3() const { return {x, y, z}; } \
+  }; \
+  constexpr __warploom_##name name = {};
+WARPLOOM_VARIABLE(threadIdx, tid)
+WARPLOOM_VARIABLE(blockIdx, ctaid)
+WARPLOOM_VARIABLE(blockDim, ntid)
+WARPLOOM_VARIABLE(gridDim, nctaid)
+#undef WARPLOOM_VARIABLE
+#undef WARPLOOM_AXIS
 
-#define WARPLOOM_CONVERSIONS(Variable) \
-  WARPLOOM_DEVICE Variable::operator dim3() const { return dim3(x, y, z); } \
-  WARPLOOM_DEVICE Variable::operator uint3() const { return {x, y, z}; }
-WARPLOOM_CONVERSIONS(__cuda_builtin_threadIdx_t)
-WARPLOOM_CONVERSIONS(__cuda_builtin_blockIdx_t)
-WARPLOOM_CONVERSIONS(__cuda_builtin_blockDim_t)
-WARPLOOM_CONVERSIONS(__cuda_builtin_gridDim_t)
-#undef WARPLOOM_CONVERSIONS
+constexpr int warpSize = 32;

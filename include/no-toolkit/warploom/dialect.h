@@ -19,6 +19,8 @@
 #pragma clang diagnostic ignored "-Wregister"
 #pragma clang diagnostic ignored "-Wreserved-user-defined-literal"
 #pragma clang diagnostic ignored "-Wdynamic-exception-spec"
+#pragma clang diagnostic ignored "-Waddress-of-temporary"
+#pragma clang diagnostic ignored "-Winvalid-constexpr"
 #if __has_warning("-Wmissing-template-arg-list-after-template-kw")
 #pragma clang diagnostic ignored "-Wmissing-template-arg-list-after-template-kw"
 #endif

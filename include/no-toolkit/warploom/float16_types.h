@@ -16,6 +16,8 @@ struct __align__(2) WARPLOOM_ONE {
   WARPLOOM_BOTH WARPLOOM_ONE(const volatile WARPLOOM_ONE& other) : __x(other.__x) {}
   template <typename = void>
   WARPLOOM_BOTH volatile WARPLOOM_ONE& operator=(const WARPLOOM_ONE& other) volatile { return __x = other.__x, *this; }
+  template <typename = void>
+  WARPLOOM_BOTH volatile WARPLOOM_ONE& operator=(const volatile WARPLOOM_ONE& other) volatile { return __x = other.__x, *this; }
 
   // From the other narrow floats.
   template <typename Narrow, typename = decltype(Narrow::__x), typename = decltype(&Narrow::__widened)>

@@ -1,9 +1,6 @@
 // CUDA's additions to the C maths library, for host code.
 #pragma once
 
-inline int min(int a, int b) { return a < b ? a : b; }
-inline int max(int a, int b) { return a > b ? a : b; }
-
 namespace __warploom {
 
 // sin(pi * x + quarters * pi / 2). The reduction is exact, so whole and half numbers give exact results.
@@ -55,8 +52,8 @@ inline double inverse_erfc(double x) { return inverse_erf(1 - x, x < 1 ? x : 2 -
 
 #define WARPLOOM_HOST_FUNCTION(name, ...) \
   WARPLOOM_HOST double name(double x) { return __VA_ARGS__; } \
-  WARPLOOM_HOST float name(float x) { return name((double)x); } \
-  WARPLOOM_HOST float name##f(float x) { return name((double)x); }
+  WARPLOOM_HOST float name##f(float x) { return name((double)x); } \
+  WARPLOOM_HOST float name(float x) { return name##f(x); }
 WARPLOOM_HOST_FUNCTION(rsqrt, 1 / __builtin_sqrt(x))
 WARPLOOM_HOST_FUNCTION(rcbrt, 1 / __builtin_cbrt(x))
 WARPLOOM_HOST_FUNCTION(exp10, __builtin_pow(10, x))
@@ -68,6 +65,8 @@ WARPLOOM_HOST_FUNCTION(erfcinv, __warploom::inverse_erfc(x))
 WARPLOOM_HOST_FUNCTION(normcdf, __builtin_erfc(-x / __warploom::root_two) / 2)
 WARPLOOM_HOST_FUNCTION(normcdfinv, 0 - __warploom::root_two * __warploom::inverse_erfc(2 * x))
 #undef WARPLOOM_HOST_FUNCTION
+
+WARPLOOM_HOST float fdividef(float x, float y) { return x / y; }
 
 #define WARPLOOM_HOST_PAIR(name, T, sine, cosine) \
   WARPLOOM_HOST void name(T x, T* first, T* second) { *first = sine(x), *second = cosine(x); }

@@ -37,8 +37,8 @@ WARPLOOM_DOT_PRODUCTS(unsigned, ushort2, uchar4, ".u32.u32")
     return ((*isLowFirst ? a : b) & 0xffff) | ((*isHighFirst ? a : b) & 0xffff0000); \
   } \
   WARPLOOM_BOTH unsigned __vi##name##3_##pairType(unsigned a, unsigned b, unsigned c) { \
-    bool unused; \
-    return __vib##name##_##pairType(__vib##name##_##pairType(a, b, &unused, &unused), c, &unused, &unused); \
+    bool high, low; \
+    return __vib##name##_##pairType(__vib##name##_##pairType(a, b, &high, &low), c, &high, &low); \
   } \
   WARPLOOM_BOTH unsigned __viadd##name##_##pairType(unsigned a, unsigned b, unsigned c) { \
     return __vi##name##3_##pairType(((a + b) & 0xffff) | ((a & 0xffff0000) + (b & 0xffff0000)), c, c); \
@@ -56,6 +56,10 @@ WARPLOOM_RECTIFIED(min, int, s32) WARPLOOM_RECTIFIED(min, unsigned, s16x2)
 #undef WARPLOOM_RECTIFIED
 #undef WARPLOOM_EXTREMES
 
+WARPLOOM_BOTH uint16_t __nv_bswap16(uint16_t x) { return __builtin_bswap16(x); }
+WARPLOOM_BOTH uint32_t __nv_bswap32(uint32_t x) { return __builtin_bswap32(x); }
+WARPLOOM_BOTH uint64_t __nv_bswap64(uint64_t x) { return __builtin_bswap64(x); }
+
 template <typename = void>
 WARPLOOM_DEVICE float __tanhf(float x) {
   asm("tanh.approx.f32 %0, %0;" : "+f"(x));
@@ -67,3 +71,7 @@ WARPLOOM_DEVICE void __barrier_sync(unsigned id) { asm volatile("barrier.sync %0
 WARPLOOM_DEVICE void __barrier_sync_count(unsigned id, unsigned threads) {
   asm volatile("barrier.sync %0, %1;" ::"r"(id), "r"(threads) : "memory");
 }
+
+// A launch starts only when the one before it has ended, so there is nothing to wait for or to announce.
+WARPLOOM_DEVICE void cudaGridDependencySynchronize() {}
+WARPLOOM_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {}

@@ -2,16 +2,18 @@
 #pragma once
 
 // Without these, min(0.5f, x) would convert to int without a word.
+// They are templates so that they give way to a program that has its own.
 #define WARPLOOM_MIN_MAX(Result, A, B) \
-  WARPLOOM_BOTH Result min(A a, B b) { return __builtin_elementwise_min((Result)a, (Result)b); } \
-  WARPLOOM_BOTH Result max(A a, B b) { return __builtin_elementwise_max((Result)a, (Result)b); }
+  template <typename = void> WARPLOOM_BOTH Result min(A a, B b) { return (Result)a < (Result)b ? a : b; } \
+  template <typename = void> WARPLOOM_BOTH Result max(A a, B b) { return (Result)a > (Result)b ? a : b; }
 #define WARPLOOM_FLOAT_MIN_MAX(Result, A, B, f) \
-  WARPLOOM_BOTH Result min(A a, B b) { return __builtin_fmin##f(a, b); } \
-  WARPLOOM_BOTH Result max(A a, B b) { return __builtin_fmax##f(a, b); }
+  template <typename = void> WARPLOOM_BOTH Result min(A a, B b) { return __builtin_fmin##f(a, b); } \
+  template <typename = void> WARPLOOM_BOTH Result max(A a, B b) { return __builtin_fmax##f(a, b); }
 #define WARPLOOM_MIXED_MIN_MAX(T) \
   WARPLOOM_MIN_MAX(unsigned T, unsigned T, unsigned T) \
   WARPLOOM_MIN_MAX(unsigned T, unsigned T, T) \
   WARPLOOM_MIN_MAX(unsigned T, T, unsigned T)
+WARPLOOM_MIN_MAX(int, int, int)
 WARPLOOM_MIN_MAX(long, long, long)
 WARPLOOM_MIN_MAX(long long, long long, long long)
 WARPLOOM_MIXED_MIN_MAX(int)

@@ -31,11 +31,22 @@ __device__ void __assertfail(const char* message, const char* file, unsigned lin
 #include <climits>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
+#include <ctime>
 #include <initializer_list>
 #include <limits>
 #include <new>
 #include <type_traits>
 #include <utility>
+
+// GNU's <cmath> brings these along, and programs rely on it. All of <algorithm> would take longer to read.
+#if defined(_LIBCPP_VERSION) && __has_include(<__algorithm/copy.h>)
+#include <__algorithm/copy.h>
+#include <__algorithm/equal.h>
+#include <__algorithm/fill.h>
+#include <__algorithm/max.h>
+#include <__algorithm/min.h>
+#endif
 
 #include "libdevice.h"
 
@@ -52,18 +63,28 @@ __device__ void __assertfail(const char* message, const char* file, unsigned lin
 #undef __any
 #undef __ballot
 #define pow __warploom_unused_pow
+// math_overloads.h has a min and a max that a program can replace.
+#define min __warploom_unused_min
+#define max __warploom_unused_max
 #include <__clang_cuda_math.h>
+#undef min
+#undef max
 #pragma pop_macro("__forceinline__")
 
 #include <__clang_cuda_cmath.h>
 #undef pow
+#define max fmax
 #include <__clang_cuda_complex_builtins.h>
+#undef max
 #include <math.h>
 
 static WARPLOOM_DEVICE double pow(double base, double exponent) {
   return __builtin_constant_p(exponent) && exponent == 2 ? base * base : __nv_pow(base, exponent);
 }
 static WARPLOOM_DEVICE float pow(float base, float exponent) { return powf(base, exponent); }
+
+static WARPLOOM_DEVICE double nan(const char*) { return __builtin_nan(""); }
+static WARPLOOM_DEVICE float nanf(const char*) { return __builtin_nanf(""); }
 
 // What assert() calls with glibc and musl, and on macOS.
 static WARPLOOM_DEVICE void __assert_fail(const char* message, const char* file, unsigned line, const char* function) {
