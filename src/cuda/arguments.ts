@@ -1,3 +1,4 @@
+import { optimiserFlags } from "../llvm/optimiser-flags.ts";
 import type { Settings } from "./flags.ts";
 import { frontEnd, HOST_TRIPLE, hostTarget, standardIncludes, systemFolders, withExceptions } from "./target.ts";
 
@@ -38,7 +39,7 @@ function deviceTarget({ arch, debug, fastMath, fusesMultiplyAdd }: Settings): st
   return [
     ...["-triple", DEVICE_TRIPLE, "-aux-triple", HOST_TRIPLE, "-fcuda-is-device", "-target-cpu", arch],
     ...["-target-feature", "+ptx80", "-fno-threadsafe-statics", `-ffp-contract=${fusesMultiplyAdd ? "fast" : "off"}`],
-    ...(debug ? ["-O0"] : ["-O3", "-mllvm", "-enable-memcpyopt-without-libcalls"]),
+    ...(debug ? ["-O0"] : optimiserFlags),
     ...(fastMath
       ? ["-fgpu-approx-transcendentals", "-fapprox-func", "-fdenormal-fp-math-f32=preserve-sign,preserve-sign"]
       : []),

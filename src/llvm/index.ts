@@ -53,6 +53,8 @@ function lowerModule(module: IrModule, refusals: Refusals): string[] {
   );
   const data = each((variable) => {
     if (variable.kind !== "variable") return false;
+    // Clang declares `threadIdx` and its kin as variables, though nothing reads them.
+    if (variable.attributes.has("extern_weak") && !symbols.used.has(variable)) return false;
     return variable.name.startsWith("llvm.") ? refuseConstructors() : variables.write(variable);
   });
   // It numbers files, so it comes before the line table is finished.

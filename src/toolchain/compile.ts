@@ -49,6 +49,8 @@ function compilerArguments({ kind }: Compiler, { arch = "sm_80", flags = [] }: C
     ...[
       "-gline-tables-only",
       "-fno-strict-aliasing",
+      // A shuffle may be given a variable that only the source lane has set.
+      ...["-Xclang", "-no-enable-noundef-analysis"],
       "-Wno-unknown-cuda-version",
       `-I${include}`,
       ...headers,

@@ -12,7 +12,16 @@ export interface Merged {
   readonly anchor: Instruction;
   /** In the order of their addresses, with no gaps. The offsets count from the first. */
   readonly members: readonly { readonly access: Instruction & Access; readonly offset: number }[];
+  /** It is the size too. */
   readonly alignment: number;
+  /** The bytes after the last member, which a load fetches for nothing. */
+  readonly unread: number;
+}
+
+/** What is known of a function's pointers. */
+export interface Pointers {
+  spaceOf(pointer: Value): Space;
+  alignmentOf(pointer: Value): number;
 }
 
 /** The bytes that a plain load or store touches. */
@@ -24,6 +33,7 @@ interface Footprint {
   readonly family: string;
   readonly root: Value;
   readonly space: Space;
+  readonly alignment: number;
   start: number;
   end: number;
 }
@@ -54,17 +64,25 @@ function denseBytes({ opcode, type, operands }: Access): number | undefined {
   return end || undefined;
 }
 
+/** As with nvcc, the `w` of a `float4` in an argument's array is loaded with the rest, even if nothing uses it. */
+function fills(members: readonly Footprint[], bytes: number): boolean {
+  const [{ access, space, root, start }, { end }] = [members[0], members[members.length - 1]];
+  const isWholeObject =
+    access.opcode === "load" && access.alignment === 16 && space === "global" && root.kind === "local";
+  return end - start === bytes || (isWholeObject && bytes === 16 && end - start === 12);
+}
+
 const nameOf = (value: Value): string | undefined =>
   value.kind === "local" ? `%${value.name}` : value.kind === "global" ? `@${value.name}` : undefined;
 
 class Merger {
   readonly merged = new Map<Instruction, Merged>();
-  private readonly spaceOf: (pointer: Value) => Space;
+  private readonly pointers: Pointers;
   private readonly arguments: ReadonlySet<Value>;
   private readonly restricted: ReadonlySet<Value>;
 
-  constructor(fn: IrFunction, spaceOf: (pointer: Value) => Space) {
-    this.spaceOf = spaceOf;
+  constructor(fn: IrFunction, pointers: Pointers) {
+    this.pointers = pointers;
     this.arguments = new Set(fn.arguments);
     this.restricted = new Set(fn.arguments.filter((_, index) => fn.parameters[index].attributes.has("noalias")));
   }
@@ -87,13 +105,14 @@ class Merger {
     const bytes = denseBytes(access);
     if (!bytes || access.ordering || access.flags.includes("volatile")) return undefined;
     const [pointer] = access.operands;
-    const { root, terms, constant } = sumOf(pointer);
+    const space = this.pointers.spaceOf(pointer);
+    const { root, terms, constant } = sumOf(pointer, space);
     const start = Number(constant);
     if (!Number.isSafeInteger(start) || ![root, ...terms.map(({ index }) => index)].every(nameOf)) return undefined;
-    const space = this.spaceOf(pointer);
+    const alignment = Math.max(access.alignment, this.pointers.alignmentOf(pointer));
     const indices = terms.map(({ index, isSigned, scale }) => `${nameOf(index)} ${isSigned} ${scale}`).sort();
     const family = JSON.stringify([space, nameOf(root), indices]);
-    return { access, position, family, root, space, start, end: start + bytes };
+    return { access, position, family, root, space, alignment, start, end: start + bytes };
   }
 
   /** Accesses with nothing between them that orders memory. Loads go first: stores must know where they have moved. */
@@ -115,14 +134,11 @@ class Merger {
   /** Cuts accesses of one family, by their starts, into aligned vectors. */
   private run(byStart: ReadonlyMap<number, Footprint>, all: readonly Footprint[]): void {
     const sorted = [...byStart.values()].sort((a, b) => a.start - b.start);
-    const best = sorted.reduce((a, b) => (b.access.alignment > a.access.alignment ? b : a));
+    const best = sorted.reduce((a, b) => (b.alignment > a.alignment ? b : a));
     let taken = -Infinity;
     for (const first of sorted) {
       if (first.start < taken) continue;
-      const alignment = Math.max(
-        first.access.alignment,
-        alignmentAfter(best.access.alignment, first.start - best.start),
-      );
+      const alignment = Math.max(first.alignment, alignmentAfter(best.alignment, first.start - best.start));
       for (const bytes of VECTOR_BYTES.filter((each) => each <= alignment)) {
         const members: Footprint[] = [];
         for (
@@ -132,14 +148,14 @@ class Merger {
         ) {
           members.push(next);
         }
-        if (members.length < 2 || members.at(-1)?.end !== first.start + bytes || !this.merge(members, all)) continue;
+        if (members.length < 2 || !fills(members, bytes) || !this.merge(members, bytes, all)) continue;
         taken = first.start + bytes;
         break;
       }
     }
   }
 
-  private merge(members: readonly Footprint[], all: readonly Footprint[]): boolean {
+  private merge(members: readonly Footprint[], bytes: number, all: readonly Footprint[]): boolean {
     const isLoad = members[0].access.opcode === "load";
     const anchor = all[(isLoad ? Math.min : Math.max)(...members.map(({ position }) => position))];
     const mayMove = (member: Footprint): boolean => {
@@ -151,7 +167,7 @@ class Merger {
     if (!members.every(mayMove)) return false;
     const [{ start }, { end }] = [members[0], members[members.length - 1]];
     const placed = members.map(({ access, start: own }) => ({ access, offset: own - start }));
-    const merged = { anchor: anchor.access, members: placed, alignment: end - start };
+    const merged = { anchor: anchor.access, members: placed, alignment: bytes, unread: start + bytes - end };
     for (const { access } of members) this.merged.set(access, merged);
     Object.assign(anchor, { start, end });
     return true;
@@ -172,9 +188,9 @@ class Merger {
 export function mergeAccesses(
   fn: IrFunction,
   blocks: readonly Block[],
-  spaceOf: (pointer: Value) => Space,
+  pointers: Pointers,
 ): ReadonlyMap<Instruction, Merged> {
-  const merger = new Merger(fn, spaceOf);
+  const merger = new Merger(fn, pointers);
   for (const block of blocks) merger.block(block);
   return merger.merged;
 }

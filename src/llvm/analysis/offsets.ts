@@ -3,6 +3,7 @@ import { brief } from "../../ptx/diagnostics.ts";
 import { constantOf, type ElementPointer, type Operation, operationOf, type Value } from "../ir.ts";
 import { invalid, USE_NVCC, unsupported } from "../refusal.ts";
 import { laneType, layoutOf, memberOffset, memberType, type Type } from "../types.ts";
+import { isWindow, type Space } from "./spaces.ts";
 
 /** An integer, extended to 64 bits and multiplied. */
 export interface Term {
@@ -23,10 +24,15 @@ function commutesWithExtension({ type, flags }: Operation, isSigned: boolean): b
   return laneType(type).bits === 64 || flags.includes(isSigned ? "nsw" : "nuw") || flags.includes("disjoint");
 }
 
-/** Takes the constant out of `a[i + 1]` and `a[2 * i + 1]`, so that neighbours have the same terms. */
-function split(term: Term, depth = MAX_DEPTH): Offset {
+/**
+ * Takes the constant out of `a[i + 1]` and `a[2 * i + 1]`, so that neighbours have the same terms. An index that `isSmall`
+ * is the same signed or unsigned, and so is what it was before a small number was added, if that counts as signed.
+ */
+function split(given: Term, isSmall: boolean, depth = MAX_DEPTH): Offset {
+  const { bits } = laneType(given.index.type);
+  const isWord = isSmall && bits === 32;
+  const term = isWord ? { ...given, isSigned: true } : given;
   const { index, isSigned, scale } = term;
-  const { bits } = laneType(index.type);
   const extend = (number: bigint): bigint => (isSigned ? BigInt.asIntN(bits, number) : number);
   if (index.kind === "scalar") return { terms: [], constant: extend(index.bits) * scale };
   const whole = { terms: [term], constant: 0n };
@@ -34,23 +40,26 @@ function split(term: Term, depth = MAX_DEPTH): Offset {
   if (!operation || depth === 0 || bits > 64) return whole;
   const { opcode, operands, flags } = operation;
   if (opcode === "zext" || (opcode === "sext" && (isSigned || bits === 64))) {
-    const asSigned = (): Offset => split({ index: operands[0], isSigned: true, scale }, depth - 1);
+    const asSigned = (): Offset => split({ index: operands[0], isSigned: true, scale }, isSmall, depth - 1);
     if (opcode === "sext") return asSigned();
-    const asUnsigned = split({ index: operands[0], isSigned: false, scale }, depth - 1);
+    const asUnsigned = split({ index: operands[0], isSigned: false, scale }, isSmall, depth - 1);
     const either = flags.includes("nneg") && asUnsigned.constant === 0n ? asSigned() : asUnsigned;
     return either.constant === 0n ? asUnsigned : either;
   }
   const step = constantOf(operands[1]);
   const isSum = opcode === "add" || (opcode === "or" && flags.includes("disjoint"));
   const isProduct = opcode === "mul" || (opcode === "shl" && step !== undefined && step < bits);
-  if (step === undefined || !(isSum || isProduct) || !commutesWithExtension(operation, isSigned)) return whole;
+  if (step === undefined || !(isSum || isProduct)) return whole;
+  const isNear = isSum && BigInt.asIntN(24, step) === extend(step);
+  if (!commutesWithExtension(operation, isSigned) && !(isWord && isNear)) return whole;
   const factor = isSum ? 1n : opcode === "mul" ? extend(step) : 1n << step;
-  const { terms, constant } = split({ index: operands[0], isSigned, scale: scale * factor }, depth - 1);
+  const inner = { index: operands[0], isSigned, scale: scale * factor };
+  const { terms, constant } = split(inner, isSmall && (isNear || !isSum), depth - 1);
   return { terms, constant: constant + (isSum ? extend(step) * scale : 0n) };
 }
 
-/** What a `getelementptr` adds to its pointer, in bytes. */
-export function offsetOf({ pointee, operands }: ElementPointer): Offset {
+/** What a `getelementptr` adds to its pointer, in bytes. Indices are small if `space` is: anything but global memory. */
+export function offsetOf({ pointee, operands }: ElementPointer, space: Space): Offset {
   if (operands.some(({ type }) => type.kind === "vector"))
     unsupported("vectors of addresses are not supported", USE_NVCC);
   const terms: Term[] = [];
@@ -59,7 +68,7 @@ export function offsetOf({ pointee, operands }: ElementPointer): Offset {
   for (const index of operands.slice(1)) {
     if (type.kind === "array" || type.kind === "vector") {
       type = type.element;
-      const part = split({ index, isSigned: true, scale: BigInt(layoutOf(type).bytes) });
+      const part = split({ index, isSigned: true, scale: BigInt(layoutOf(type).bytes) }, isWindow(space));
       terms.push(...part.terms);
       constant += part.constant;
     } else {
@@ -79,13 +88,13 @@ export interface Sum extends Offset {
 /** Past this many steps a pointer counts as a root, which keeps the time linear. */
 const MAX_STEPS = 32;
 
-export function sumOf(pointer: Value): Sum {
+export function sumOf(pointer: Value, space: Space = "generic"): Sum {
   const terms: Term[] = [];
   let [root, constant] = [pointer, 0n];
   for (let step = 0; step < MAX_STEPS; step++) {
     const operation = operationOf(root);
     if (operation?.opcode === "getelementptr") {
-      const offset = offsetOf(operation);
+      const offset = offsetOf(operation, space);
       terms.push(...offset.terms);
       constant += offset.constant;
     } else if (operation?.opcode !== "addrspacecast") break;

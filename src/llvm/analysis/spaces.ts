@@ -6,6 +6,9 @@ import type { Type } from "../types.ts";
 
 export type Space = StateSpace | "generic";
 
+/** Whether a space is a small part of the generic one, with addresses that start at zero. */
+export const isWindow = (space: Space): boolean => space !== "generic" && space !== "global";
+
 const numberedSpaces: Readonly<Record<number, Space>> = {
   0: "generic",
   1: "global",

@@ -5,13 +5,13 @@ import { type Bits, constant, maskOf, resize, select, selectPart, single } from 
 import { callLibrary } from "../lower/calls.ts";
 import type { Part } from "../lower/code.ts";
 import { bitsOfFormat, floatOperand, isHalf } from "../lower/floats.ts";
+import type { FunctionLowering } from "../lower/function-lowering.ts";
 import { binary, compare, isNegative } from "../lower/integers.ts";
 import { addressValue, convertSpace, load } from "../lower/transfers.ts";
-import type { Translation } from "../lower/translation.ts";
 import { type FloatFormat, floatTypes, formatOf, integerType, laneType, leavesOf, pointerType } from "../types.ts";
 import { alike, type Intrinsic, type IntrinsicTable } from "./table.ts";
 
-type Compute = (t: Translation, format: FloatFormat, parts: Part[], call: Call) => Part | Bits;
+type Compute = (t: FunctionLowering, format: FloatFormat, parts: Part[], call: Call) => Part | Bits;
 
 const INTEGER = integerType(32);
 

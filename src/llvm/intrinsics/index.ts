@@ -1,7 +1,7 @@
 /** Calls of `llvm.*`, which stand for instructions. */
 import { brief } from "../../ptx/diagnostics.ts";
 import type { Call } from "../ir.ts";
-import type { Lowered, Translation } from "../lower/translation.ts";
+import type { FunctionLowering, Lowered } from "../lower/function-lowering.ts";
 import { USE_NVCC, unsupported } from "../refusal.ts";
 import { floatIntrinsics } from "./floats.ts";
 import { integerIntrinsics } from "./integers.ts";
@@ -16,7 +16,7 @@ const intrinsics = new Map<string, Intrinsic>(
 /** The types that a name ends in, as `llvm.memcpy.p0.p0.i64` does. */
 const OVERLOADS = /(?:\.(?:v\d+)?(?:[pif]|bf)\d+)*$/;
 
-export function lowerIntrinsic(t: Translation, call: Call, name: string): Lowered {
+export function lowerIntrinsic(t: FunctionLowering, call: Call, name: string): Lowered {
   const lowered = name.startsWith("llvm.nvvm.")
     ? lowerNvvm(t, call, name.slice("llvm.nvvm.".length))
     : intrinsics.get(name.slice("llvm.".length).replace(OVERLOADS, ""))?.(t, call);

@@ -4,21 +4,21 @@ import { constant, resize } from "../lower/bits.ts";
 import { receiveVariadicList } from "../lower/calls.ts";
 import type { Part } from "../lower/code.ts";
 import { copy, fill, move } from "../lower/copies.ts";
+import type { FunctionLowering } from "../lower/function-lowering.ts";
 import { memoryAt } from "../lower/memory.ts";
 import { type Memory, store } from "../lower/transfers.ts";
-import type { Translation } from "../lower/translation.ts";
 import { laneType, leavesOf, pointerType } from "../types.ts";
 import type { Intrinsic, IntrinsicTable } from "./table.ts";
 
-function memoryArgument(t: Translation, { operands, signature }: Call, index: number): Memory {
+function memoryArgument(t: FunctionLowering, { operands, signature }: Call, index: number): Memory {
   const alignment = alignmentIn(signature.parameters[index]?.attributes ?? new Map()) ?? 1;
   return memoryAt(t, operands[index], alignment, constantOf(operands[3]) === 1n);
 }
 
-const lengthOf = (t: Translation, { operands }: Call): Part => resize(t.code, t.scalar(operands[2]), 64).parts[0];
+const lengthOf = (t: FunctionLowering, { operands }: Call): Part => resize(t.code, t.scalar(operands[2]), 64).parts[0];
 
 const effect =
-  (perform: (t: Translation, call: Call) => void): Intrinsic =>
+  (perform: (t: FunctionLowering, call: Call) => void): Intrinsic =>
   (t, call) => {
     perform(t, call);
     return [];

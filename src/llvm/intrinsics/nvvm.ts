@@ -1,9 +1,9 @@
 import type { Call, Value } from "../ir.ts";
 import type { Part } from "../lower/code.ts";
 import { floatOperand } from "../lower/floats.ts";
+import type { FunctionLowering } from "../lower/function-lowering.ts";
 import { fromNative, nativeWidth, resultTypes, toNative } from "../lower/native-operands.ts";
 import { bracketed, spaceSuffix } from "../lower/transfers.ts";
-import type { Translation } from "../lower/translation.ts";
 import { invalid } from "../refusal.ts";
 import { matrixTemplate } from "./matrices.ts";
 import { effectRules, pureRules } from "./nvvm-table.ts";
@@ -24,7 +24,7 @@ function findInstruction(name: string): { text: string; isPure: boolean } | unde
   return undefined;
 }
 
-function operandText(t: Translation, value: Value, isInVector: boolean): string {
+function operandText(t: FunctionLowering, value: Value, isInVector: boolean): string {
   const width = nativeWidth(value.type);
   const part = toNative(t, value, width);
   if (width === 1 || isInVector) return t.code.inRegister(width, part);
@@ -32,7 +32,7 @@ function operandText(t: Translation, value: Value, isInVector: boolean): string 
 }
 
 /** Undefined for a name that no rule has. */
-export function lowerNvvm(t: Translation, call: Call, name: string): Part[] | undefined {
+export function lowerNvvm(t: FunctionLowering, call: Call, name: string): Part[] | undefined {
   const { code } = t;
   const { operands } = call;
   const types = resultTypes(call.type);

@@ -1,8 +1,8 @@
 import type { Call, Value } from "../ir.ts";
-import type { Lowered, Translation } from "../lower/translation.ts";
+import type { FunctionLowering, Lowered } from "../lower/function-lowering.ts";
 import { invalid } from "../refusal.ts";
 
-export type Intrinsic = (t: Translation, call: Call) => Lowered;
+export type Intrinsic = (t: FunctionLowering, call: Call) => Lowered;
 
 /** By name, without `llvm.` and the overloaded types. */
 export type IntrinsicTable = Readonly<Record<string, Intrinsic>>;

@@ -3,10 +3,10 @@ import type { MemberAccess, Operation } from "../ir.ts";
 import { leavesOf, memberType, type Type } from "../types.ts";
 import { type Bits, constant, knownValue, select, selectPart } from "./bits.ts";
 import type { Part } from "./code.ts";
+import type { FunctionLowering } from "./function-lowering.ts";
 import { compare } from "./integers.ts";
-import type { Translation } from "./translation.ts";
 
-export function lowerMemberAccess(t: Translation, { opcode, operands, indices }: MemberAccess): Part[] {
+export function lowerMemberAccess(t: FunctionLowering, { opcode, operands, indices }: MemberAccess): Part[] {
   const whole = t.parts(operands[0]);
   let [type, first] = [operands[0].type, 0];
   for (const index of indices) {
@@ -20,13 +20,13 @@ export function lowerMemberAccess(t: Translation, { opcode, operands, indices }:
   return [...whole.slice(0, first), ...t.parts(operands[1]), ...whole.slice(end)];
 }
 
-function isLane(t: Translation, index: Bits, lane: number): Part {
+function isLane(t: FunctionLowering, index: Bits, lane: number): Part {
   const known = knownValue(index);
   if (known !== undefined) return BigInt(known === BigInt(lane));
   return lane < 2 ** index.bits ? compare(t.code, "eq", index, constant(index.bits, lane)) : 0n;
 }
 
-export function lowerLaneAccess(t: Translation, { opcode, operands }: Operation): readonly Part[] {
+export function lowerLaneAccess(t: FunctionLowering, { opcode, operands }: Operation): readonly Part[] {
   const { code } = t;
   const lanes = t.lanes(operands[0]);
   if (opcode === "shufflevector") {
@@ -43,7 +43,7 @@ export function lowerLaneAccess(t: Translation, { opcode, operands }: Operation)
 
 /** `read` gives the parts of a choice. */
 export function lowerSelect(
-  t: Translation,
+  t: FunctionLowering,
   { type, operands: [condition, ...choices] }: Operation,
   read: (choice: Operation["operands"][number]) => readonly Part[],
 ): Part[] {

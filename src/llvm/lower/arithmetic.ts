@@ -1,17 +1,17 @@
 /** Instructions on numbers. */
 import { allows } from "../analysis/contraction.ts";
-import type { Space } from "../analysis/spaces.ts";
+import { isWindow } from "../analysis/spaces.ts";
 import type { CastOpcode, Comparison, FloatOpcode, Operation } from "../ir.ts";
 import { invalid } from "../refusal.ts";
 import { type FloatFormat, floatTypes, formatOf, laneType, leavesOf, type Type } from "../types.ts";
 import { regroup, resize, single } from "./bits.ts";
 import { callLibrary } from "./calls.ts";
 import type { Part } from "./code.ts";
+import type { FunctionLowering, Lowered } from "./function-lowering.ts";
 import { compare } from "./integers.ts";
-import type { Lowered, Translation } from "./translation.ts";
 
 /** Calls the `float` or `double` form of one of CUDA's maths functions. */
-export function callMaths(t: Translation, name: string, format: FloatFormat, parts: Part[]): Part {
+export function callMaths(t: FunctionLowering, name: string, format: FloatFormat, parts: Part[]): Part {
   return t.floats.inSingle(format, parts, (wide, widened) => {
     const type = floatTypes[wide];
     const args = widened.map((part) => ({ type, part }));
@@ -19,7 +19,7 @@ export function callMaths(t: Translation, name: string, format: FloatFormat, par
   });
 }
 
-export function lowerFloatArithmetic(t: Translation, operation: Operation, opcode: FloatOpcode): Part[] {
+export function lowerFloatArithmetic(t: FunctionLowering, operation: Operation, opcode: FloatOpcode): Part[] {
   const { floats } = t;
   const format = formatOf(operation.type);
   const fusion = t.fusions.get(operation);
@@ -47,9 +47,7 @@ export function lowerFloatArithmetic(t: Translation, operation: Operation, opcod
   });
 }
 
-const isWindow = (space: Space): boolean => space !== "generic" && space !== "global";
-
-export function lowerComparison(t: Translation, { opcode, predicate, operands }: Comparison): Part[] {
+export function lowerComparison(t: FunctionLowering, { opcode, predicate, operands }: Comparison): Part[] {
   if (opcode === "fcmp") {
     const format = formatOf(operands[0].type);
     return t.eachLane(operands, (a, b) => t.floats.compare(predicate, format, a.parts[0], b.parts[0]));
@@ -63,7 +61,7 @@ export function lowerComparison(t: Translation, { opcode, predicate, operands }:
 
 const widthsOf = (type: Type): number[] => leavesOf(type).map(({ bits }) => bits);
 
-export function lowerCast(t: Translation, { type, operands }: Operation, opcode: CastOpcode): Lowered {
+export function lowerCast(t: FunctionLowering, { type, operands }: Operation, opcode: CastOpcode): Lowered {
   const { code, floats } = t;
   const [source] = operands;
   const { bits } = laneType(type);

@@ -6,10 +6,10 @@ import { formatOf, laneType, leavesOf, type Type } from "../types.ts";
 import { type Bits, constant, maskOf, regroup, resizePart, select, single, widthOf } from "./bits.ts";
 import type { Part } from "./code.ts";
 import { floatOperand, narrow, widen } from "./floats.ts";
+import type { FunctionLowering } from "./function-lowering.ts";
 import { binary, compare, invert } from "./integers.ts";
 import { accessedType, lowerAccess } from "./memory.ts";
 import { type Address, addressValue, bracketed, load, spaceSuffix, store } from "./transfers.ts";
-import type { Translation } from "./translation.ts";
 
 const scopes: Readonly<Record<string, string>> = { singlethread: "cta", block: "cta", cluster: "gpu", device: "gpu" };
 
@@ -33,7 +33,7 @@ const nativeUpdates = new Map(
 );
 
 /** What an `atomicrmw` leaves in one lane. */
-function updated(t: Translation, update: string, type: Type, old: Bits, operand: Bits): Bits {
+function updated(t: FunctionLowering, update: string, type: Type, old: Bits, operand: Bits): Bits {
   const { code, floats } = t;
   const { bits } = old;
   const [zero, one] = [constant(bits, 0), constant(bits, 1)];
@@ -76,7 +76,7 @@ function updated(t: Translation, update: string, type: Type, old: Bits, operand:
 
 /** Replaces `bits` of memory by a function of them, with compare-and-swap on the word that holds them. */
 function updateInLoop(
-  t: Translation,
+  t: FunctionLowering,
   address: Address,
   bits: number,
   order: string,
@@ -104,7 +104,13 @@ function updateInLoop(
 }
 
 /** One `atom` instruction. `operation` is its mnemonic's end, such as `add.u32`. */
-export function atom(t: Translation, address: Address, order: string, operation: string, ...operands: Part[]): Part {
+export function atom(
+  t: FunctionLowering,
+  address: Address,
+  order: string,
+  operation: string,
+  ...operands: Part[]
+): Part {
   const { code } = t;
   const bits = operation.endsWith("64") ? 64 : operation.endsWith("16") ? 16 : 32;
   const format = /f32$|f64$/.exec(operation)?.[0] as "f32" | "f64" | undefined;
@@ -127,7 +133,7 @@ function nativeOperation({ opcode, update = "" }: Access, type: Type, bits: numb
   return operation && (bits === 32 || (bits === 64 && !update.endsWith("wrap"))) ? `${operation}${bits}` : undefined;
 }
 
-function lowerUpdate(t: Translation, access: Access): Part[] {
+function lowerUpdate(t: FunctionLowering, access: Access): Part[] {
   const { code } = t;
   const { opcode, operands, update = "" } = access;
   const type = accessedType(access);
@@ -169,7 +175,7 @@ function lowerUpdate(t: Translation, access: Access): Part[] {
   return [...regroup(code, [old], [bits], widths), ...(opcode === "cmpxchg" ? [isExpected(old)] : [])];
 }
 
-export function lowerAtomic(t: Translation, access: Access): Part[] {
+export function lowerAtomic(t: FunctionLowering, access: Access): Part[] {
   const { opcode, ordering } = access;
   if (opcode === "atomicrmw" || opcode === "cmpxchg") return lowerUpdate(t, access);
   const isSequential = ordering === "seq_cst";

@@ -6,6 +6,7 @@ import { layoutOf, leavesOf, type ScalarType } from "../types.ts";
 import { resizePart } from "./bits.ts";
 import type { Code, Part } from "./code.ts";
 import { copy } from "./copies.ts";
+import type { FunctionLowering } from "./function-lowering.ts";
 import { memoryAt } from "./memory.ts";
 import {
   declareSlot,
@@ -18,7 +19,6 @@ import {
 } from "./signatures.ts";
 import { nameOf } from "./symbols.ts";
 import { addressValue, convertSpace, load, type Memory, shifted, store } from "./transfers.ts";
-import type { Translation } from "./translation.ts";
 
 /** Puts an argument where it is told to. */
 type Argument = (to: Memory) => void;
@@ -41,7 +41,7 @@ function write(code: Code, to: Memory, { type, attributes }: Parameter, parts: r
   } else store(code, to, leavesOf(type), parts);
 }
 
-function argument(t: Translation, parameter: Parameter, value: Value): Argument {
+function argument(t: FunctionLowering, parameter: Parameter, value: Value): Argument {
   const copied = passedByValue(parameter);
   if (!copied) {
     const parts = t.parts(value);
@@ -51,7 +51,7 @@ function argument(t: Translation, parameter: Parameter, value: Value): Argument 
   return (to) => copy(t.code, to, from, BigInt(layoutOf(copied).bytes));
 }
 
-function variadicList(t: Translation, { operands, signature, variadicArguments }: Call): Argument {
+function variadicList(t: FunctionLowering, { operands, signature, variadicArguments }: Call): Argument {
   const { code } = t;
   const slots = variadicArguments.map((parameter) => slotOf(parameter));
   const offsets: number[] = [];
@@ -95,7 +95,7 @@ function emitCall(code: Code, callee: string, signature: Signature, args: readon
   return parts;
 }
 
-export function lowerCall(t: Translation, call: Call, callee: Value): Part[] {
+export function lowerCall(t: FunctionLowering, call: Call, callee: Value): Part[] {
   const { signature, operands } = call;
   const target = callee.kind === "global" ? t.symbols.resolve(callee.name).global : undefined;
   if (target?.kind === "variable") invalid("a variable is called");
@@ -107,7 +107,7 @@ export function lowerCall(t: Translation, call: Call, callee: Value): Part[] {
 
 /** Calls a function that the IR need not have declared. */
 export function callLibrary(
-  t: Translation,
+  t: FunctionLowering,
   name: string,
   type: ScalarType,
   args: readonly { type: ScalarType; part: Part }[],
@@ -124,7 +124,7 @@ export function callLibrary(
   return emitCall(t.code, name, signature, writers)[0];
 }
 
-export function receiveArguments(t: Translation): void {
+export function receiveArguments(t: FunctionLowering): void {
   const { code, fn } = t;
   fn.arguments.forEach((local, index) => {
     const parameter = fn.parameters[index];
@@ -142,12 +142,12 @@ export function receiveArguments(t: Translation): void {
 }
 
 /** Where the current function's unnamed arguments are. */
-export function receiveVariadicList({ code, fn }: Translation): Part[] {
+export function receiveVariadicList({ code, fn }: FunctionLowering): Part[] {
   const passed = slotMemory(parameterName(nameOf(fn), fn.parameters.length), VARIADIC_LIST);
   return load(code, passed, leavesOf(VARIADIC_LIST.type));
 }
 
-export function lowerReturn(t: Translation, value: Value | undefined): void {
+export function lowerReturn(t: FunctionLowering, value: Value | undefined): void {
   const { result } = t.fn;
   if (result.type.name !== (value?.type.name ?? "void")) invalid("a function returns the wrong type");
   if (value) write(t.code, slotMemory(RESULT_NAME, result), result, t.parts(value));

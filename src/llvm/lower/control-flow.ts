@@ -4,9 +4,9 @@ import { type Block, constantOf, type Edges, type Instruction, type Local } from
 import { invalid } from "../refusal.ts";
 import { leavesOf } from "../types.ts";
 import { type Bits, constant, resize, widthOf } from "./bits.ts";
+import type { FunctionLowering } from "./function-lowering.ts";
 import { binary, compare } from "./integers.ts";
 import { partsFor } from "./operations.ts";
-import type { Translation } from "./translation.ts";
 
 type Phi = Instruction & Edges & { readonly result: Local };
 
@@ -27,12 +27,12 @@ const isPhi = (instruction: Instruction): instruction is Phi => instruction.opco
  * them to the second. So no edge needs a block of its own, and phis that swap values do not overwrite each other.
  */
 export class ControlFlow {
-  private readonly t: Translation;
+  private readonly t: FunctionLowering;
   private readonly labels: ReadonlyMap<Block, string>;
   private readonly phis = new Map<Block, readonly Phi[]>();
   private readonly incoming = new Map<Instruction, readonly string[]>();
 
-  constructor(t: Translation) {
+  constructor(t: FunctionLowering) {
     this.t = t;
     this.labels = new Map(t.blocks.map((block) => [block, t.code.name("L")]));
     for (const block of t.blocks) this.phis.set(block, block.instructions.filter(isPhi));

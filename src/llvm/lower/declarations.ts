@@ -2,14 +2,14 @@
 import type { FunctionScopes } from "../debug/scopes.ts";
 import { type DebugRecord, isNode } from "../ir.ts";
 import { leavesOf } from "../types.ts";
+import type { FunctionLowering } from "./function-lowering.ts";
 import { shifted, store } from "./transfers.ts";
-import type { Translation } from "./translation.ts";
 
 /**
  * Unoptimised code keeps each variable in an `alloca`. One that is elsewhere, such as a result that is built in the
  * caller's memory, is described as a reference.
  */
-export function declareVariable(t: Translation, scopes: FunctionScopes, { name, operands }: DebugRecord): void {
+export function declareVariable(t: FunctionLowering, scopes: FunctionScopes, { name, operands }: DebugRecord): void {
   const [pointer, variable, expression, location] = operands;
   if (!isNode(variable) || !isNode(expression) || !isNode(location)) return;
   const isPointer = typeof pointer === "object" && pointer.kind === "local" && pointer.type.name === "ptr";

@@ -5,11 +5,11 @@ import { lowerReturn, receiveArguments } from "./calls.ts";
 import { ControlFlow } from "./control-flow.ts";
 import { declareVariable } from "./declarations.ts";
 import { locating } from "./diagnostics.ts";
+import { FunctionLowering } from "./function-lowering.ts";
 import { lowerMerged } from "./memory.ts";
 import { lowerOperation } from "./operations.ts";
 import { describeSignature } from "./signatures.ts";
 import { linkageOf, nameOf, type Symbols } from "./symbols.ts";
-import { Translation } from "./translation.ts";
 
 const directives = {
   "nvvm.maxntid": ".maxntid",
@@ -29,7 +29,7 @@ function launchBounds({ attributes }: IrFunction): string[] {
   });
 }
 
-function lowerInstruction(t: Translation, flow: ControlFlow, instruction: Instruction, position: number): void {
+function lowerInstruction(t: FunctionLowering, flow: ControlFlow, instruction: Instruction, position: number): void {
   const { opcode, operands, result } = instruction;
   const merged = t.merged.get(instruction);
   if (merged) {
@@ -45,7 +45,7 @@ function lowerInstruction(t: Translation, flow: ControlFlow, instruction: Instru
 }
 
 export function lowerFunction(fn: IrFunction, symbols: Symbols, lineTable: LineTable, debugInfo: DebugInfo): string {
-  const t = new Translation(fn, symbols, lowerOperation);
+  const t = new FunctionLowering(fn, symbols, lowerOperation);
   const { code } = t;
   const flow = new ControlFlow(t);
   const scopes = debugInfo.describe(fn);

@@ -5,8 +5,8 @@ import { invalid, unsupported } from "../refusal.ts";
 import { knownValue } from "./bits.ts";
 import type { Part, Width } from "./code.ts";
 import { floatOperand } from "./floats.ts";
+import type { FunctionLowering } from "./function-lowering.ts";
 import { fromNative, resultTypes, toNative } from "./native-operands.ts";
-import type { Translation } from "./translation.ts";
 
 const registerWidths = new Map<string, Width>(
   Object.entries({ b: 1, c: 16, h: 16, r: 32, f: 32, l: 64, N: 64, d: 64 }),
@@ -20,7 +20,7 @@ function widthFor(constraint: string): Width {
   );
 }
 
-function immediate(t: Translation, value: Value): string {
+function immediate(t: FunctionLowering, value: Value): string {
   const scalar = t.scalar(value);
   const bits = knownValue(scalar);
   if (bits === undefined) {
@@ -30,7 +30,11 @@ function immediate(t: Translation, value: Value): string {
   return String(scalar.bits === 1 ? bits : BigInt.asIntN(scalar.bits, bits));
 }
 
-export function lowerInlineAssembly(t: Translation, call: Call, { template, constraints }: InlineAssembly): Part[] {
+export function lowerInlineAssembly(
+  t: FunctionLowering,
+  call: Call,
+  { template, constraints }: InlineAssembly,
+): Part[] {
   const { code } = t;
   const listed = constraints.split(",").filter((constraint) => constraint !== "" && constraint[0] !== "~");
   const widths = listed.filter((constraint) => constraint[0] === "=").map(widthFor);

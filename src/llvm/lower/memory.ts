@@ -13,10 +13,10 @@ import {
 import { layoutOf, leavesOf, type Type } from "../types.ts";
 import { resize } from "./bits.ts";
 import type { Part } from "./code.ts";
+import type { FunctionLowering } from "./function-lowering.ts";
 import { type Address, addressValue, load, type Memory, shifted, store } from "./transfers.ts";
-import type { Translation } from "./translation.ts";
 
-function scaled(t: Translation, { index, isSigned, scale }: Term): Part {
+function scaled(t: FunctionLowering, { index, isSigned, scale }: Term): Part {
   const { code } = t;
   const value = t.scalar(index);
   if (value.bits <= 32 && scale > 1n && scale < 2n ** 31n) {
@@ -26,9 +26,9 @@ function scaled(t: Translation, { index, isSigned, scale }: Term): Part {
   return scale === 1n ? wide : code.compute(64, "mul.lo.s64", wide, BigInt.asIntN(64, scale));
 }
 
-export function lowerElementPointer(t: Translation, operation: ElementPointer): Address {
-  const { terms, constant } = offsetOf(operation);
+export function lowerElementPointer(t: FunctionLowering, operation: ElementPointer): Address {
   let address = t.address(operation.operands[0]);
+  const { terms, constant } = offsetOf(operation, address.space);
   for (const term of terms) {
     const start = addressValue(t.code, { ...address, offset: 0n });
     address = { ...address, base: t.code.compute(64, "add.s64", start, scaled(t, term)) };
@@ -36,7 +36,7 @@ export function lowerElementPointer(t: Translation, operation: ElementPointer): 
   return shifted(address, constant);
 }
 
-export function lowerAllocation(t: Translation, allocation: Allocation, result: Local | undefined): Address {
+export function lowerAllocation(t: FunctionLowering, allocation: Allocation, result: Local | undefined): Address {
   const { code } = t;
   const { allocated, alignment, operands } = allocation;
   const { bytes } = layoutOf(allocated);
@@ -51,19 +51,19 @@ export function lowerAllocation(t: Translation, allocation: Allocation, result: 
 }
 
 export const memoryAt = (
-  t: Translation,
+  t: FunctionLowering,
   pointer: Value | undefined,
   alignment: number,
   isVolatile = false,
 ): Memory => ({
   address: t.address(pointer),
-  alignment,
+  alignment: Math.max(alignment, pointer ? t.alignmentOf(pointer) : 1),
   order: isVolatile ? ".volatile" : undefined,
 });
 
 export const accessedType = ({ opcode, type, operands }: Access): Type => (opcode === "load" ? type : operands[1].type);
 
-export function lowerAccess(t: Translation, access: Access, order?: string): Part[] {
+export function lowerAccess(t: FunctionLowering, access: Access, order?: string): Part[] {
   const { operands, alignment, flags } = access;
   const plain = memoryAt(t, operands[0], alignment, flags.includes("volatile"));
   const memory = order ? { ...plain, order } : plain;
@@ -74,7 +74,7 @@ export function lowerAccess(t: Translation, access: Access, order?: string): Par
 }
 
 /** Makes the whole access, and defines the results of all its loads. */
-export function lowerMerged(t: Translation, { anchor, members, alignment }: Merged): void {
+export function lowerMerged(t: FunctionLowering, { anchor, members, alignment, unread }: Merged): void {
   const start = members.find(({ access }) => access === anchor)?.offset ?? 0;
   const memory = { address: shifted(t.address(anchor.operands[0]), -start), alignment };
   const leaves = members.flatMap(({ access, offset }) =>
@@ -85,6 +85,7 @@ export function lowerMerged(t: Translation, { anchor, members, alignment }: Merg
     store(t.code, memory, leaves, parts);
     return;
   }
+  if (unread) leaves.push({ ...leaves[0], offset: alignment - unread, bits: 8 * unread });
   const parts = load(t.code, memory, leaves);
   for (const { access } of members) {
     const own = parts.splice(0, leavesOf(access.type).length);

@@ -5,7 +5,7 @@ import { leavesOf, type Type } from "../types.ts";
 import { regroup, resizePart } from "./bits.ts";
 import type { Code, Part, Width } from "./code.ts";
 import { narrow, widen } from "./floats.ts";
-import type { Translation } from "./translation.ts";
+import type { FunctionLowering } from "./function-lowering.ts";
 
 const widthsOf = (type: Type): number[] => leavesOf(type).map(({ bits }) => bits);
 
@@ -18,7 +18,7 @@ export function nativeWidth(type: Type): Width {
   return bits === 1 ? 1 : bits <= 16 ? 16 : bits <= 32 ? 32 : 64;
 }
 
-export function toNative(t: Translation, value: Value, width: Width): Part {
+export function toNative(t: FunctionLowering, value: Value, width: Width): Part {
   const [part] = regroup(t.code, t.parts(value), widthsOf(value.type), [width]);
   return width === 16 ? narrow(t.code, part) : part;
 }

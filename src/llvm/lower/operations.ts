@@ -18,16 +18,16 @@ import { lowerCast, lowerComparison, lowerFloatArithmetic } from "./arithmetic.t
 import { lowerAtomic } from "./atomics.ts";
 import { lowerCall } from "./calls.ts";
 import type { Part } from "./code.ts";
+import type { FunctionLowering, Lowered } from "./function-lowering.ts";
 import { lowerInlineAssembly } from "./inline-assembly.ts";
 import { binary } from "./integers.ts";
 import { lowerAccess, lowerAllocation, lowerElementPointer } from "./memory.ts";
-import type { Lowered, Translation } from "./translation.ts";
 
 /** The parts that `result` takes when it is set to `value`, as by a phi or a select. */
-export const partsFor = (t: Translation, result: Local | undefined, value: Value): readonly Part[] =>
+export const partsFor = (t: FunctionLowering, result: Local | undefined, value: Value): readonly Part[] =>
   result?.type.kind === "pointer" ? [t.pointer(value, t.spaceOf(result))] : t.parts(value);
 
-function lowerAnyCall(t: Translation, call: Call): Lowered {
+function lowerAnyCall(t: FunctionLowering, call: Call): Lowered {
   const { callee } = call;
   if (callee.kind === "asm") return lowerInlineAssembly(t, call, callee);
   const isIntrinsic = callee.kind === "global" && callee.name.startsWith("llvm.");
@@ -44,7 +44,7 @@ function refuseInstruction(name: string): never {
   return invalid(`unknown instruction ${brief(name)}`);
 }
 
-export function lowerOperation(t: Translation, operation: Operation, result?: Local): Lowered {
+export function lowerOperation(t: FunctionLowering, operation: Operation, result?: Local): Lowered {
   const { opcode, operands, flags } = operation;
   if (isOneOf(integerOpcodes, opcode)) {
     return t.eachLane(operands, (a, b) => binary(t.code, opcode, a, b, flags.includes("nuw")));

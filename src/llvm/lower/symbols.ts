@@ -2,7 +2,7 @@
 import { brief } from "../../ptx/diagnostics.ts";
 import { sumOf } from "../analysis/offsets.ts";
 import { numberedSpace, type Space } from "../analysis/spaces.ts";
-import type { Global, IrFunction, IrModule, IrVariable, Signature } from "../ir.ts";
+import { alignmentIn, type Global, type IrFunction, type IrModule, type IrVariable, type Signature } from "../ir.ts";
 import { invalid } from "../refusal.ts";
 import { MAX_NESTING } from "../types.ts";
 
@@ -63,6 +63,11 @@ export class Symbols {
       [wanted, offset] = [root.name, offset + constant];
     }
     return invalid(`the alias @${brief(name)} leads to no function or variable`);
+  }
+
+  alignmentOf(name: string): number {
+    const { global, offset } = this.resolve(name);
+    return global.kind === "variable" && offset === 0n ? (alignmentIn(global.attributes) ?? 1) : 1;
   }
 
   spaceOf(name: string): Space {

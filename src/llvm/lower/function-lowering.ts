@@ -1,7 +1,9 @@
 /** The state of one function's lowering: what each value of the IR has become. */
 import { brief } from "../../ptx/diagnostics.ts";
+import { knownAlignment } from "../analysis/alignment.ts";
 import { type Fusion, findFusions } from "../analysis/contraction.ts";
 import { type Merged, mergeAccesses } from "../analysis/merge-accesses.ts";
+import { sumOf } from "../analysis/offsets.ts";
 import { orderBlocks } from "../analysis/order.ts";
 import { declaredSpace, inferSpaces, type Space } from "../analysis/spaces.ts";
 import { findUsers, readsThrough, type Users } from "../analysis/uses.ts";
@@ -40,7 +42,7 @@ function spaceOfArgument(fn: IrFunction, index: number, usersOf: Users): Space {
   return reads === "constant" || (fn.isKernel && (reads || isConstant)) ? "param" : "local";
 }
 
-export class Translation {
+export class FunctionLowering {
   readonly code = new Code();
   readonly fn: IrFunction;
   readonly symbols: Symbols;
@@ -49,11 +51,11 @@ export class Translation {
   readonly spaceOf: (pointer: Value) => Space;
   readonly merged: ReadonlyMap<Instruction, Merged>;
   readonly fusions: ReadonlyMap<Operation, Fusion>;
-  private readonly lowerExpression: (translation: Translation, operation: Operation) => Lowered;
+  private readonly lowerExpression: (translation: FunctionLowering, operation: Operation) => Lowered;
   private readonly sourceNames = new Map<Metadata, string>();
   private readonly locals = new Map<Local, { readonly parts: readonly Part[]; readonly address?: Address }>();
 
-  constructor(fn: IrFunction, symbols: Symbols, lowerExpression: Translation["lowerExpression"]) {
+  constructor(fn: IrFunction, symbols: Symbols, lowerExpression: FunctionLowering["lowerExpression"]) {
     this.fn = fn;
     this.symbols = symbols;
     this.lowerExpression = lowerExpression;
@@ -65,13 +67,17 @@ export class Translation {
       isKernel: fn.isKernel,
       spaceOfGlobal: (name) => symbols.spaceOf(name),
     });
-    this.merged = fn.attributes.has("optnone") ? new Map() : mergeAccesses(fn, this.blocks, this.spaceOf);
+    this.merged = fn.attributes.has("optnone") ? new Map() : mergeAccesses(fn, this.blocks, this);
     this.fusions = findFusions(this.blocks, usersOf);
     for (const { operands } of this.blocks.flatMap(({ instructions }) =>
       instructions.flatMap(({ records }) => records),
     )) {
       if (isNode(operands[1])) this.sourceNames.set(operands[0], textIn(operands[1], "name"));
     }
+  }
+
+  alignmentOf(pointer: Value): number {
+    return knownAlignment(sumOf(pointer, this.spaceOf(pointer)), (name) => this.symbols.alignmentOf(name));
   }
 
   /** How the name of a local variable in PTX starts, so that reports of faults can be traced to the source. */
