@@ -1,5 +1,5 @@
 import type { Span } from "../ptx/diagnostics.ts";
-import type { MetadataNode } from "./ir.ts";
+import type { Instruction, MetadataNode } from "./ir.ts";
 
 /** What cannot be lowered. It gets its place on the way out. */
 export class Refusal extends Error {
@@ -24,5 +24,19 @@ export function unsupported(message: string, remedy: string): never {
 export function invalid(message: string): never {
   throw new Refusal("invalid-ir", `invalid LLVM IR: ${message}`, []);
 }
+
+/** Gives a refusal that passes through here a place, unless it has a closer one. */
+export function locating<T>(span: Span, location: MetadataNode | undefined, lower: () => T): T {
+  try {
+    return lower();
+  } catch (thrown) {
+    if (thrown instanceof Refusal)
+      thrown.place = { span: thrown.place?.span ?? span, location: thrown.place?.location ?? location };
+    throw thrown;
+  }
+}
+
+export const atInstruction = <T>({ span, attachments }: Instruction, examine: () => T): T =>
+  locating(span, attachments.get("dbg"), examine);
 
 export const USE_NVCC = "compile this file to PTX with nvcc";

@@ -3,6 +3,7 @@
  * floats and leaves it to the back end to join them. Loads move up to the first of them, and stores down to the last.
  */
 import { type Access, type Block, calleeName, type Instruction, type IrFunction, type Value } from "../ir.ts";
+import { atInstruction } from "../refusal.ts";
 import { alignmentAfter, leavesOf } from "../types.ts";
 import { sumOf } from "./offsets.ts";
 import type { Space } from "./spaces.ts";
@@ -90,7 +91,7 @@ class Merger {
   block({ instructions }: Block): void {
     let stretch: Footprint[] = [];
     for (const instruction of instructions) {
-      const footprint = this.footprintOf(instruction, stretch.length);
+      const footprint = atInstruction(instruction, () => this.footprintOf(instruction, stretch.length));
       if (footprint) stretch.push(footprint);
       else if (ordersMemory(instruction)) {
         this.stretch(stretch);

@@ -1,6 +1,6 @@
 import { brief } from "../../ptx/diagnostics.ts";
 import { type Block, type IrFunction, type Local, successorsOf, type Value } from "../ir.ts";
-import { invalid } from "../refusal.ts";
+import { atInstruction, invalid } from "../refusal.ts";
 
 const isTerminator = (opcode: string): boolean => /^(?:br|switch|ret|unreachable)$/.test(opcode);
 
@@ -46,7 +46,7 @@ export function orderBlocks(fn: IrFunction): Block[] {
       if (isTerminator(opcode) !== (instruction === instructions.at(-1))) {
         invalid(`the block ${brief(name)} must have one terminator, at its end`);
       }
-      if (opcode !== "phi") operands.forEach(check);
+      if (opcode !== "phi") atInstruction(instruction, () => operands.forEach(check));
       if (result) defined.add(result);
     }
   }

@@ -1,7 +1,7 @@
 /** Which state space each generic pointer is sure to be in, so that its accesses need not ask at run time. */
 import type { StateSpace } from "../../ptx/types.ts";
 import { type Block, constantOf, type Instruction, type Local, type Operation, type Value } from "../ir.ts";
-import { USE_NVCC, unsupported } from "../refusal.ts";
+import { atInstruction, USE_NVCC, unsupported } from "../refusal.ts";
 import type { Type } from "../types.ts";
 
 export type Space = StateSpace | "generic";
@@ -73,7 +73,10 @@ export function inferSpaces(blocks: readonly Block[], seeds: SpaceSeeds): (point
     changed = false;
     for (const definition of definitions) {
       const earlier = guesses.get(definition.result);
-      const joined = join(earlier, transfer(definition));
+      const joined = join(
+        earlier,
+        atInstruction(definition, () => transfer(definition)),
+      );
       changed ||= joined !== earlier;
       guesses.set(definition.result, joined);
     }

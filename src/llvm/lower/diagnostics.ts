@@ -1,17 +1,7 @@
 import { CompileError, type Diagnostic, type Span } from "../../ptx/diagnostics.ts";
-import { placesOf } from "../debug/nodes.ts";
+import { placesOf, subprogramOf } from "../debug/nodes.ts";
 import type { MetadataNode } from "../ir.ts";
-import { Refusal } from "../refusal.ts";
-
-/** Gives a refusal that passes through here a place, unless it has a closer one. */
-export function locating<T>(span: Span, location: MetadataNode | undefined, lower: () => T): T {
-  try {
-    return lower();
-  } catch (thrown) {
-    if (thrown instanceof Refusal) thrown.place ??= { span, location };
-    throw thrown;
-  }
-}
+import { locating, Refusal } from "../refusal.ts";
 
 /** Points at the user's own line, rather than into a header that it inlined. With no line table, points at the IR. */
 function diagnosticOf(
@@ -19,7 +9,8 @@ function diagnosticOf(
   sourceFile: string | undefined,
   irFile: string,
 ): Diagnostic {
-  const places = placesOf(place?.location);
+  const exact = placesOf(place?.location);
+  const places = exact.length > 0 ? exact : placesOf(subprogramOf(place?.location));
   const own = places.find(({ file }) => file === sourceFile) ?? places.at(-1);
   if (!own)
     return { code, message, notes, file: irFile, span: place?.span ?? { start: 0, end: 0, line: 1, column: 1 } };

@@ -1,10 +1,10 @@
 import type { DebugInfo } from "../debug/debug-info.ts";
 import type { LineTable } from "../debug/line-table.ts";
 import type { Block, Instruction, IrFunction } from "../ir.ts";
+import { locating } from "../refusal.ts";
 import { lowerReturn, receiveArguments } from "./calls.ts";
 import { ControlFlow } from "./control-flow.ts";
 import { declareVariable } from "./declarations.ts";
-import { locating } from "./diagnostics.ts";
 import { FunctionLowering } from "./function-lowering.ts";
 import { lowerMerged } from "./memory.ts";
 import { lowerOperation } from "./operations.ts";
