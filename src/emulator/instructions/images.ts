@@ -24,6 +24,8 @@ export interface Image {
 
 export function imageAt(warp: Warp, lane: number, handle: number): Image {
   const id = warp.words[handle + HIGH + lane];
+  if (id === 0)
+    fault(warp, lane, "bad-operand", "the texture or surface is null; pass one, or set it with module.bind");
   const region = warp.grid.environment.memory.regions.get(id);
   const field = (name: keyof typeof imageHeader): number => region?.words[imageHeader[name]] ?? 0;
   const sizes = [field("width"), field("height"), field("depth")];
