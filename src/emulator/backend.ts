@@ -63,7 +63,7 @@ class EmulatorBackend implements Backend {
     this.#onReport = options.onReport;
     this.#runner = new SerialRunner(
       (operation) => this.#execute(operation),
-      (job) => host.hasStreams() && instruments.checkers?.streams?.start(job),
+      (job) => host.hasUnorderedCommands() && instruments.checkers?.streams?.start(job),
     );
   }
 

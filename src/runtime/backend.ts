@@ -287,8 +287,8 @@ export interface BackendHost {
   readonly settings: BackendSettings;
   /** Memory with an id that lives as long as the context, such as the `malloc` heap. Calls `Backend.allocate`. */
   allocate(bytes: number, label: string): Allocation;
-  /** Whether the application has made a queue or a stream, so that two commands may be unordered. */
-  hasStreams(): boolean;
+  /** False as long as every command has followed the one before it, so that no two can race. */
+  hasUnorderedCommands(): boolean;
   /** Delivers `printf` text. */
   print(text: string): void;
   /** Fails all pending and later commands. */

@@ -66,7 +66,7 @@ export class Context extends Resource {
     const opened: Promise<Context> = Promise.resolve(
       factory({
         settings,
-        hasStreams: () => context.core.hasStreams,
+        hasUnorderedCommands: () => context.core.hasUnorderedCommands,
         print: (text) => context.onPrint(text),
         allocate: (bytes, label) => context.core.addresses.allocate({ bytes, label }),
         // A device that was lost from the start says so before its context exists.
@@ -133,7 +133,6 @@ export class Context extends Resource {
 
   createQueue(options: QueueOptions = {}): Queue {
     this.references.check();
-    this.core.hasStreams = true;
     return new Queue(this.core, checkOptions(options, "{ outOfOrder: true }"));
   }
 

@@ -1,5 +1,6 @@
 import { AddressSpace } from "./address-space.ts";
 import type { Allocation, AllocationRequest, Backend, Graphics } from "./backend.ts";
+import { type Command, Stage } from "./command.ts";
 import type { Context } from "./context.ts";
 import { UsageError } from "./errors.ts";
 import type { Queue } from "./queue.ts";
@@ -19,8 +20,9 @@ export class Core {
   readonly queue: Queue;
   /** How many commands have been given to queues and streams. */
   enqueuedCommands = 0;
-  /** There is, or has been, a queue or a stream besides `queue`. */
-  hasStreams = false;
+  /** Some command has been enqueued that need not follow the one before it. */
+  hasUnorderedCommands = false;
+  #lastCommand: Command | undefined;
 
   constructor(
     readonly backend: Backend,
@@ -46,6 +48,14 @@ export class Core {
     });
     deferred.add(allocation);
     return allocation;
+  }
+
+  /** Notes a command that a queue has put in its order. */
+  count(command: Command): void {
+    const last = this.#lastCommand;
+    this.hasUnorderedCommands ||= last !== undefined && last.stage !== Stage.Done && !command.causes.includes(last);
+    this.#lastCommand = command;
+    this.enqueuedCommands++;
   }
 
   /** For calls that have no event to fail. */

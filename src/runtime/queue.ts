@@ -74,7 +74,6 @@ export class Queue extends CommandTarget {
       throw new UsageError(`${this.label} is out of order, so a stream cannot keep its order; use an in-order queue`);
     }
     this.#streamCount++;
-    this.core.hasStreams = true;
     const lane = this.#streams.open(label);
     const references = new References(label, () => {
       this.#streams.close(lane);
@@ -115,7 +114,7 @@ export class Queue extends CommandTarget {
   #schedule(command: Command): void {
     command.profiled = this.#log !== undefined;
     this.#log?.add(command);
-    this.core.enqueuedCommands++;
+    this.core.count(command);
     this.core.scheduler.enqueue(command, this.immediate);
   }
 }
