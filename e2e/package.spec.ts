@@ -183,7 +183,7 @@ test.describe("from npm pack", () => {
 
   testInstallation(() => examples);
 
-  /** Makes saxpy hot. `builds` counts the pipelines of its own that it has been given. */
+  /** Makes saxpy hot. `builds` counts its pipelines. */
   const heatUp = `
     const { createContext } = await import("warploom");
     const context = await createContext({ device: "webgpu" });
@@ -202,7 +202,8 @@ test.describe("from npm pack", () => {
       const program = `import { readFileSync } from "node:fs";
         const ptx = readFileSync("script-page/saxpy.ptx");
         let replies = 0;
-        process.on("worker", (worker) => worker.on("message", ({ shader }) => shader && replies++).unref());
+        let worker;
+        process.on("worker", (started) => (worker = started.on("message", ({ shader }) => shader && replies++)));
         ${heatUp}
         ${ending}`;
       writeFileSync(join(examples, "hot.js"), program);
@@ -210,7 +211,9 @@ test.describe("from npm pack", () => {
     };
     const awaited = "await context.whenOptimized(); launch(); console.log([replies, builds, await y.read()].join());";
     expect(run(awaited)).toMatch(/^1,2,22$/m);
-    expect(run('process.on("exit", () => console.log("replies: " + replies));')).toMatch(/^replies: 0$/m);
+    expect(run('process.on("exit", () => console.log("left running: " + (worker.threadId > 0)));')).toMatch(
+      /^left running: true$/m,
+    );
   });
 
   test("in a page too, where it ends with its context", ({ page }) =>
