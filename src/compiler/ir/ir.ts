@@ -147,8 +147,6 @@ export interface Operations
     | "threadIndex"
     // The number of the iteration of a structured loop.
     | "turn"
-    // A fence between blocks.
-    | "fence"
     // In a polling loop: let the grid's other blocks run.
     | "suspend"
     // Every thread casts a vote (bool), then the workgroup meets to learn whether any was true.
@@ -157,6 +155,8 @@ export interface Operations
     // A barrier that orders only the exchange.
     | "exchangeBarrier"
   > {
+  /** Orders a thread's accesses, as the threads of its block or of the whole grid see them. */
+  fence: "block" | "grid";
   /** Bits: a bigint for `u64`, else a number. */
   const: number | bigint;
   word: ShaderWord;

@@ -11,7 +11,15 @@ import { lowerLdmatrix, lowerMovmatrix, lowerStmatrix, lowerWmma } from "./matri
 import { lowerProduct } from "./matrices/products.ts";
 import { lowerMbarrier } from "./mbarriers.ts";
 import { lowerAssertFail, lowerPrintf } from "./messages/messages.ts";
-import { lowerAlloca, lowerConvertAddress, lowerLoad, lowerMove, lowerSpaceTest, lowerStore } from "./movement.ts";
+import {
+  emitFence,
+  lowerAlloca,
+  lowerConvertAddress,
+  lowerLoad,
+  lowerMove,
+  lowerSpaceTest,
+  lowerStore,
+} from "./movement.ts";
 import { numberLowerings } from "./numbers/index.ts";
 import { videoLowerings } from "./numbers/video.ts";
 import { lowerActiveMask, lowerElection, lowerMatch, lowerReduction, lowerShuffle, lowerVote } from "./warps.ts";
@@ -20,7 +28,7 @@ import { lowerActiveMask, lowerElection, lowerMatch, lowerReduction, lowerShuffl
 const ignore: LowerInternal = () => {};
 
 const lowerFence: LowerInternal = ({ b }, { modifiers }) => {
-  if (!modifiers.includes("proxy")) b.perform("fence");
+  if (!modifiers.includes("proxy")) emitFence(b, modifiers);
 };
 
 const lowerTrap: LowerInternal = (context) => {

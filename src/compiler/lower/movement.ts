@@ -79,12 +79,16 @@ function orderOf({ modifiers }: Instruction): Access["order"] {
   return modifiers.includes("volatile") || modifiers.includes("cv") ? "volatile" : undefined;
 }
 
+export function emitFence(b: Builder, modifiers: readonly string[]): void {
+  b.emit("fence", "void", [], modifiers.includes("cta") ? "block" : "grid");
+}
+
 /** Runs an access between the fences that its memory order asks for. */
 export function withFences(context: KernelLowering, { modifiers }: Instruction, access: () => void): void {
   const both = modifiers.includes("acq_rel");
-  if (both || modifiers.includes("release")) context.b.perform("fence");
+  if (both || modifiers.includes("release")) emitFence(context.b, modifiers);
   access();
-  if (both || modifiers.includes("acquire")) context.b.perform("fence");
+  if (both || modifiers.includes("acquire")) emitFence(context.b, modifiers);
 }
 
 function storageAt(context: KernelLowering, instruction: Instruction, operand: Operand): Storage {

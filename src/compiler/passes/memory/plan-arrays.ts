@@ -44,10 +44,11 @@ const needsSwap = (access: MemoryAccess): boolean =>
 
 /** Arrays of words in each region's own address space, and what the accesses ask of them. */
 function describeArrays(graph: Graph, { target, report }: Compilation, uses: Uses): MemoryArray[] {
-  const [fence] = valuesWhere(graph, ({ op }) => op === "fence");
+  const fences = valuesWhere(graph, ({ op }) => op === "fence");
+  const fence = fences.find(({ data }) => data === "grid") ?? fences[0];
   const written = [...uses.keys()].filter((region) => uses.get(region)?.some(({ op }) => op !== "load"));
   if (fence && written.some(isGlobal)) {
-    if (target.workarounds.includes("refuseFences")) {
+    if (fence.data === "grid" && target.workarounds.includes("refuseFences")) {
       const message = "this device does not keep the order of memory accesses between blocks, so a fence cannot work";
       throw report.error(
         "unsupported-on-webgpu",

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { irAround } from "../../test-kernels.ts";
+import { irAround, shaderOf } from "../../test-kernels.ts";
 
 test("hides that bits are a computed float's", () => {
   const body = "add.f32 %r0, %n, %t; and.b32 %r0, %r0, 0x7f800000; st.shared.u32 [tile], %r0;";
@@ -26,4 +26,10 @@ test("hides that bits are a computed float's", () => {
       exit
     "
   `);
+});
+
+test("hides the operands of the library's functions, which test their bits", () => {
+  const body = "add.f32 %r0, %n, %t; tanh.approx.f32 %r0, %r0; st.shared.f32 [tile], %r0;";
+  const { wgsl } = shaderOf(body, { target: { workarounds: ["hideFloatBits"] } });
+  expect(wgsl.slice(0, wgsl.indexOf("fn f32_tanh")).match(/- args\.zero/g)).toHaveLength(1);
 });
