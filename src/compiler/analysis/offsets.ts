@@ -3,7 +3,7 @@
  * so masks, remainders and long shifts cannot, while sums and products can.
  */
 import { intrinsics } from "../ir/intrinsics.ts";
-import { bigintOf, calls, numberOf, type Value } from "../ir/ir.ts";
+import { bigintOf, calls, numberOf, type Op, type Value } from "../ir/ir.ts";
 import type { ArgumentInteger, OffsetTerm } from "../plan.ts";
 
 /** A shift by this much moves bits between an address's words. */
@@ -22,10 +22,11 @@ const magnitudeOf = (value: Value): number | undefined => {
   return bits === undefined ? undefined : Math.abs(Number(BigInt.asIntN(value.type === "u64" ? 64 : 32, bits)));
 };
 
-const divides = ({ op }: Value): boolean => /^(?:call|mulhi|[us]div|shr|sar)$/.test(op);
+const dividing: ReadonlySet<Op> = new Set<Op>(["call", "mulhi", "udiv", "sdiv", "shr", "sar"]);
+const spreadingSigns: ReadonlySet<Op> = new Set<Op>(["sext", "sar", "sub", "not", "select"]);
 
 function isQuotientOf(value: Value, dividend: Value, depth: number): boolean {
-  if (divides(value) && value.args[0] === dividend) return true;
+  if (dividing.has(value.op) && value.args[0] === dividend) return true;
   return depth > 0 && value.args.some((arg) => isQuotientOf(arg, dividend, depth - 1));
 }
 
@@ -33,7 +34,7 @@ const isRemainder = (x: Value, y: Value): boolean => y.op === "mul" && isQuotien
 
 /** It may have its high bits set, as `-16` and `-(a < b)` do. */
 const isWideMask = (value: Value): boolean =>
-  value.op === "const" ? BigInt(value.data) >> 32n !== 0n : /^(?:sext|sar|sub|not|select)$/.test(value.op);
+  value.op === "const" ? BigInt(value.data) >> 32n !== 0n : spreadingSigns.has(value.op);
 
 /** The operands that the result grows with. */
 export function scalingOperands(value: Value): readonly Value[] {
@@ -152,7 +153,8 @@ export function findOffsetTerms(
   };
 
   // The second round carries each loop's step to its header. More would multiply by a loop's factor again and again.
-  for (const isFirstRound of [true, false]) {
+  const hasPhis = values.some(({ op }) => op === "phi");
+  for (const isFirstRound of hasPhis ? [true, false] : [true]) {
     for (const value of values) {
       const operands = scalingOperands(value).map(of);
       let terms = value.op === "pack" ? ofPack(value.args) : withConstant(value, operands.reduce(merge, NO_TERMS));

@@ -16,13 +16,15 @@ export function possibleBits(value: Value): number {
 
 export function deriveFacts(value: Value): void {
   if (value.type !== "u32" && value.type !== "u64") return;
-  value.lowZeros = Math.min(lowZerosOf(value), 32);
+  // This runs for every value in every pass, and destructuring an array costs more than the rest of it.
+  const a = value.args[0];
+  const b = value.args[1];
+  value.lowZeros = Math.min(lowZerosOf(value, a, b), 32);
   if (value.type !== "u32") return;
-  const [a, b] = value.args;
   if (value.op === "add") setBounds(value, a.min + b.min, a.max + b.max);
   else if (value.op === "sub") setBounds(value, a.min - b.max, a.max - b.min);
   else if (value.op === "not") setBounds(value, TOP - a.max, TOP - a.min);
-  else setBounds(value, minOf(value), maxOf(value));
+  else setBounds(value, minOf(value, a, b), maxOf(value, a, b));
 }
 
 /** Bounds from before the result wraps around still hold if both wrap alike. */
@@ -33,8 +35,7 @@ function setBounds(value: Value, low: number, high: number): void {
   value.max = holds ? high - wraps * 2 ** 32 : TOP;
 }
 
-function minOf(value: Value): number {
-  const [a, b, c] = value.args;
+function minOf(value: Value, a: Value, b: Value): number {
   switch (value.op) {
     case "const":
       return Number(value.data);
@@ -47,14 +48,13 @@ function minOf(value: Value): number {
     case "smax":
       return Math.max(a.max, b.max) <= SIGNED_MAX ? Math.max(a.min, b.min) : 0;
     case "select":
-      return Math.min(b.min, c.min);
+      return Math.min(b.min, value.args[2].min);
     default:
       return 0;
   }
 }
 
-function maxOf(value: Value): number {
-  const [a, b, c] = value.args;
+function maxOf(value: Value, a: Value, b: Value): number {
   switch (value.op) {
     case "const":
       return Number(value.data);
@@ -84,7 +84,7 @@ function maxOf(value: Value): number {
     case "smax":
       return Math.min(a.max, b.max) <= SIGNED_MAX ? Math.min(Math.max(a.max, b.max), SIGNED_MAX) : TOP;
     case "select":
-      return Math.max(b.max, c.max);
+      return Math.max(b.max, value.args[2].max);
     case "lo":
       return a.op === "shr" ? 2 ** (64 - ((numberOf(a.args[1]) ?? 0) & 63)) - 1 : TOP;
     case "load":
@@ -94,8 +94,7 @@ function maxOf(value: Value): number {
   }
 }
 
-function lowZerosOf(value: Value): number {
-  const [a, b, c] = value.args;
+function lowZerosOf(value: Value, a: Value, b: Value): number {
   switch (value.op) {
     case "const":
       return trailingZeros(typeof value.data === "number" ? value.data : Number(BigInt.asUintN(32, value.data)));
@@ -115,7 +114,7 @@ function lowZerosOf(value: Value): number {
     case "shl":
       return a.lowZeros + ((numberOf(b) ?? 0) & (value.type === "u64" ? 63 : 31));
     case "select":
-      return Math.min(b.lowZeros, c.lowZeros);
+      return Math.min(b.lowZeros, value.args[2].lowZeros);
     case "pack":
     case "lo":
     case "zext":

@@ -5,6 +5,7 @@ import { deriveFacts, possibleBits, SIGNED_MAX, smear, trailingZeros } from "./f
 import { numberOf, type Op, type Value } from "./ir.ts";
 
 const ONES = 0xffffffff;
+const binaryOps: ReadonlySet<string> = new Set(Object.keys(evaluate32));
 const commutative = new Set<Op>([
   "add",
   "mul",
@@ -35,13 +36,13 @@ const isZero = (value: Value): boolean => value.op === "const" && !value.data;
 /** A simpler value that equals this one, if there is one. */
 export function fold(b: Builder, value: Value): Value | undefined {
   const { op, args } = value;
-  if (op in evaluate32) return foldBinary(b, value);
-  const [x, y, z] = args;
+  if (binaryOps.has(op)) return foldBinary(b, value);
+  const x = args[0];
   switch (value.op) {
     case "not":
       return foldNot(b, x);
     case "select":
-      return foldSelect(b, x, y, z);
+      return foldSelect(b, x, args[1], args[2]);
     case "asFloat":
     case "asBits":
       if (x.op === "const") return b.graph.constant(value.type, x.data);
@@ -51,9 +52,11 @@ export function fold(b: Builder, value: Value): Value | undefined {
       return x.op === "fneg" ? x.args[0] : undefined;
     case "fabs":
       return x.op === "const" ? b.graph.constant("f32", Number(x.data) & SIGNED_MAX) : undefined;
-    case "pack":
+    case "pack": {
+      const y = args[1];
       if (x.op === "const" && y.op === "const") return b.u64(BigInt(x.data) | (BigInt(y.data) << 32n));
       return x.op === "lo" && y.op === "hi" && x.args[0] === y.args[0] ? x.args[0] : undefined;
+    }
     case "lo":
       if (x.op === "const") return b.u32(x.data);
       return x.op === "pack" || x.op === "zext" || x.op === "sext" || x.op === "window" ? x.args[0] : undefined;
@@ -82,7 +85,8 @@ export function fold(b: Builder, value: Value): Value | undefined {
 function foldBinary(b: Builder, value: Value): Value | undefined {
   const { op, args } = value;
   if (args[0].op === "const" && commutative.has(op)) args.reverse();
-  const [x, y] = args;
+  const x = args[0];
+  const y = args[1];
   if (x.op === "const" && y.op === "const") {
     const bits =
       x.type === "u64"

@@ -91,4 +91,5 @@ export class Graph {
   }
 }
 
-export const wordKey = (word: ShaderWord): string => Object.values(word).join("_");
+export const wordKey = (word: ShaderWord): string =>
+  word.kind === "argument" ? `argument_${word.offset}` : Object.values(word).join("_");

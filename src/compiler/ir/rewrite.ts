@@ -47,7 +47,8 @@ export const hasValue = (graph: Graph, test: (value: Value) => boolean): boolean
 /** Replaces operations with straight-line code, of which equal parts are shared. */
 export function expand<Ops extends Op>(graph: Graph, expanders: Expanders<Ops>): void {
   const byOp = expanders as Partial<Record<Op, Rewriter>>;
-  if (hasValue(graph, ({ op }) => op in byOp)) rewrite(graph, (b, value) => byOp[value.op]?.(b, value), SharingBuilder);
+  const ops = Object.keys(expanders);
+  if (hasValue(graph, ({ op }) => ops.includes(op))) rewrite(graph, (b, value) => byOp[value.op]?.(b, value), SharingBuilder);
 }
 
 /** Replaces an operation with code that may have blocks and variables of its own. Tells whether there was any. */

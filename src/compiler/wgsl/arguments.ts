@@ -8,14 +8,18 @@ import type { Shader, ShaderWord } from "../plan.ts";
 
 const snakeCase = (text: string): string => text.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
-function fieldName(word: ShaderWord, { entry, layout }: Compilation): string {
-  if (word.kind !== "argument") return snakeCase(wordKey(word));
+/** Names each word after the parameter that it is part of. */
+function nameFields(words: readonly ShaderWord[], { entry, layout }: Compilation): Map<string, string> {
   const starts = [
     ...layOutParameters(entry).offsets.map((start, index) => ({ start, name: `param${index}` })),
     ...layout.hidden.map(({ offset, role }) => ({ start: offset, name: snakeCase(role) })),
   ];
-  const { start, name } = starts.findLast((item) => item.start <= word.offset) ?? { start: 0, name: "param" };
-  return word.offset === start ? name : `${name}_plus${word.offset - start}`;
+  const nameOf = (word: ShaderWord): string => {
+    if (word.kind !== "argument") return snakeCase(wordKey(word));
+    const { start, name } = starts.findLast((item) => item.start <= word.offset) ?? { start: 0, name: "param" };
+    return word.offset === start ? name : `${name}_plus${word.offset - start}`;
+  };
+  return new Map(words.map((word) => [wordKey(word), nameOf(word)]));
 }
 
 /** The struct `args`: the words that the shader names, after the whole argument block if it indexes that. */
@@ -27,7 +31,7 @@ export class ArgumentStruct {
 
   constructor(compilation: Compilation, { words, arrays }: Resources) {
     const { layout, target } = compilation;
-    this.#fields = new Map(words.map((word) => [wordKey(word), fieldName(word, compilation)]));
+    this.#fields = nameFields(words, compilation);
     this.#copiedBytes = arrays.some(({ home }) => home === "arguments") ? alignUp(Math.max(layout.bytes, 16), 16) : 0;
     const copied = Array.from(
       { length: this.#copiedBytes / 4 },

@@ -8,7 +8,7 @@ import { floatOf } from "../../ir/builder.ts";
 import { definePass } from "../../ir/contract.ts";
 import type { Graph } from "../../ir/graph.ts";
 import { numberOf, type Op, type Value } from "../../ir/ir.ts";
-import { forEachValue, rewrite } from "../../ir/rewrite.ts";
+import { forEachValue, hasValue, rewrite } from "../../ir/rewrite.ts";
 
 const sums: ReadonlySet<Op> = new Set<Op>(["fadd", "fsub", "fma"]);
 const arithmetic: ReadonlySet<Op> = new Set<Op>([...sums, "fmul", "fdiv"]);
@@ -129,6 +129,7 @@ export const keepRounding = definePass(
   { name: "keep-rounding", needs: ["ssa", "expandedHalves"], leaves: ["keptRounding"] },
   (graph: Graph): void => {
     const hidden = findHidden(graph);
+    if (hidden.size === 0 && !hasValue(graph, ({ op }) => op === "rounded")) return;
     rewrite(graph, (b, value) => {
       const { op, args } = value;
       if (isMark(value)) return args[0];

@@ -10,7 +10,7 @@ import { definePass } from "../../ir/contract.ts";
 import type { Graph } from "../../ir/graph.ts";
 import { intrinsics } from "../../ir/intrinsics.ts";
 import { type Block, calls, numberOf, type Value } from "../../ir/ir.ts";
-import { rewrite, valuesWhere } from "../../ir/rewrite.ts";
+import { hasValue, rewrite, valuesWhere } from "../../ir/rewrite.ts";
 
 const SIGN = 0x80000000;
 
@@ -21,6 +21,8 @@ function isSpecial(constant: Value): boolean {
 }
 
 const isSum = ({ op }: Value): boolean => op === "fadd" || op === "fsub" || op === "fma";
+/** `-(a - b)` would become `b - a`, whose zero has the other sign. */
+const negatesSum = ({ op, args }: Value): boolean => op === "fneg" && isSum(args[0]);
 const isQuotient = (value: Value): boolean =>
   value.op === "fdiv" || calls(value, intrinsics.f32_div, intrinsics.f32_div_refined);
 const isInvertible = (value: Value): boolean =>
@@ -47,6 +49,10 @@ class Operands {
 
   add(user: Value, at: number): void {
     this.#positions.set(user, (this.#positions.get(user) ?? new Set()).add(at));
+  }
+
+  get isEmpty(): boolean {
+    return this.#positions.size === 0;
   }
 
   has(user: Value, at: number): boolean {
@@ -84,6 +90,7 @@ function findKnownOperands(graph: Graph): Operands {
 
 function hideKnownOperands(graph: Graph): void {
   const hidden = findKnownOperands(graph);
+  if (hidden.isEmpty) return;
   const b = new Builder(graph);
   for (const phi of graph.blocks.flatMap((block) => block.phis)) {
     for (const [at, source] of (phi.block as Block).predecessors.entries()) {
@@ -131,9 +138,9 @@ function hideIdentities(graph: Graph): void {
   }
   // A root is taken to be positive, but that of -0 is not.
   for (const size of valuesWhere(graph, ({ op, args }) => op === "fabs" && followsRoot(args[0]))) hidden.add(size, 0);
+  if (hidden.isEmpty && !hasValue(graph, negatesSum)) return;
   rewrite(graph, (b, value) => {
-    // `-(a - b)` would become `b - a`, whose zero has the other sign.
-    if (value.op === "fneg" && isSum(value.args[0]))
+    if (negatesSum(value))
       return b.asFloat(b.xor(b.asBits(value.args[0]), b.add(graph.word({ kind: "zero" }), SIGN)));
     value.args = value.args.map((arg, at) => (hidden.has(value, at) ? disguise(b, arg, 2) : arg));
     return undefined;
@@ -143,6 +150,7 @@ function hideIdentities(graph: Graph): void {
 export const keepSpecialValues = definePass(
   { name: "keep-special-values", needs: ["ssa", "resolvedAddresses", "keptRounding"] },
   (graph: Graph): void => {
+    if (!hasValue(graph, ({ type }) => type === "f32")) return;
     hideKnownOperands(graph);
     hideIdentities(graph);
   },

@@ -7,7 +7,7 @@ import { Rounding } from "../../ir/formats.ts";
 import type { Graph } from "../../ir/graph.ts";
 import { intrinsics } from "../../ir/intrinsics.ts";
 import { calls, numberOf, type Value } from "../../ir/ir.ts";
-import { rewrite } from "../../ir/rewrite.ts";
+import { hasValue, rewrite } from "../../ir/rewrite.ts";
 import type { Target } from "../../target.ts";
 
 const SEARCH_BUDGET = 48;
@@ -76,6 +76,9 @@ function roundDownNearOffset(b: Builder, [t, scale, offset, rounding]: Value[], 
 export const shapeFmas = definePass(
   { name: "shape-fmas", needs: ["ssa", "expandedHalves"] },
   (graph: Graph, target: Target): void => {
+    const mayChange = (value: Value): boolean =>
+      calls(value, intrinsics.soft_fma) || (value.op === "fma" && !target.fusedMultiplyAdd);
+    if (!hasValue(graph, mayChange)) return;
     rewrite(graph, (b, value) => {
       if (calls(value, intrinsics.soft_fma)) return roundDownNearOffset(b, value.args, target);
       if (value.op !== "fma" || target.fusedMultiplyAdd || mayRoundTwice(value)) return undefined;

@@ -2,14 +2,16 @@ import type { Compilation } from "../../compilation.ts";
 import { definePass } from "../../ir/contract.ts";
 import type { Graph } from "../../ir/graph.ts";
 import type { MemoryPlan } from "../../ir/regions.ts";
-import { rewrite } from "../../ir/rewrite.ts";
+import { synchronises } from "../../ir/ir.ts";
+import { hasValue, rewrite } from "../../ir/rewrite.ts";
 import type { Schedule } from "../../ir/schedule.ts";
 import { callCollective, publish } from "./collectives.ts";
 
 /** Lowers the waits of the two schedules that run in lockstep. */
 export const lowerLockstep = definePass(
   { name: "lower-lockstep", needs: ["expandedMatrices"], leaves: ["loweredWaits"] },
-  (graph: Graph, { threads }: Compilation, { kind }: Schedule, { exchange }: MemoryPlan): void =>
+  (graph: Graph, { threads }: Compilation, { kind }: Schedule, { exchange }: MemoryPlan): void => {
+    if (!hasValue(graph, (value) => synchronises(value) && value.op !== "barrier")) return;
     rewrite(graph, (b, value) => {
       const inSubgroups = kind === "subgroups";
       if (value.op === "lockstep" && inSubgroups) return b.zero("void");
@@ -32,5 +34,6 @@ export const lowerLockstep = definePass(
       const result = callCollective(b, callee, value, needsMembers ? b.call("exchange_members", mask) : mask, threads);
       if (exchange?.banks === 1) b.perform("exchangeBarrier");
       return result;
-    }),
+    });
+  },
 );
