@@ -48,7 +48,8 @@ export const hasValue = (graph: Graph, test: (value: Value) => boolean): boolean
 export function expand<Ops extends Op>(graph: Graph, expanders: Expanders<Ops>): void {
   const byOp = expanders as Partial<Record<Op, Rewriter>>;
   const ops = Object.keys(expanders);
-  if (hasValue(graph, ({ op }) => ops.includes(op))) rewrite(graph, (b, value) => byOp[value.op]?.(b, value), SharingBuilder);
+  if (hasValue(graph, ({ op }) => ops.includes(op)))
+    rewrite(graph, (b, value) => byOp[value.op]?.(b, value), SharingBuilder);
 }
 
 /** Replaces an operation with code that may have blocks and variables of its own. Tells whether there was any. */

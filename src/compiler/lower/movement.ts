@@ -3,6 +3,7 @@
 import { LOCAL_WINDOW, SHARED_WINDOW } from "../../ptx/addresses.ts";
 import type { Instruction, Operand } from "../../ptx/ast.ts";
 import { bitsOf, bytesOf, type ScalarType } from "../../ptx/types.ts";
+import { readArgument } from "../idioms/arguments.ts";
 import type { Builder } from "../ir/builder.ts";
 import { type Access, numberOf, type Value } from "../ir/ir.ts";
 import { windowIds } from "../ir/regions.ts";
@@ -102,8 +103,11 @@ function storageAt(context: KernelLowering, instruction: Instruction, operand: O
   }
   const { space, address } = context.address(instruction, operand);
   const access = { space, order: orderOf(instruction), float: instruction.types[0] === "f32" };
+  const known = space === "param" ? numberOf(address) : undefined;
   return {
-    load: (b, offset, bytes) => b.load({ ...access, bytes }, b.add(address, offset)),
+    load: (b, offset, bytes) =>
+      (known === undefined ? undefined : readArgument(b, context.compilation.layout, known + offset, bytes)) ??
+      b.load({ ...access, bytes }, b.add(address, offset)),
     store: (b, offset, bytes, value) => b.store({ ...access, bytes }, b.add(address, offset), value),
   };
 }

@@ -1,12 +1,12 @@
-/** Turns parameters and local memory at constant addresses into plain values. */
+/** Turns local memory, and parameters that are reached through pointers, into plain values where addresses are constant. */
 
 import type { Compilation } from "../compilation.ts";
-import type { Builder } from "../ir/builder.ts";
+import { readArgument } from "../idioms/arguments.ts";
 import { definePass } from "../ir/contract.ts";
 import type { Graph } from "../ir/graph.ts";
 import { bigintOf, type LocalObject, numberOf, type Value } from "../ir/ir.ts";
-import { forEachValue, rewrite, valuesWhere } from "../ir/rewrite.ts";
-import { narrowFromWord, Slots } from "../ir/slots.ts";
+import { forEachValue, hasValue, rewrite, valuesWhere } from "../ir/rewrite.ts";
+import { Slots } from "../ir/slots.ts";
 import { promoteVariables } from "./promote-variables.ts";
 import { simplify } from "./simplify.ts";
 
@@ -43,7 +43,11 @@ function derive(value: Value, known: ReadonlyMap<Value, Location>): Location | u
   return value.op === "or" && staysAligned ? { object, offset: offset | amount } : undefined;
 }
 
+const mayBePromoted = ({ op, data }: Value): boolean =>
+  op === "localAddress" || (op === "window" && data === "param") || (op === "load" && data.space === "param");
+
 function promoteOnce(graph: Graph, { layout, fastForms }: Compilation): boolean {
+  if (!hasValue(graph, mayBePromoted)) return false;
   const known = new Map<Value, Location>();
   forEachValue(graph, (value) => {
     const location = value.op === "phi" ? undefined : derive(value, known);
@@ -79,9 +83,9 @@ function promoteOnce(graph: Graph, { layout, fastForms }: Compilation): boolean 
     };
     if (!object || offset === undefined) return undefined;
     if (typeof object === "string") {
-      if (stored || offset < 0 || offset + bytes > layout.bytes) return undefined;
-      readParameters = true;
-      return readArgument(b, offset, bytes);
+      const argument = stored ? undefined : readArgument(b, layout, offset, bytes);
+      readParameters ||= argument !== undefined;
+      return argument;
     }
     if (pinned.has(object) || !fastForms) return undefined;
     const storage = slots.get(object) ?? new Slots("local", (at) => wideOffsets.get(object)?.has(at) ?? false);
@@ -92,9 +96,4 @@ function promoteOnce(graph: Graph, { layout, fastForms }: Compilation): boolean 
   });
   if (slots.size > 0) promoteVariables(graph);
   return readParameters || slots.size > 0;
-}
-
-function readArgument(b: Builder, offset: number, bytes: number): Value {
-  const words = Array.from({ length: Math.ceil(bytes / 4) }, (_, index) => b.argument((offset & ~3) + 4 * index));
-  return narrowFromWord(b, b.join(words), b.u32(offset), bytes);
 }

@@ -11,28 +11,25 @@ test("joins two assignments with a phi", () => {
       set stack_pointer(%0)
       jump b1
     b1: from b0
-      %1: u64 = load param:8(0)
-      %2: u32 = lo(%1)
-      %3: u32 = hi(%1)
-      %4: u64 = load param:8(8)
-      %5: u32 = lo(%4)
-      %6: u32 = hi(%4)
-      %7: u32 = load param:4(16)
-      %8: bool = ult(thread, 9)
-      set %a(%1)
+      %1: u64 = pack(argument_0, argument_4)
+      %2: u64 = pack(argument_0, argument_4)
+      %3: u64 = pack(argument_8, argument_12)
+      %4: u64 = pack(argument_8, argument_12)
+      %5: bool = ult(thread, 9)
+      set %a(%2)
       set %b(%4)
-      set %n(%7)
+      set %n(argument_16)
       set %t(thread)
       set %r0(1)
-      set %p0(%8)
-      branch %8 b3, b2
+      set %p0(%5)
+      branch %5 b3, b2
     b2: from b1
       set %r0(2)
       jump b3
     b3: from b1, b2
-      %9: u32 = get %r0()
-      store shared:4(0, %9)
-      set %r0(%9)
+      %6: u32 = get %r0()
+      store shared:4(0, %6)
+      set %r0(%6)
       jump b4
     b4: from b3
       exit
@@ -41,20 +38,17 @@ test("joins two assignments with a phi", () => {
       %0: u32 = localAddress()
       jump b1
     b1: from b0
-      %1: u64 = load param:8(0)
-      %2: u32 = lo(%1)
-      %3: u32 = hi(%1)
-      %4: u64 = load param:8(8)
-      %5: u32 = lo(%4)
-      %6: u32 = hi(%4)
-      %7: u32 = load param:4(16)
-      %8: bool = ult(thread, 9)
-      branch %8 b3, b2
+      %1: u64 = pack(argument_0, argument_4)
+      %2: u64 = pack(argument_0, argument_4)
+      %3: u64 = pack(argument_8, argument_12)
+      %4: u64 = pack(argument_8, argument_12)
+      %5: bool = ult(thread, 9)
+      branch %5 b3, b2
     b2: from b1
       jump b3
     b3: from b1, b2
-      %9: u32 = phi(1, 2)
-      store shared:4(0, %9)
+      %6: u32 = phi(1, 2)
+      store shared:4(0, %6)
       jump b4
     b4: from b3
       exit

@@ -11,18 +11,15 @@ test("folds a known branch, shares equal values and drops dead ones", () => {
       %0: u32 = localAddress()
       jump b1
     b1: from b0
-      %1: u64 = load param:8(0)
-      %2: u32 = lo(%1)
-      %3: u32 = hi(%1)
-      %4: u64 = load param:8(8)
-      %5: u32 = lo(%4)
-      %6: u32 = hi(%4)
-      %7: u32 = load param:4(16)
-      %8: u32 = mul(thread, 3)
+      %1: u64 = pack(argument_0, argument_4)
+      %2: u64 = pack(argument_0, argument_4)
+      %3: u64 = pack(argument_8, argument_12)
+      %4: u64 = pack(argument_8, argument_12)
+      %5: u32 = mul(thread, 3)
       branch 1 b2, b3
     b2: from b1
-      %9: u32 = mul(thread, 3)
-      store shared:4(%9, %8)
+      %6: u32 = mul(thread, 3)
+      store shared:4(%6, %5)
       jump b4
     b3: from b1
       fault trap()

@@ -140,8 +140,7 @@ function hideIdentities(graph: Graph): void {
   for (const size of valuesWhere(graph, ({ op, args }) => op === "fabs" && followsRoot(args[0]))) hidden.add(size, 0);
   if (hidden.isEmpty && !hasValue(graph, negatesSum)) return;
   rewrite(graph, (b, value) => {
-    if (negatesSum(value))
-      return b.asFloat(b.xor(b.asBits(value.args[0]), b.add(graph.word({ kind: "zero" }), SIGN)));
+    if (negatesSum(value)) return b.asFloat(b.xor(b.asBits(value.args[0]), b.add(graph.word({ kind: "zero" }), SIGN)));
     value.args = value.args.map((arg, at) => (hidden.has(value, at) ? disguise(b, arg, 2) : arg));
     return undefined;
   });

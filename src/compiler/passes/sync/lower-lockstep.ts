@@ -1,8 +1,8 @@
 import type { Compilation } from "../../compilation.ts";
 import { definePass } from "../../ir/contract.ts";
 import type { Graph } from "../../ir/graph.ts";
-import type { MemoryPlan } from "../../ir/regions.ts";
 import { synchronises } from "../../ir/ir.ts";
+import type { MemoryPlan } from "../../ir/regions.ts";
 import { hasValue, rewrite } from "../../ir/rewrite.ts";
 import type { Schedule } from "../../ir/schedule.ts";
 import { callCollective, publish } from "./collectives.ts";
