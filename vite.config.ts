@@ -45,8 +45,12 @@ const playground: UserConfig = {
   root: `${projectRoot}demo`,
   base: "./",
   resolve: { alias: sourceAliases },
-  // The scan for dependencies does not take this from tsconfig.json.
-  optimizeDeps: { rolldownOptions: { transform: { jsx: { importSource: "preact" } } } },
+  optimizeDeps: {
+    // Only workers import these. Found late, they would make the dev server reload the page.
+    include: ["@bjorn3/browser_wasi_shim", "nanotar"],
+    // The scan for dependencies does not take this from tsconfig.json.
+    rolldownOptions: { transform: { jsx: { importSource: "preact" } } },
+  },
   plugins: [warploom({ declarations: false, serveCompiler: true }), compileRoute()],
   worker: { format: "es", plugins: () => [warploom({ declarations: false })] },
   build: { target: "es2022", outDir: `${projectRoot}site`, emptyOutDir: true },

@@ -22,21 +22,33 @@ const { device, browser } = new Command("npm run bench:compiler --")
 
 const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1];
 
+interface Way {
+  readonly name: string;
+  outputOf(source: string): Promise<string>;
+  /** The processor time so far, of every thread and process that takes part. */
+  cpuSeconds?(): Promise<number>;
+  readonly loadsEachTime?: boolean;
+}
+
 /** Each edit changes the kernel's constant to one that no cache has seen. The first is not timed. */
-async function measure(where: string, outputOf: (source: string) => Promise<string>, hasBudget: boolean) {
-  for (const [name, budget] of Object.entries(budgets)) {
-    const seconds: number[] = [];
+async function measure({ name, outputOf, cpuSeconds, loadsEachTime }: Way): Promise<void> {
+  for (const [program, budget] of Object.entries(budgets)) {
+    const [elapsed, cpu]: number[][] = [[], []];
     for (let edit = 0; edit <= EDITS; edit++) {
       const offset = Math.floor(Math.random() * 900_000);
-      const source = readFileSync(`bench/compiler/${name}.cu`, "utf8").replace("OFFSET = 0", `OFFSET = ${offset}`);
-      const start = performance.now();
+      const source = readFileSync(`bench/compiler/${program}.cu`, "utf8").replace("OFFSET = 0", `OFFSET = ${offset}`);
+      const [cpuStart = 0, start] = [await cpuSeconds?.(), performance.now()];
       const printed = await outputOf(source);
-      if (edit > 0) seconds.push((performance.now() - start) / 1000);
-      if (printed !== `${1000 + offset}\n`) throw new Error(`${name} printed ${JSON.stringify(printed)}`);
+      if (printed !== `${1000 + offset}\n`) throw new Error(`${program} printed ${JSON.stringify(printed)}`);
+      if (edit === 0) continue;
+      elapsed.push((performance.now() - start) / 1000);
+      if (cpuSeconds) cpu.push((await cpuSeconds()) - cpuStart);
     }
-    const figure = `${median(seconds).toFixed(2)} s${hasBudget ? ` (budget ${budget} s)` : ""}`;
-    console.log(`${where.padEnd(28)}${name.padEnd(10)}${figure}`);
-    if (hasBudget && median(seconds) > budget) process.exitCode = 1;
+    const figures = [`${median(elapsed).toFixed(2)} s`];
+    if (cpuSeconds) figures.push(`${median(cpu).toFixed(2)} s of CPU time`);
+    if (!loadsEachTime) figures.push(`budget ${budget} s`);
+    console.log(`${name.padEnd(14)}${program.padEnd(10)}${figures.join(", ")}`);
+    if (!loadsEachTime && median(elapsed) > budget) process.exitCode = 1;
   }
 }
 
@@ -46,7 +58,8 @@ async function inNode(): Promise<void> {
     const { program } = await compiler.build({ "main.cu": source });
     return (await runProgram(program, { context: { device } })).stdout;
   };
-  await measure("Node", outputOf, true);
+  const cpuSeconds = async () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6;
+  await measure({ name: "Node", outputOf, cpuSeconds });
 }
 
 async function inChromium(): Promise<void> {
@@ -59,7 +72,10 @@ async function inChromium(): Promise<void> {
     const call = (source: string) => JSON.stringify([{ "main.cu": source }, {}, { context: { device } }]);
     const outputOf = (source: string) =>
       page.evaluate<string>(`app.buildAndRun(...${call(source)}).then(({ stdout }) => stdout)`);
-    await measure("Chromium", outputOf, true);
+    const session = await instance.newBrowserCDPSession();
+    const cpuSeconds = async () =>
+      (await session.send("SystemInfo.getProcessInfo")).processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+    await measure({ name: "Chromium", outputOf, cpuSeconds });
   } finally {
     await instance.close();
     await site.close();
@@ -74,7 +90,7 @@ async function onCommandLine(): Promise<void> {
     writeFileSync(path, source);
     return execFileSync(process.execPath, ["dist/cli.js", "run", path, "--device", device], { encoding: "utf8" });
   };
-  await measure("warploom run, with loading", outputOf, false).finally(() => rmSync(folder, { recursive: true }));
+  await measure({ name: "warploom run", outputOf, loadsEachTime: true }).finally(() => rmSync(folder, { recursive: true }));
 }
 
 await inNode();

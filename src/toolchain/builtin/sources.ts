@@ -85,7 +85,7 @@ export async function ownFiles(name: "include" | "libc", to: string): Promise<Fi
 }
 
 export async function llvmProgram(task: Task): Promise<Uint8Array<ArrayBuffer>> {
-  return new Uint8Array(await readFile(join(await findPackage("@yowasp/clang", task), "gen", "llvm.core.wasm")));
+  return readFile(join(await findPackage("@yowasp/clang", task), "gen", "llvm.core.wasm"));
 }
 
 /** About how many bytes of a function run before V8 optimises it. */
