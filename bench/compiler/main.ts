@@ -90,7 +90,9 @@ async function onCommandLine(): Promise<void> {
     writeFileSync(path, source);
     return execFileSync(process.execPath, ["dist/cli.js", "run", path, "--device", device], { encoding: "utf8" });
   };
-  await measure({ name: "warploom run", outputOf, loadsEachTime: true }).finally(() => rmSync(folder, { recursive: true }));
+  await measure({ name: "warploom run", outputOf, loadsEachTime: true }).finally(() =>
+    rmSync(folder, { recursive: true }),
+  );
 }
 
 await inNode();
