@@ -28,6 +28,10 @@ test("what a served call cannot do is cudaErrorNotSupported", async () => {
   expect((await run("unsupported")).stdout).toBe(`${"cudaErrorNotSupported\n".repeat(3)}cudaSuccess\n`);
 });
 
+test("a copy to pinned memory arrives without a wait", async () => {
+  expect((await run("poll")).stdout).toBe("13\ncudaSuccess\n");
+});
+
 describe("a mistake that the program does not check for is told at its end", () => {
   test.each([
     ["large-block", /a launch failed with cudaErrorInvalidValue: fill was given 2048 threads a block.*1024/],

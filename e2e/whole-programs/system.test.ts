@@ -31,13 +31,19 @@ test("bytes pass from the input to the output unchanged", async () => {
 
 test("a prompt shows before the program waits for its answer", async () => {
   let shown = "";
+  let isClosed = false;
   async function* user() {
-    yield "";
-    yield shown === "A number? " ? "2" : "0";
-    yield "1\n";
+    try {
+      yield "";
+      yield shown === "A number? " ? "2" : "0";
+      for (;;) yield "1\n";
+    } finally {
+      isClosed = true;
+    }
   }
   await run(["ask"], { stdin: user(), onStdout: (bytes) => (shown += Buffer.from(bytes)) });
   expect(shown).toBe("A number? Twice that is 42.\n");
+  await expect.poll(() => isClosed).toBe(true);
 });
 
 test("the clocks tell the time, and a sleep lasts", async () => {

@@ -87,15 +87,24 @@ export function fileSourceOf({ files, folders }: RunOptions): FileSource {
   return { folders: [".", ...(folders ?? [])].map((folder) => fs.realpathSync(folder)) };
 }
 
-/** Returns a function that gives the next piece of the input, or nothing at its end. */
-export function inputOf({ stdin = "" }: RunOptions): () => Promise<Uint8Array | undefined> {
+interface Input {
+  /** Gives the next piece, or nothing at the end. */
+  read(): Promise<Uint8Array | undefined>;
+  /** Lets go of a stream, as leaving a `for await` does. */
+  close(): void;
+}
+
+export function inputOf({ stdin = "" }: RunOptions): Input {
   const isStream = typeof stdin === "object" && stdin !== null && Symbol.asyncIterator in stdin;
   const whole = isStream ? [] : [toBytes("stdin", stdin)];
   let pieces: AsyncIterator<string | Uint8Array> | undefined;
-  return async () => {
-    if (!isStream) return whole.pop();
-    pieces ??= stdin[Symbol.asyncIterator]();
-    const { done, value } = await pieces.next();
-    return done ? undefined : toBytes("each piece of stdin", value);
+  return {
+    async read() {
+      if (!isStream) return whole.pop();
+      pieces ??= stdin[Symbol.asyncIterator]();
+      const { done, value } = await pieces.next();
+      return done ? undefined : toBytes("each piece of stdin", value);
+    },
+    close: () => void Promise.resolve(pieces?.return?.()).catch(() => {}),
   };
 }

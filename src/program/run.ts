@@ -121,11 +121,12 @@ export async function runProgram(program: Uint8Array | ArrayBuffer, options: Run
   context.onPrint = (text) => device.print(text);
   occupied.add(context);
   try {
-    const ending = await serve(start, device, { input, output }, signal);
+    const ending = await serve(start, device, { input: input.read, output }, signal);
     if (ending.crash) note(ending.crash);
     return { ...ending, stdout: stdout.text, stderr: stderr.text, fault, allocations: await device.keptMemory() };
   } finally {
     occupied.delete(context);
+    input.close();
     device.close();
     context.onPrint = onPrint;
     if (ownsContext) context.dispose();

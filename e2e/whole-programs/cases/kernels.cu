@@ -26,6 +26,15 @@ int main(int, char** argv) {
     cudaDeviceSynchronize();
     managed[3] = -1;
   }
+  if (is("poll")) {
+    volatile int* pinned;
+    cudaMallocHost(&pinned, sizeof host);
+    pinned[3] = pinned[0] = 0;
+    fill<<<1, 4>>>(device, 10 + pinned[0]);
+    cudaMemcpyAsync((int*)pinned, device, sizeof host, cudaMemcpyDeviceToHost);
+    while (pinned[3] == 0) {}
+    printf("%d\n", pinned[3]);
+  }
   if (is("races")) {
     for (int i = 0; i < 3; i++) race<<<1, 64>>>(device);
     race_again<<<1, 64>>>(device);

@@ -102,7 +102,7 @@ export class SharedMemory {
     this.#regions.delete(highOf(address));
     this.#resident.delete(region);
     this.#absent.delete(region);
-    this.#clearCache();
+    this.clearCache();
     this.memory.free(at);
     if (!twin) return;
     this.#regions.delete(highOf(twin.address));
@@ -133,6 +133,8 @@ export class SharedMemory {
     if (!region || offset + size > region.bytes + (isStore ? 0 : 7)) return undefined;
     const [first, end] = pagesOf(offset, size);
     if (region.pages.subarray(first, end).includes(Page.device)) yield* this.#fetch(region, first, end);
+    // Programs that forget to wait for a copy, or that poll its target, rely on a GPU's being done by now.
+    yield* this.link.settle(region.at + first * PAGE_BYTES, region.at + Math.min(end * PAGE_BYTES, region.bytes));
     if (isStore) region.pages.fill(Page.host, first, end);
     const entry = this.#cache + cacheOffset(highOf(address), first, isStore);
     this.memory.view.setBigInt64(entry, ~(address >> 16n), true);
@@ -150,7 +152,7 @@ export class SharedMemory {
       region.pages.fill(Page.both, ...pagesOf(start, stop - start));
     }
     if (isWritten) region.pages.fill(Page.device, first, end);
-    this.#clearCache();
+    this.clearCache();
   }
 
   /** A kernel may follow stored pointers to any twin. */
@@ -200,7 +202,8 @@ export class SharedMemory {
     return at;
   }
 
-  #clearCache(): void {
+  /** The host's next access to each page comes to `locate`. */
+  clearCache(): void {
     for (const entry of this.#cached) this.memory.view.setBigInt64(entry, 0n, true);
     this.#cached.clear();
   }

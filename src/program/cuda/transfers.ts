@@ -127,7 +127,8 @@ export function copyWork(cuda: Cuda, to: Operand, from: Operand, direction: numb
       } else {
         const deliver = (data: Uint8Array): void => scatter(memory.bytes, target, data);
         yield* link.read(stream, source, { start: target.offset, end: target.offset + spanOf(target), deliver });
-        if (!target.isPinned) yield* cuda.synchronize();
+        if (target.isPinned) cuda.shared.clearCache();
+        else yield* cuda.synchronize();
       }
     },
   };
