@@ -1,6 +1,7 @@
 // threadIdx, blockIdx, blockDim, gridDim and warpSize. clang has its own, but those cannot be copied.
 #pragma once
 
+// The variables hold nothing and are never defined, so they take no memory and a debugger does not list them.
 #define WARPLOOM_AXIS(special, axis) \
   static WARPLOOM_DEVICE unsigned __read_##axis() { return __nvvm_read_ptx_sreg_##special##_##axis(); } \
   __declspec(property(get = __read_##axis)) unsigned axis;
@@ -10,7 +11,7 @@
     WARPLOOM_DEVICE operator dim3() const { return {x, y, z}; } \
     WARPLOOM_DEVICE operator uint3() const { return {x, y, z}; } \
   }; \
-  constexpr __warploom_##name name = {};
+  extern const __device__ __attribute__((weak)) __warploom_##name name;
 WARPLOOM_VARIABLE(threadIdx, tid)
 WARPLOOM_VARIABLE(blockIdx, ctaid)
 WARPLOOM_VARIABLE(blockDim, ntid)
@@ -18,4 +19,4 @@ WARPLOOM_VARIABLE(gridDim, nctaid)
 #undef WARPLOOM_VARIABLE
 #undef WARPLOOM_AXIS
 
-constexpr int warpSize = 32;
+__attribute__((nodebug)) constexpr int warpSize = 32;
