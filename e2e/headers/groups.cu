@@ -7,7 +7,9 @@
 
 #include <cuda/atomic>
 #include <cuda/barrier>
+#include <cuda/latch>
 #include <cuda/pipeline>
+#include <cuda/semaphore>
 
 #include "probe.cuh"
 
@@ -89,6 +91,16 @@ __device__ void atomics(Probe& probe) {
   ATOMIC(short, fetch_add(b)) ATOMIC(unsigned char, fetch_or(b)) ATOMIC(unsigned, operator++())
 }
 
+__device__ cuda::binary_semaphore<cuda::thread_scope_device> lock(1);
+__device__ cuda::latch<cuda::thread_scope_device> latch(THREADS);
+__device__ unsigned guarded;
+
+__device__ void waits(Probe& probe) {
+  if (probe.thread() % 50 == 0) lock.acquire(), guarded += probe.thread(), lock.release();
+  latch.arrive_and_wait();
+  NOTE(guarded), NOTE(latch.try_wait());
+}
+
 __device__ void copies(Probe& probe) {
   const cg::thread_block block = cg::this_thread_block();
   const unsigned rank = block.thread_rank();
@@ -125,4 +137,4 @@ __device__ void copies(Probe& probe) {
   }
 }
 
-extern "C" __global__ void check(Probe probe) { groups(probe), atomics(probe), copies(probe); }
+extern "C" __global__ void check(Probe probe) { groups(probe), atomics(probe), waits(probe), copies(probe); }

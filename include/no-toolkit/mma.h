@@ -4,6 +4,7 @@
 
 #include "cuda_bf16.h"
 
+#ifdef __CUDA__
 namespace nvcuda {
 namespace wmma {
 
@@ -212,3 +213,4 @@ WARPLOOM_DEVICE void bmma_sync(WARPLOOM_OPERANDS(row, col, 8, 8, 128, experiment
 
 }  // namespace wmma
 }  // namespace nvcuda
+#endif

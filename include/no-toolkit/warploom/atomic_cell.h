@@ -1,6 +1,10 @@
 // Relaxed accesses to any value of 1, 2, 4 or 8 bytes. Host code has one thread, so there they are plain.
 #pragma once
 
+#include <type_traits>
+
+#include "carrier.h"
+
 namespace __warploom {
 namespace cell {
 

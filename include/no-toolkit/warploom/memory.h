@@ -1,16 +1,9 @@
 // Loads and stores with cache hints, and the address spaces of pointers.
 #pragma once
 
-namespace __warploom {
+#include "carrier.h"
 
-// What a value of each size travels in.
-template <int bytes> struct Carrier;
-template <> struct Carrier<1> { using Type = unsigned char; };
-template <> struct Carrier<2> { using Type = unsigned short; };
-template <> struct Carrier<4> { using Type = unsigned; };
-template <> struct Carrier<8> { using Type = uint2; };
-template <> struct Carrier<16> { using Type = uint4; };
-template <typename T> using Bits = typename Carrier<sizeof(T)>::Type;
+namespace __warploom {
 
 template <typename T> struct Same { using Type = T; };
 // Keeps a parameter out of template deduction, so that its argument converts.
