@@ -30,6 +30,7 @@ const lateMessages: Quirk = (wgsl) => wgsl.replace("cells[id.x], turn)", "cells[
 
 test.each([
   ["Safari", quirks.safari, ["guardRoots", "lockInsteadOfSwap", "limitVariables"]],
+  ["Adreno", quirks.adreno, ["avoidArrayValues"]],
   ["fast maths and weak ordering", [...quirks["fast-maths"], lateMessages], ["hideFloatBits", "refuseFences"]],
 ])("%s turns on the workarounds for it, and no error reaches the application", async (_, list, needed) => {
   const own = await workaroundsOf([]);

@@ -9,6 +9,7 @@ export const workarounds = {
   hideFloatBits: "with fast maths, as on Metal, a test of a computed float's bits never finds a NaN or an infinity",
   lockInsteadOfSwap: "Safari 27 refuses every shader that has a compare-and-swap",
   limitVariables: "Safari refuses a function with more than 8,192 bytes of variables",
+  avoidArrayValues: "Adreno 740 is reported to refuse some shaders that use a whole array as a value",
   refuseFences: "the device lets an access overtake the one that its address depends on",
 } as const;
 

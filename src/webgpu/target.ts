@@ -4,7 +4,7 @@ import { deviceLimits, infoOf, isSoftware, limitsOf } from "./abilities.ts";
 import { findGpu } from "./gpu.ts";
 import { fencesHold } from "./probes/fences.ts";
 import { probeFloats } from "./probes/floats.ts";
-import { acceptsCompareAndSwap, acceptsManyVariables } from "./probes/refusals.ts";
+import { acceptsArrayValues, acceptsCompareAndSwap, acceptsManyVariables } from "./probes/refusals.ts";
 import { subgroupsActAsWarps } from "./probes/subgroups.ts";
 
 const WARP = 32;
@@ -27,11 +27,12 @@ export async function probeTarget(device: GPUDevice, baseline: boolean): Promise
   const limits = limitsOf(device, baseline);
   const { vendor = "" } = infoOf(device);
   const { nativeBlockThreads: maxInvocations, computeUnits } = deviceLimits(limits, infoOf(device));
-  const [{ fusedMultiplyAdd, nanRoots, specialBits, ...floats }, swaps, manyVariables, fences, subgroups] =
+  const [{ fusedMultiplyAdd, nanRoots, specialBits, ...floats }, swaps, manyVariables, arrayValues, fences, subgroups] =
     await Promise.all([
       probeFloats(device),
       acceptsCompareAndSwap(device),
       acceptsManyVariables(device),
+      acceptsArrayValues(device),
       fencesHold(device, 2 * computeUnits),
       baseline ? undefined : probeSubgroups(device, maxInvocations),
     ]);
@@ -42,6 +43,8 @@ export async function probeTarget(device: GPUDevice, baseline: boolean): Promise
     hideFloatBits: !specialBits || vendor === "apple",
     lockInsteadOfSwap: !swaps,
     limitVariables: !manyVariables,
+    // Nobody has said just which shaders Adreno refuses.
+    avoidArrayValues: !arrayValues || vendor === "qualcomm",
     refuseFences: !fences,
   };
   const workarounds = (Object.keys(needs) as (keyof typeof needs)[]).filter((name) => needs[name]);

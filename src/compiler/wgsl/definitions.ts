@@ -19,8 +19,15 @@ interface Written {
 const encodeStep = ({ operands, target }: DoubleStep): number =>
   operands.reduce((word, { cell, negated }, at) => word + (cell | (negated ? 0x80 : 0)) * 256 ** at, target * 256 ** 3);
 
+function declareArray({ compilation }: ModuleScope, name: string, type: string, elements: readonly string[]): string {
+  if (!compilation.target.workarounds.includes("avoidArrayValues"))
+    return `var ${name} = array(${elements.join(", ")});`;
+  const stores = elements.map((element, at) => `${name}[${at}] = ${element};`);
+  return [`var ${name}: array<${type}, ${elements.length}>;`, ...stores].join("\n");
+}
+
 function writeDoubleLoop(
-  linker: Linker,
+  scope: ModuleScope,
   { parameters, result }: Callee,
   { steps, resultCells }: Extract<Definition, { kind: "doubleLoop" }>,
 ): Written {
@@ -28,12 +35,14 @@ function writeDoubleLoop(
   const cellCount = Math.max(inputs.length, ...steps.map(({ target }) => target + 1));
   const operands = ["code", "(code >> 8u)", "(code >> 16u)"].map((byte) => `cells[${byte} & 127u]`);
   const words = resultCells.flatMap((cell) => [`cells[${cell}].x`, `cells[${cell}].y`]);
+  const cells = Array.from({ length: cellCount }, (_, at) => inputs[at] ?? "vec2u()");
+  const table = steps.map((step) => u32Literal(encodeStep(step)));
   const body = `
-    var cells = array(${Array.from({ length: cellCount }, (_, at) => inputs[at] ?? "vec2u()").join(", ")});
-    var table = array(${steps.map((step) => u32Literal(encodeStep(step))).join(", ")});
+    ${declareArray(scope, "cells", "vec2u", cells)}
+    ${declareArray(scope, "table", "u32", table)}
     for (var at = 0u; at < ${steps.length}u; at++) {
       let code = table[at];
-      cells[code >> 24u] = ${linker.call(intrinsics.f64_step, ...operands, "code")};
+      cells[code >> 24u] = ${scope.linker.call(intrinsics.f64_step, ...operands, "code")};
     }
     return ${joinWords(result, words)};`;
   return { parameters: inputs, body };
@@ -58,11 +67,12 @@ function writeLaneGather({ parameters, result }: Callee): Written {
   return { parameters: ["members", "lane", "own", ...holders], body: `return ${joinWords(result, words)};` };
 }
 
-function writeLogLiteral(linker: Linker, bytes: Uint8Array): Written {
+function writeLogLiteral(scope: ModuleScope, bytes: Uint8Array): Written {
+  const { linker } = scope;
   const words = new Uint32Array(Math.floor(bytes.length / 4) + 1);
   new Uint8Array(words.buffer).set(bytes);
   const body = `
-    var text = array(${Array.from(words, u32Literal).join(", ")});
+    ${declareArray(scope, "text", "u32", Array.from(words, u32Literal))}
     let record = ${linker.call(intrinsics.log_reserve, `${words.length}u`)};
     for (var at = 0u; at < ${words.length}u; at++) {
       ${linker.call(intrinsics.log_write, "record", "at", "text[at]")};
@@ -85,9 +95,9 @@ function write(scope: ModuleScope, callee: Callee): Written {
     case "matrixProduct":
       return writeMatrixProduct(definition.product, definition.nativeHalves);
     case "doubleLoop":
-      return writeDoubleLoop(scope.linker, callee, definition);
+      return writeDoubleLoop(scope, callee, definition);
     case "logLiteral":
-      return writeLogLiteral(scope.linker, definition.bytes);
+      return writeLogLiteral(scope, definition.bytes);
     case "builtIn":
     case "library":
       throw new InternalError(`${callee.name} is not a generated function`);

@@ -11,6 +11,9 @@ var<workgroup> cell: atomic<u32>;
 /** One word more than the 8,192 bytes that WGSL promises a function. */
 const manyVariables = "@compute @workgroup_size(1) fn main() { var words: array<u32, 2049>; }";
 
+const arrayValues = `@group(0) @binding(0) var<storage, read_write> word: u32;
+@compute @workgroup_size(1) fn main() { var words = array(word, 2u, 3u, 5u); word = words[word % 4u]; }`;
+
 const accepts = (device: GPUDevice, code: string): Promise<boolean> =>
   buildProbe(device, code).then(
     () => true,
@@ -18,4 +21,5 @@ const accepts = (device: GPUDevice, code: string): Promise<boolean> =>
   );
 
 export const acceptsCompareAndSwap = (device: GPUDevice): Promise<boolean> => accepts(device, swaps);
+export const acceptsArrayValues = (device: GPUDevice): Promise<boolean> => accepts(device, arrayValues);
 export const acceptsManyVariables = (device: GPUDevice): Promise<boolean> => accepts(device, manyVariables);
