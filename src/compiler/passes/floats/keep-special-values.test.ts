@@ -29,3 +29,10 @@ test("hides one side of a difference that a driver would take for zero", () => {
     "
   `);
 });
+
+test("hides the square of a root, unless it is only cubed", () => {
+  const square = "fma.rn.f32 %r0, %n, %n, %t; rsqrt.approx.ftz.f32 %r0, %r0; mul.f32 %r1, %r0, %r0;";
+  const after = (rest: string) => irAround("keep-special-values", `${square} ${rest} st.shared.f32 [tile], %r1;`);
+  expect(after("")).toContain("zero");
+  expect(after("mul.f32 %r1, %r1, %r0;")).not.toContain("zero");
+});

@@ -10,7 +10,7 @@ import { definePass } from "../../ir/contract.ts";
 import type { Graph } from "../../ir/graph.ts";
 import { intrinsics } from "../../ir/intrinsics.ts";
 import { type Block, calls, numberOf, type Value } from "../../ir/ir.ts";
-import { hasValue, rewrite, valuesWhere } from "../../ir/rewrite.ts";
+import { forEachValue, hasValue, rewrite, valuesWhere } from "../../ir/rewrite.ts";
 
 const SIGN = 0x80000000;
 
@@ -122,16 +122,41 @@ const followsRoot = (value: Value, depth = 3): boolean =>
   calls(value, intrinsics.sqrt, intrinsics.inverseSqrt) ||
   (depth > 0 && value.type === "f32" && value.args.some((arg) => followsRoot(arg, depth - 1)));
 
+const isNeverMinusZero = ({ op, args: [x, y] }: Value, depth = 3): boolean =>
+  op === "fadd"
+    ? depth > 0 && [x, y].some((term) => isNeverMinusZero(term, depth - 1))
+    : (op === "fma" || op === "fmul") && x === y;
+
+/** The squares of roots that are only multiplied by the root again, as in an inverse cube, which brings its NaN back. */
+function findCubedSquares(graph: Graph): Set<Value> {
+  const squares = valuesWhere(
+    graph,
+    ({ op, args: [x, y] }) => op === "fmul" && x === y && calls(x, intrinsics.inverseSqrt),
+  );
+  const cubed = new Set(squares.filter(({ args: [root] }) => isNeverMinusZero(root.args[0])));
+  if (cubed.size === 0) return cubed;
+  forEachValue(graph, ({ op, args }) => {
+    for (const [at, square] of args.entries()) {
+      const [root, other] = [square.args[0], args[1 - at]];
+      const cubes =
+        op === "fmul" && (other === root || (other.op === "fmul" && other !== square && other.args.includes(root)));
+      if (!cubes) cubed.delete(square);
+    }
+  });
+  return cubed;
+}
+
 function hideIdentities(graph: Graph): void {
   const isKnowable = findKnowable(graph);
   const hidden = new Operands();
+  const cubed = findCubedSquares(graph);
   for (const operation of valuesWhere(graph, isFloatOperation)) {
     const { op, args } = operation;
     const [x, y] = args;
     const cancels = op === "fsub" || (op === "fadd" && (x.op === "fneg" || y.op === "fneg")) || isQuotient(operation);
     const compares = op === "feq" || op === "flt" || op === "fle";
     // A square hides a root's NaN.
-    const squaresRoot = (op === "fmul" || op === "fma") && x === y && isInvertible(x);
+    const squaresRoot = (op === "fmul" || op === "fma") && x === y && isInvertible(x) && !cubed.has(operation);
     if (squaresRoot || ((cancels || compares) && mayCoincide(x, y, isKnowable))) hidden.add(operation, 1);
     const last = args.length - 1;
     if (isInvertible(operation) && isScaledResultOf(args[last], isInvertible)) hidden.add(operation, last);
