@@ -11,6 +11,20 @@ it("builds generated warp code that agrees with its debug build, and with a nati
   expect(await disagreements(1, 8, references)).toEqual([]);
 }, 300_000);
 
+it.each(["between_branches", "around_invariant_branch", "unset_operand"])(
+  "keeps a warp's lanes together in %s",
+  async (name) => {
+    const { ptx } = await compileCuda("e2e/llvm/lockstep.cu", { compiler: "builtin" });
+    const context = await createContext({ device: "emulator" });
+    const out = context.allocate(Int32Array, 34);
+    context.queue.launch((await context.loadModule(ptx)).kernels[name], { grid: 1, block: 32 }, [out, 5]);
+    const seen = [...(await out.read())].slice(0, 32);
+    context.dispose();
+    expect(seen).toEqual(Array.from({ length: 32 }, (_, lane) => (lane ^ 1) + 1));
+  },
+  300_000,
+);
+
 it("describes a debug build's variables to the debugger", async () => {
   const { ptx } = await compileCuda("e2e/llvm/specimen.cu", { compiler: "builtin", flags: ["-G"] });
   const seen = new Map();
