@@ -1,4 +1,5 @@
 // What Emscripten's C library expects of its JavaScript, done with WASI and WebAssembly's own instructions.
+#include <malloc.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -18,6 +19,9 @@ bool emscripten_resize_heap(size_t bytes) {
   if (needed < pages / 4 && __builtin_wasm_memory_grow(0, pages / 4) != (size_t)-1) return true;
   return __builtin_wasm_memory_grow(0, needed) != (size_t)-1;
 }
+
+// As on Linux, the size need not be a multiple of the alignment.
+__attribute__((weak)) void* aligned_alloc(size_t alignment, size_t size) { return memalign(alignment, size); }
 
 static double milliseconds(__wasi_clockid_t clock) {
   __wasi_timestamp_t nanoseconds;

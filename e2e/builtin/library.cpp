@@ -33,6 +33,8 @@ namespace fs = std::filesystem;
 
 static void numbers(int two) {
   std::cout << "sizes " << sizeof(long) << ' ' << sizeof(void*) << ' ' << sizeof(long double) << '\n';
+  volatile uintptr_t block = uintptr_t(aligned_alloc(2048 * two, 100));
+  std::cout << "aligned " << (block != 0 && block % 4096 == 0) << '\n';
   int first = rand();
   srand(123);
   int second = rand();

@@ -120,7 +120,7 @@ export const recipe: readonly Part[] = [
   ),
   part(
     "libc",
-    "compat/(aligned_alloc|str\\w+) emscripten_(get_heap_size|libc_stubs|mmap|syscall_stubs) pthread_sigmask raise sigaction system wasi-helpers",
+    "compat/str\\w+ emscripten_(get_heap_size|libc_stubs|mmap|syscall_stubs) pthread_sigmask raise sigaction system wasi-helpers",
     musl(),
   ),
   // Renamed, so that starting a thread fails when linking, and so that sleeping does not spin.
