@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, type Rolldown } from "vite";
 
-const budgets = { alone: 150_000, withEmulator: 200_000 };
+const budgets = { alone: 150_000, withWebGpu: 175_000, withEmulator: 160_000 };
 
 const { output } = (await build({
   configFile: false,
@@ -32,16 +32,22 @@ function report(what: string, loaded: Iterable<{ code: string | Uint8Array }>, b
 }
 
 const alone = loadedWith(chunks.filter(({ isEntry }) => isEntry));
-// What the emulator imports later, such as its checkers, is on demand.
-const emulator = chunks.filter(
-  ({ fileName, moduleIds }) =>
-    moduleIds.some((id) => id.includes("/dist/chunks/emulator-")) &&
-    [...alone].some(({ dynamicImports }) => dynamicImports.includes(fileName)),
-);
-if (emulator.length === 0) throw new Error("no chunk of dist/ looks like the emulator");
-const withEmulator = loadedWith([...alone, ...emulator]);
+
+/** The entry point with one backend. What that imports later, such as the emulator's checkers, is on demand. */
+function withBackend(folder: string): Set<Rolldown.OutputChunk> {
+  const backend = chunks.filter(
+    ({ fileName, moduleIds }) =>
+      moduleIds.some((id) => id.includes(`/dist/chunks/${folder}-`)) &&
+      [...alone].some(({ dynamicImports }) => dynamicImports.includes(fileName)),
+  );
+  if (backend.length === 0) throw new Error(`no chunk of dist/ looks like the ${folder} backend`);
+  return loadedWith([...alone, ...backend]);
+}
+
+const [withWebGpu, withEmulator] = [withBackend("webgpu"), withBackend("emulator")];
 report('import "warploom"', alone, budgets.alone);
+report("with the WebGPU backend and the compiler", withWebGpu, budgets.withWebGpu);
 report("with the emulator", withEmulator, budgets.withEmulator);
-for (const chunk of chunks)
-  if (!withEmulator.has(chunk)) report(`on demand: ${basename(chunk.moduleIds[0] ?? chunk.name)}`, [chunk]);
+for (const chunk of chunks.filter((each) => !withWebGpu.has(each) && !withEmulator.has(each)))
+  report(`on demand: ${basename(chunk.moduleIds[0] ?? chunk.name)}`, [chunk]);
 for (const file of output) if (file.type === "asset") report(`on demand: ${file.names[0]}`, [{ code: file.source }]);

@@ -1,4 +1,4 @@
-/** Joins the runtime to its two backends. */
+/** Joins the runtime to its two backends, each of which is fetched when a context first opens it. */
 import { emulatorLimits } from "./emulator/limits.ts";
 import type { EmulatorOptions } from "./emulator/options.ts";
 import { MAX_ALLOCATION_BYTES } from "./ptx/addresses.ts";
@@ -8,7 +8,6 @@ import { Context } from "./runtime/context.ts";
 import { DeviceError, UsageError } from "./runtime/errors.ts";
 import { type Device, Platform } from "./runtime/platform.ts";
 import { AdapterDevice, describeGpuDevice, findAdapters, whyNoAdapter } from "./webgpu/adapters.ts";
-import { createWebGpuBackend } from "./webgpu/backend.ts";
 
 export interface ContextOptions {
   /**
@@ -101,6 +100,7 @@ export async function createContext(options: ContextOptions = {}): Promise<Conte
     );
   const openAdapter = async (device: Device): Promise<Context> => {
     if (!(device instanceof AdapterDevice)) throw new DeviceError(await whyNoAdapter());
+    const { createWebGpuBackend } = await import("./webgpu/backend.ts");
     const gpuDevice = await device.request(settings);
     return open(device, (host) => createWebGpuBackend(host, gpuDevice, device));
   };
@@ -108,6 +108,7 @@ export async function createContext(options: ContextOptions = {}): Promise<Conte
   if (choice === "emulator" || choice === emulator) return openEmulator();
   if (choice instanceof AdapterDevice) return openAdapter(choice);
   if (typeof choice === "object" && "createBuffer" in choice) {
+    const { createWebGpuBackend } = await import("./webgpu/backend.ts");
     return open(await describeGpuDevice(choice), (host) => createWebGpuBackend(host, choice));
   }
   if (choice !== "auto" && choice !== "webgpu") {
