@@ -44,6 +44,14 @@ test("arguments, input, folders and the status pass through", () => {
   expect(readFileSync(path, "utf8")).toBe("text");
 });
 
+test.each([
+  ["Asia/Kolkata", "05:30 +0530\n"],
+  ["Pacific/Honolulu", "14:00 -1000\n"],
+  ["EST5", "19:00 EST\n"],
+])("local time follows TZ=%s, with no files", (TZ, stdout) => {
+  expect(run([system, "--device", "emulator", "--", "local"], { env: { TZ } })).toMatchObject({ stdout, stderr: "" });
+});
+
 test("--sanitize says what it checked, and fails on a finding", () => {
   const [clean, racy] = ["work", "races"].map((name) => run([kernels, "--sanitize", "--", name]));
   expect(clean).toMatchObject({ status: 0, stderr: "warploom: checked 2 launches and found nothing wrong\n" });

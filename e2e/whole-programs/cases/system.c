@@ -66,6 +66,12 @@ int main(int argc, char** argv) {
     gettimeofday(&day, NULL);
     printf("[%lld, %lld, %f, %d]", (long long)time(NULL), (long long)day.tv_sec, seconds() - start, clock() >= ticks);
   }
+  if (IS("local")) {
+    char text[32];
+    time_t epoch = 0;
+    strftime(text, sizeof text, "%H:%M %Z", localtime(&epoch));
+    puts(text);
+  }
   while (IS("yes")) puts("yes");
   return 0;
 }

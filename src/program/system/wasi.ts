@@ -93,6 +93,14 @@ function listCalls({ memory }: System, name: string, strings: readonly string[])
   };
 }
 
+/** A zone's name would send the C library to the system's files, so it gets today's offset as a POSIX rule instead. */
+function timeZoneRule(given = ""): string {
+  if (/^[^/]*\d/.test(given)) return given;
+  const west = new Date().getTimezoneOffset();
+  const time = new Date(Math.abs(west) * 60_000).toISOString().slice(11, 16);
+  return west === 0 ? "UTC0" : `<${west > 0 ? "-" : "+"}${time.replace(":", "")}>${west > 0 ? "" : "-"}${time}`;
+}
+
 function clockCalls({ channel, memory }: System): Record<string, Call> {
   // Every clock but the real-time one counts from the program's start, that of its CPU time too.
   const now = (clock: number): number =>
@@ -214,7 +222,8 @@ export function systemImports(system: System): Record<string, Call> {
     return new TextDecoder().decode(yield* memory.range(start, sizeOf(length), false));
   }
 
-  const environment = Object.entries({ ...env, PWD: files.workingDirectory }).map((pair) => pair.join("="));
+  const own = { PWD: files.workingDirectory, TZ: timeZoneRule(env.TZ) };
+  const environment = Object.entries({ ...env, ...own }).map((pair) => pair.join("="));
   return {
     ...Object.fromEntries(Object.keys(parameters).map((name) => [name, (...given: never[]) => forward(name, given)])),
     ...listCalls(system, "args", args),
