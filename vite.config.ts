@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { defineConfig, type Plugin, type Rolldown, type UserConfig } from "vite";
 import manifest from "./package.json" with { type: "json" };
 import { cudaInNode, entryPoints, projectRoot, sourceAliases } from "./scripts/entry-points.ts";
-import { compileRoute } from "./src/vite/compile-route.ts";
 import { warploom } from "./src/vite/index.ts";
 
 /** A minifier cannot reach into strings, so pages would download every comment in `shaders/`. */
@@ -51,7 +50,7 @@ const playground: UserConfig = {
     // The scan for dependencies does not take this from tsconfig.json.
     rolldownOptions: { transform: { jsx: { importSource: "preact" } } },
   },
-  plugins: [warploom({ declarations: false, serveCompiler: true }), compileRoute()],
+  plugins: [warploom({ declarations: false, serveCompiler: true })],
   worker: { format: "es", plugins: () => [warploom({ declarations: false })] },
   build: { target: "es2022", outDir: `${projectRoot}site`, emptyOutDir: true },
 };

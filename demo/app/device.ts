@@ -3,7 +3,7 @@ import { type Context, type ContextOptions, createContext, type Device, platform
 import { recall, remember } from "./storage.ts";
 
 /** Stops a runaway kernel before the browser takes the device away. */
-const LOOP_BUDGET = 1 << 20;
+export const LOOP_BUDGET = 1 << 20;
 
 export const devices = signal<readonly Device[]>([]);
 export const chosenDevice = signal(0);

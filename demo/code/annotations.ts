@@ -2,10 +2,13 @@
 import { type Extension, RangeSet, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, EditorView, GutterMarker, gutter } from "@codemirror/view";
 
+/** An `idle` one has no code to stop at. */
+export type BreakpointLook = "plain" | "conditional" | "idle";
+
 export interface Annotations {
   readonly linked?: readonly number[];
   readonly current?: number;
-  readonly breakpoints?: readonly number[];
+  readonly breakpoints?: readonly { readonly line: number; readonly look: BreakpointLook }[];
   /** Each line's share of the work, from 0 to 1. */
   readonly heat?: ReadonlyMap<number, number>;
 }
@@ -42,7 +45,10 @@ export const annotatedLines: Extension = [
 const percent = (share: number): string => `${(100 * share).toFixed(share < 0.1 ? 1 : 0)}%`;
 
 class Breakpoint extends GutterMarker {
-  override elementClass = "breakpoint";
+  constructor(look: BreakpointLook) {
+    super();
+    this.elementClass = `breakpoint ${look}`;
+  }
 }
 
 export function breakpointGutter(toggle: (line: number) => void): Extension {
@@ -52,8 +58,8 @@ export function breakpointGutter(toggle: (line: number) => void): Extension {
     markers: ({ state }) =>
       RangeSet.of(
         (state.field(annotations).breakpoints ?? [])
-          .filter((line) => hasLine(state.doc, line))
-          .map((line) => new Breakpoint().range(state.doc.line(line).from)),
+          .filter(({ line }) => hasLine(state.doc, line))
+          .map(({ line, look }) => new Breakpoint(look).range(state.doc.line(line).from)),
         true,
       ),
     domEventHandlers: {

@@ -1,45 +1,35 @@
 import "../styles/code.css";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { bracketMatching } from "@codemirror/language";
-import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
+import { setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, type Text, Transaction } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { EditorState, Transaction } from "@codemirror/state";
+import { closeHoverTooltips, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { type Annotations, annotate, annotatedLines, breakpointGutter, hasLine } from "./annotations.ts";
+import { type Hover, valuesOnHover } from "./hover.ts";
 import { highlighting, languages } from "./languages.ts";
-
-export interface Underline {
-  readonly line: number;
-  /** Without a column, the whole line. */
-  readonly column?: number;
-  readonly length?: number;
-  readonly message: string;
-  readonly severity?: "error" | "warning";
-}
+import { type MovedLines, movedLines } from "./moved-lines.ts";
+import { toDiagnostic, type Underline } from "./underlines.ts";
 
 export interface EditorProps extends Annotations {
   readonly language: keyof typeof languages;
   readonly text: string;
+  /** Its name for assistive technology. By default, the language. */
+  readonly label?: string;
+  readonly hover?: Hover;
   readonly underlines?: readonly Underline[];
   /** Scrolled into view whenever it changes. */
   readonly reveal?: number;
   /** Without it, the text is read-only. */
-  readonly onChange?: (text: string) => void;
+  readonly onChange?: (text: string, moved: MovedLines) => void;
   readonly onCursor?: (line: number) => void;
   readonly onBreakpoint?: (line: number) => void;
 }
 
-function toDiagnostic(doc: Text, { line, column, length, message, severity = "error" }: Underline): Diagnostic {
-  const { from, to, text } = doc.line(line);
-  const offset = Math.min(text.length, column ? column - 1 : Math.max(0, text.search(/\S/)));
-  const extent = length || (column && /^\w+|^./.exec(text.slice(offset))?.[0].length) || text.length;
-  return { from: from + offset, to: Math.min(to, from + offset + extent), message, severity };
-}
-
 function createView(parent: HTMLElement, latest: { readonly current: EditorProps }): EditorView {
-  const { language, text, onChange, onBreakpoint } = latest.current;
+  const { language, label = language, text, onChange, onBreakpoint } = latest.current;
   const cursorLine = ({ doc, selection }: EditorState): number => doc.lineAt(selection.main.head).number;
   const toggle = (line: number): boolean => {
     latest.current.onBreakpoint?.(line);
@@ -53,22 +43,26 @@ function createView(parent: HTMLElement, latest: { readonly current: EditorProps
       lineNumbers(),
       history(),
       bracketMatching(),
+      indentOnInput(),
+      valuesOnHover(() => latest.current.hover),
       languages[language],
       highlighting,
       annotatedLines,
       EditorState.tabSize.of(2),
       EditorState.readOnly.of(!onChange),
-      EditorView.contentAttributes.of({ "aria-label": language }),
+      EditorView.contentAttributes.of({ "aria-label": label }),
       keymap.of([
         { key: "F9", run: ({ state }) => toggle(cursorLine(state)) },
         // The page's own shortcut for running.
         ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
         ...historyKeymap,
         ...searchKeymap,
+        // Escape, then Tab, still leaves the editor.
+        ...(onChange ? [indentWithTab] : []),
       ]),
-      EditorView.updateListener.of(({ state, docChanged, selectionSet, transactions }) => {
+      EditorView.updateListener.of(({ state, startState, changes, docChanged, selectionSet, transactions }) => {
         if (transactions.some((transaction) => transaction.annotation(Transaction.remote))) return;
-        if (docChanged) latest.current.onChange?.(state.doc.toString());
+        if (docChanged) latest.current.onChange?.(state.doc.toString(), movedLines(startState.doc, changes, state.doc));
         if (selectionSet) latest.current.onCursor?.(cursorLine(state));
       }),
     ],
@@ -88,7 +82,7 @@ function scrollTo(view: EditorView, line: number): void {
 }
 
 export function Editor(props: EditorProps): VNode {
-  const { language, text, underlines, reveal, linked, current, breakpoints, heat } = props;
+  const { language, text, underlines, reveal, linked, current, breakpoints, heat, hover } = props;
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const latest = useRef(props);
@@ -103,7 +97,7 @@ export function Editor(props: EditorProps): VNode {
 
   useLayoutEffect(() => {
     const view = editor.current as EditorView;
-    if (view.state.doc.toString() === text) return;
+    if (view.state.doc.eq(view.state.toText(text))) return;
     const changes = { from: 0, to: view.state.doc.length, insert: text };
     view.dispatch({ changes, annotations: Transaction.remote.of(true) });
   }, [text]);
@@ -111,13 +105,17 @@ export function Editor(props: EditorProps): VNode {
   useLayoutEffect(() => {
     const view = editor.current as EditorView;
     const { doc } = view.state;
-    const diagnostics = (underlines ?? []).filter(({ line }) => hasLine(doc, line)).map((u) => toDiagnostic(doc, u));
+    const diagnostics = (underlines ?? []).map((underline) => toDiagnostic(doc, underline));
     view.dispatch(setDiagnostics(view.state, diagnostics));
   }, [underlines, language, isEditable]);
 
   useLayoutEffect(() => {
     editor.current?.dispatch({ effects: annotate.of({ linked, current, breakpoints, heat }) });
   }, [linked, current, breakpoints, heat, language, isEditable]);
+
+  useLayoutEffect(() => {
+    editor.current?.dispatch({ effects: closeHoverTooltips });
+  }, [hover]);
 
   useLayoutEffect(() => {
     if (!reveal) return;

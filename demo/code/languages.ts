@@ -57,6 +57,7 @@ export const languages = {
   CUDA: StreamLanguage.define(cuda),
   PTX: StreamLanguage.define(ptx),
   WGSL: StreamLanguage.define(wgsl),
+  Text: [],
   JSON: StreamLanguage.define({ ...json, tokenTable: { property: tags.propertyName } }),
 };
 

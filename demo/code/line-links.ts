@@ -16,9 +16,17 @@ export interface LineMaps {
   readonly readers?: readonly (readonly number[])[];
 }
 
-/** Reads `.loc` directives. Code that was inlined from a header belongs to the line of the `.cu` file that called it. */
-export function cudaLinesOf(ptx: string): number[] {
-  const sourceFile = /^[ \t]*\.file\s+(\d+)\s+"[^"\n]*\.cu"/m.exec(ptx)?.[1] ?? "1";
+/** Whether a compiler's path for a file ends with this name. */
+export const isPathOf = (path: string, name: string): boolean => `/${path.replace(/\\+/g, "/")}`.endsWith(`/${name}`);
+
+/**
+ * Reads the `.loc` directives for the source called `name`, or else for the first `.cu` file. Code that was inlined from
+ * another file belongs to the line that called it.
+ */
+export function cudaLinesOf(ptx: string, name?: string): number[] {
+  const files = [...ptx.matchAll(/^[ \t]*\.file\s+(\d+)\s+"([^"\n]*)"/gm)];
+  const named = files.find(([, , path]) => (name ? isPathOf(path, name) : path.endsWith(".cu")))?.[1];
+  const sourceFile = named ?? (name ? "none" : "1");
   const owners = new Map<string, number>();
   let owner = 0;
   return ptx.split("\n").map((text) => {

@@ -17,7 +17,7 @@ export function Button({ label, icon: Icon, iconOnly, primary, hint, ...rest }: 
   return (
     <button type="button" class={look} aria-label={label} title={hint ?? (iconOnly ? label : undefined)} {...rest}>
       {Icon && <Icon size={15} aria-hidden />}
-      {!iconOnly && label}
+      {!iconOnly && <span>{label}</span>}
     </button>
   );
 }
@@ -25,16 +25,18 @@ export function Button({ label, icon: Icon, iconOnly, primary, hint, ...rest }: 
 interface FileButtonProps {
   readonly label: string;
   readonly icon: LucideIcon;
-  readonly accept: string;
+  readonly accept?: string;
+  readonly iconOnly?: boolean;
   readonly onFiles: (files: File[]) => void;
 }
 
-export function FileButton({ label, icon: Icon, accept, onFiles }: FileButtonProps): VNode {
+export function FileButton({ label, icon: Icon, accept, iconOnly, onFiles }: FileButtonProps): VNode {
   return (
-    <label class="button">
+    <label class={iconOnly ? "button bare" : "button"} title={iconOnly ? label : undefined}>
       <Icon size={15} aria-hidden />
-      {label}
+      {!iconOnly && label}
       <input
+        aria-label={label}
         class="unseen"
         type="file"
         multiple
@@ -103,7 +105,7 @@ export function Tabs<T extends string>({ label, options, value, onChange, counts
           type="button"
           role="tab"
           aria-selected={option === value}
-          tabIndex={option === value ? 0 : -1}
+          tabIndex={option === value || (index === 0 && !options.includes(value)) ? 0 : -1}
           onClick={() => onChange(option, index)}
         >
           {option}

@@ -23,3 +23,9 @@ export function download(name: string, content: BlobPart): void {
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href));
 }
+
+export function decodeText(bytes: Uint8Array): string {
+  // PowerShell redirects a compiler's output as UTF-16, and NVRTC ends it with a NUL.
+  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
+  return new TextDecoder(encoding).decode(bytes).replace(/\0+$/, "");
+}

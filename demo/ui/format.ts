@@ -1,6 +1,7 @@
 export const formatCount = (count: number): string => count.toLocaleString("en-US");
 
-export const plural = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const plural = (count: number, noun: string, nouns = `${noun}s`): string =>
+  `${formatCount(count)} ${count === 1 ? noun : nouns}`;
 
 export function formatTime(ms: number): string {
   if (ms >= 1000) return `${(ms / 1000).toFixed(2)} s`;

@@ -30,7 +30,7 @@ function summarise(spans: readonly { readonly name: string; readonly ms: number 
 /** A queue's trace: a row for each stream, and one for the batches that carried their commands. */
 export function Timeline({ trace, since = 0, nameOf = (label) => label }: TimelineProps): VNode {
   const spans = trace.traceEvents
-    .filter(({ ph, name, ts = 0 }) => ph === "X" && name !== "finish" && ts >= 1000 * since)
+    .filter(({ ph, name, ts = 0 }) => ph === "X" && name !== "finish" && name !== "marker" && ts >= 1000 * since)
     .map(({ name, tid, cat, ts = 0, dur = 0 }) => ({ name: nameOf(name), tid, cat, from: ts / 1000, ms: dur / 1000 }))
     .filter(({ cat }) => cat !== "nothing")
     .sort((a, b) => a.from - b.from);

@@ -1,114 +1,167 @@
-/** The ways that a project comes and goes: examples, files, links and the tab's own draft. */
-import { effect, signal } from "@preact/signals";
+/** The ways that a project comes and goes. None of them overwrites another. */
+import { batch, effect } from "@preact/signals";
+import { LOOP_BUDGET } from "../app/device.ts";
 import { replaceRoute } from "../app/route.ts";
-import { recall, remember } from "../app/storage.ts";
+import { recall } from "../app/storage.ts";
+import { decodeText, download } from "../ui/files.ts";
 import { messageOf } from "../ui/format.ts";
-import { breakpoints } from "./debugging.ts";
+import { forgetBuilds } from "./build/builder.ts";
+import { clearBreakpoints } from "./debug/breakpoints.ts";
 import { examples } from "./examples.ts";
-import type { Project } from "./project.ts";
-import { chosen } from "./results-view.tsx";
-import { reset, run, view } from "./runner.ts";
-import { build, compiler, cursor, edit, held, open, project, snapshot } from "./session.ts";
-import { decodeProject, encodeProject } from "./share.ts";
-
-/** What the page has to say about the last of these steps. */
-export const message = signal("");
+import { type Lesson, projectOf } from "./lessons/lesson.ts";
+import { lessons } from "./lessons/lessons.ts";
+import { dismiss, say } from "./notices.tsx";
+import { packProject, unpackProject } from "./project/archive.ts";
+import { addFiles, readFiles, withFiles } from "./project/file-actions.ts";
+import {
+  isCompiled,
+  isPtx,
+  LAUNCH_FILE,
+  newProject,
+  type Project,
+  type ProjectFile,
+  unusedName,
+} from "./project/project.ts";
+import { decodeProject, encodeProject } from "./project/share.ts";
+import { bookmark, generation, keptId, kind, load, project, save } from "./project/state.ts";
+import { forget, type KeptProject, keep, keptProjects, refresh, takeUp } from "./project/store.ts";
+import { reset } from "./run/runner.ts";
+import { loopBudget } from "./run/settings.ts";
+import { setupDrawer } from "./views/view.ts";
 
 /** The project whose link is in the address bar. */
-let shared: Project | undefined;
+let linked: Project | undefined;
 
-function replace(next: Project, options?: { hold: boolean }): void {
-  reset();
-  open(next, options);
-  breakpoints.value = [];
-  chosen.value = {};
-  message.value = "";
-  view.value = "Results";
+function open(next: Project, options?: Parameters<typeof load>[1]): void {
+  batch(() => {
+    reset();
+    dismiss();
+    forgetBuilds();
+    clearBreakpoints();
+    loopBudget.value = LOOP_BUDGET;
+    setupDrawer.value = {};
+    load(next, options);
+  });
+}
+
+/** Opens and keeps a project that exists nowhere else. */
+export function openNew(next: Project): void {
+  const taken = keptProjects.peek().map(({ project }) => project.name);
+  open({ ...next, name: unusedName(next.name, taken) });
+  save();
+}
+
+export function openKept(record: KeptProject): void {
+  if (record.id === keptId.peek()) return;
+  takeUp(record);
+  open(record.project, record);
+  bookmark(record.id);
 }
 
 export function openExample(name: string): void {
-  replace(examples[name]);
-  // Marking the last store shows, unasked, that the panes are linked.
-  cursor.value = {
-    pane: "CUDA",
-    line: examples[name].cuda.split("\n").findLastIndex((text) => text.includes("] =")) + 1,
-  };
-  run("Run");
+  open(examples.find(({ project }) => project.name === name)?.project ?? examples[0].project);
+  bookmark(`example ${name}`);
+}
+
+export function startLesson(lesson: Lesson): void {
+  open(projectOf(lesson));
+  bookmark(`lesson ${lesson.id}`);
+}
+
+/** Takes up the latest attempt, if there is one. */
+export function openLesson(lesson: Lesson): void {
+  const attempt = keptProjects.peek().find(({ project }) => project.lesson === lesson.id);
+  if (attempt) openKept(attempt);
+  else startLesson(lesson);
+}
+
+/** Brings back what was last open, without running it: it may be what made someone reload. */
+export async function openLast(): Promise<void> {
+  await refresh();
+  if (generation.peek() > 0) return;
+  const key = recall("sessionStorage", "project") ?? recall("localStorage", "project") ?? "";
+  const record = keptProjects.peek().find(({ id }) => id === key);
+  const lesson = lessons.find(({ id }) => key === `lesson ${id}`);
+  if (record) openKept(record);
+  else if (lesson) startLesson(lesson);
+  else openExample(key.replace("example ", ""));
 }
 
 export async function openLink(code: string): Promise<void> {
   try {
-    shared = await decodeProject(code);
-    replace(shared, { hold: true });
+    const shared = await decodeProject(code);
+    batch(() => {
+      linked = shared;
+      open(shared, { isHeld: true });
+    });
+    await refresh();
   } catch (error) {
-    openDraft();
-    message.value = messageOf(error);
+    await openLast();
+    say(messageOf(error));
   }
 }
 
-/** Brings back what this tab last showed, without running it: it may be what made someone reload. */
-export function openDraft(): void {
-  if (project.value.cuda || project.value.ptx) return;
-  const draft = recall("sessionStorage", "draft");
-  if (!draft) {
-    openExample(Object.keys(examples)[0]);
-    return;
-  }
-  const { hold, ...texts } = JSON.parse(draft);
-  replace(texts, { hold });
-}
-
-export function keepDraft(): () => void {
+/** A reload would open a link that was left in the address bar, and hide what has been done since. */
+export function dropOutdatedLink(): () => void {
   return effect(() => {
-    const { cuda, ptx } = project.value;
-    // A reload would open a link that was left in the address bar, and lose the edits.
-    if (shared && shared !== project.value) {
-      shared = undefined;
-      replaceRoute("#/workbench");
-    }
-    if (cuda || ptx) remember("sessionStorage", "draft", JSON.stringify({ ...snapshot(), hold: held.value }));
+    if (project.value === linked || !linked) return;
+    linked = undefined;
+    replaceRoute("#/workbench");
   });
-}
-
-async function readText(file: File): Promise<string> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  // PowerShell redirects a compiler's output as UTF-16, and NVRTC ends it with a NUL.
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  return new TextDecoder(encoding).decode(bytes).replace(/\0+$/, "").replace(/\r\n?/g, "\n");
-}
-
-export async function openFiles(files: readonly File[]): Promise<void> {
-  const [cuda, ptx, launch] = await Promise.all(
-    [/\.cu$/i, /\.ptx$/i, /\.json$/i].map((ending) => {
-      const file = files.find(({ name }) => ending.test(name));
-      return file ? readText(file) : "";
-    }),
-  );
-  if (cuda && !ptx && !compiler.value) {
-    message.value =
-      "There is no CUDA compiler here. Open the output of nvcc -ptx -lineinfo together with the .cu file.";
-  } else if (cuda || ptx) {
-    replace({ cuda, ptx, launch });
-    build();
-  } else if (launch) edit({ launch });
-  else message.value = "The workbench opens .ptx files, .cu files and launch files (.json) that are not empty.";
 }
 
 /** Puts the project's link in the address bar and on the clipboard. */
 export async function share(): Promise<void> {
   try {
-    await build();
-    const code = await encodeProject(snapshot());
-    shared = project.value;
-    history.replaceState(null, "", `#/workbench/${code}`);
+    const shared = project.peek();
+    history.replaceState(null, "", `#/workbench/${await encodeProject(shared)}`);
+    linked = shared;
   } catch (error) {
-    message.value = messageOf(error);
-    return;
+    return say(messageOf(error));
   }
   try {
     await navigator.clipboard.writeText(location.href);
-    message.value = "The link is copied. It holds the whole project, and nothing was uploaded.";
+    say("The link is copied. It holds the whole project, and nothing was uploaded.");
   } catch {
-    message.value = "The link is in the address bar. It holds the whole project, and nothing was uploaded.";
+    say("The link is in the address bar. It holds the whole project, and nothing was uploaded.");
   }
+}
+
+const stemOf = (name: string): string => name.replace(/\.[^.]*$/, "");
+
+/** Sources open as a new project. Headers and data join the one that is open. */
+function place(files: readonly ProjectFile[]): void {
+  const sources = files.filter(({ name }) => isCompiled(name) || isPtx(name));
+  const rest = files.filter((file) => !sources.includes(file));
+  const holdsLaunches = ({ name, content }: ProjectFile): boolean =>
+    name === LAUNCH_FILE || (/\.json$/i.test(name) && decodeText(content as Uint8Array).includes('"launches"'));
+  const launchFile = sources.length > 0 || kind.peek() !== "program" ? rest.find(holdsLaunches) : undefined;
+  const launch = launchFile ? decodeText(launchFile.content as Uint8Array) : "";
+  const others = rest.filter((file) => file !== launchFile);
+  if (sources.length > 0) {
+    const cudaFirst = sources.toSorted((a, b) => Number(isPtx(a.name)) - Number(isPtx(b.name)));
+    openNew(newProject(stemOf(sources[0].name), withFiles([], [...cudaFirst, ...others]), { launch }));
+  } else if (launchFile) openNew({ ...project.peek(), files: withFiles(project.peek().files, others), launch });
+  else say(`Added to the project: ${addFiles(others).join(", ")}.`);
+}
+
+export async function openFiles(files: readonly File[]): Promise<void> {
+  try {
+    const read = await readFiles(files);
+    const archive = read.find(({ name }) => /\.zip$/i.test(name));
+    if (archive) openNew(unpackProject(stemOf(archive.name), archive.content as Uint8Array));
+    else if (read.length > 0) place(read);
+  } catch (error) {
+    say(`${files.map(({ name }) => name).join(", ")} cannot be opened: ${messageOf(error)}.`);
+  }
+}
+
+export function downloadProject(wanted: Project): void {
+  download(`${wanted.name || "project"}.zip`, packProject(wanted));
+}
+
+export function deleteProject(record: KeptProject): void {
+  if (record.id === keptId.peek()) openExample("");
+  forget(record.id);
+  say(`${record.project.name} is deleted.`, { label: "Undo", onClick: () => keep(record) });
 }

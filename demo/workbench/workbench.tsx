@@ -1,76 +1,77 @@
 import "../styles/workbench.css";
-import { Bug, FolderOpen, Gauge, Link, Play, ShieldCheck, Square, X } from "lucide-preact";
+import { useSignalEffect } from "@preact/signals";
 import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { route } from "../app/route.ts";
-import { Button, FileButton, Select } from "../ui/controls.tsx";
+import { Button } from "../ui/controls.tsx";
 import { Notice } from "../ui/feedback.tsx";
 import { useDroppedFiles } from "../ui/files.ts";
-import { formatTime } from "../ui/format.ts";
-import { CodePanes } from "./code-panes.tsx";
-import { resume, stop } from "./debugging.ts";
-import { keepDraft, message, openDraft, openExample, openFiles, openLink, share } from "./documents.ts";
-import { examples } from "./examples.ts";
-import { LaunchPanel } from "./launch-panel.tsx";
-import { OutcomePanel } from "./outcome-panel.tsx";
-import { halt, outcome, progress, run, running } from "./runner.ts";
-import { buildOnEdits, compiling, generation, held, project } from "./session.ts";
+import { buildOnEdits, wantBuilds } from "./build/builder.ts";
+import { steps } from "./debug/debugger-view.tsx";
+import { focus, resume } from "./debug/session.ts";
+import { downloadProject, dropOutdatedLink, openFiles, openLast, openLink } from "./documents.ts";
+import { LessonCard } from "./lessons/lesson-card.tsx";
+import { Toast } from "./notices.tsx";
+import { generation, held, project, release } from "./project/state.ts";
+import { hasUnwritten, storeFailure } from "./project/store.ts";
+import { halt, run, running, stopDebuggingOnEdits } from "./run/runner.ts";
+import { CompiledDrawer } from "./views/compiled-drawer.tsx";
+import { Library, shelf } from "./views/library.tsx";
+import { OutcomePanel } from "./views/outcome-panel.tsx";
+import { SetupDrawer } from "./views/setup-drawer.tsx";
+import { SourcePanel } from "./views/source-panel.tsx";
+import { Toolbar } from "./views/toolbar.tsx";
 
 function onShortcut(event: KeyboardEvent): void {
+  const pressed = `${event.shiftKey ? "Shift+" : ""}${event.key}`;
+  const step = pressed === "F8" ? "continue" : steps.find(({ key }) => key === pressed)?.how;
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
     // A field of the form gives up what was typed only when it changes.
     if (event.target instanceof HTMLInputElement) event.target.dispatchEvent(new Event("change"));
     run("Run");
-  } else if (stop.value && event.key === "F8") resume("continue");
-  else if (stop.value && event.key === "F10") resume(event.shiftKey ? "instruction" : "over");
+  } else if (focus.value && step) resume(step);
   else return;
   event.preventDefault();
 }
 
-function describeActivity(): string {
-  if (compiling.value) return `Compiling with ${compiling.value}`;
-  if (running.value) return stop.value ? "Paused" : "Running";
-  const { status, ms = 0, device } = outcome.value ?? {};
-  if (status === "finished") return `Ran in ${formatTime(ms)} on ${device}`;
-  return status === "failed" ? "Failed" : status === "stopped" ? "Stopped" : "";
-}
+// Unwritten edits outlast a visit to another page of the site, and so does this.
+addEventListener("beforeunload", (event) => {
+  if (hasUnwritten()) event.preventDefault();
+});
 
-function Activity(): VNode {
-  const isBusy = (running.value && !stop.value) || compiling.value;
+function Warnings(): VNode {
+  const compile = (): void => {
+    release();
+    wantBuilds();
+  };
   return (
-    <div class="activity">
-      {(running.value || compiling.value) && <Button icon={Square} label="Stop" onClick={halt} />}
-      {isBusy && <progress aria-label="Progress" value={compiling.value ? undefined : progress.value} />}
-      <output aria-label="Activity">{describeActivity()}</output>
-    </div>
+    <>
+      {held.value && (
+        <Notice>
+          This project came from a link. Nothing in it is compiled or run until you ask.
+          <Button label="Compile it" onClick={compile} />
+        </Notice>
+      )}
+      {storeFailure.value !== undefined && (
+        <Notice>
+          The browser is not keeping your projects: its storage is full or turned off.
+          <Button label="Download this one" onClick={() => downloadProject(project.value)} />
+        </Notice>
+      )}
+    </>
   );
 }
 
-function Toolbar(): VNode {
-  const { cuda, ptx } = project.value;
-  const example = Object.keys(examples).find((name) => examples[name].cuda === cuda && examples[name].ptx === ptx);
-  return (
-    <div class="row toolbar">
-      <Button icon={Play} label="Run" primary hint="Ctrl+Enter" onClick={() => run("Run")} />
-      <Button icon={ShieldCheck} label="Check" hint="Run the emulator's checkers" onClick={() => run("Check")} />
-      <Button icon={Gauge} label="Profile" hint="Count what each line costs" onClick={() => run("Profile")} />
-      <Button icon={Bug} label="Debug" hint="Step through it on the emulator" onClick={() => run("Debug")} />
-      <Activity />
-      <Select label="Example" options={Object.keys(examples)} value={example ?? "Your kernel"} onChange={openExample} />
-      <FileButton icon={FolderOpen} label="Open" accept=".ptx,.cu,.json" onFiles={openFiles} />
-      <Button icon={Link} label="Share" onClick={share} />
-    </div>
-  );
-}
-
-export function Workbench(): VNode {
+export function Workbench(): VNode | null {
+  const main = useRef<HTMLElement>(null);
   const { detail: code } = route.value;
   useEffect(() => {
     if (code) openLink(code);
-    else openDraft();
+    else openLast();
   }, [code]);
   useEffect(buildOnEdits, []);
-  useEffect(keepDraft, []);
+  useEffect(dropOutdatedLink, []);
+  useEffect(stopDebuggingOnEdits, []);
   useEffect(() => {
     addEventListener("keydown", onShortcut);
     return () => {
@@ -79,40 +80,30 @@ export function Workbench(): VNode {
     };
   }, []);
   useDroppedFiles(openFiles);
+  // On a phone, what a run shows lies below the code. The debugger needs both in sight.
+  useSignalEffect(() => {
+    const panels = running.value === "Debug" ? [".outcome", ".source"] : running.value ? [".outcome"] : [];
+    for (const panel of panels) main.current?.querySelector(panel)?.scrollIntoView({ block: "nearest" });
+  });
 
+  if (generation.value === 0) return null;
   return (
     <>
-      {held.value && (
-        <Notice>
-          This project came from a link. Nothing in it is compiled or run until you ask.
-          <Button
-            label="Compile it"
-            onClick={() => {
-              held.value = false;
-            }}
-          />
-        </Notice>
-      )}
-      {message.value && (
-        <Notice>
-          {message.value}
-          <Button
-            icon={X}
-            label="Dismiss"
-            iconOnly
-            onClick={() => {
-              message.value = "";
-            }}
-          />
-        </Notice>
-      )}
-      <main class="workbench">
+      <Warnings />
+      <main class="workbench" ref={main}>
         <h1 class="unseen">Workbench</h1>
         <Toolbar />
-        <CodePanes key={`code ${generation.value}`} />
-        <LaunchPanel key={`launch ${generation.value}`} />
-        <OutcomePanel />
+        <div class="column" key={`code ${generation.value}`}>
+          <SourcePanel />
+          <SetupDrawer />
+        </div>
+        <div class="column" key={`results ${generation.value}`}>
+          <LessonCard />
+          <OutcomePanel />
+          <CompiledDrawer />
+        </div>
       </main>
+      {shelf.value ? <Library shown={shelf.value} /> : <Toast />}
     </>
   );
 }

@@ -62,16 +62,17 @@ test("every page fits a phone, and the keyboard reaches the workbench's views", 
   await hideWebGpu(page);
   await page.setViewportSize({ width: 360, height: 740 });
   await page.goto(siteUrl);
-  const pages = { Gallery: ".readout", Policies: ".devices", "Self-test": ".cases", Workbench: ".image" };
+  const pages = { Gallery: ".readout", Policies: ".devices", "Self-test": ".cases", Workbench: ".source" };
   for (const [name, content] of Object.entries(pages)) {
     await page.getByRole("link", { name }).press("Enter");
     await expect(page.locator(content)).toBeVisible();
     expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(360);
   }
-  await button(page, "WGSL").press("Space");
-  await expect(page.getByRole("textbox", { name: "WGSL" })).toBeVisible();
-  await expect(page.getByRole("textbox", { name: "CUDA" })).toBeHidden();
-  await tab(page, "Results").press("ArrowLeft");
+  await tab(page, "Console").press("ArrowLeft");
   await expect(tab(page, "Timeline")).toBeFocused();
-  await expect(page.locator(".timeline")).toBeVisible();
+  await expect(page.getByText("when each copy and launch ran")).toBeVisible();
+  await button(page, "Lessons").press("Enter");
+  await button(page, "Reduction").press("Enter");
+  await expect(page.getByRole("heading", { name: "Reduction" })).toBeInViewport();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });

@@ -97,7 +97,7 @@ export async function runProgram(program: Uint8Array | ArrayBuffer, options: Run
   checkRunOptions(options, !ownsContext);
   const bytes = toBytes("the program", program);
   const code = new LinkedCode(deviceCodeOf(bytes));
-  const { keepMemory = false, onLaunch } = options;
+  const { keepMemory = false, onLaunch, sliceMs } = options;
   const start: Start = { program: bytes, args: [name, ...args], env, source: fileSourceOf(options), keepMemory };
   const input = inputOf(options);
   const [stdout, stderr] = [new Output(options.onStdout), new Output(options.onStderr)];
@@ -113,8 +113,9 @@ export async function runProgram(program: Uint8Array | ArrayBuffer, options: Run
   // The program's next wait hears of every failure.
   const context = ownsContext ? await createContext({ onUnhandledError: () => {}, ...given }) : given;
   if (occupied.has(context)) throw new UsageError("another program is running on this context; give each its own");
-  // A control would make WebGPU run each launch in slices. Disposing the context stops them there.
-  const control = context.device.kind === "emulator" ? { signal, onFindings: onFault } : {};
+  // A signal would make WebGPU run each launch in slices, so it gets one only if those were asked for.
+  const sliced = sliceMs === undefined ? {} : { signal, sliceMs };
+  const control = context.device.kind === "emulator" ? { signal, onFindings: onFault } : sliced;
   const queue = options.queue ?? context.queue;
   const device = new DeviceServer({ context, queue, code, ownsContext, keepMemory, control, onLaunch, onFault, note });
   const { onPrint } = context;

@@ -1,6 +1,5 @@
-// Neighbouring threads loop for very different times.
-// Press Debug and step, to watch the lanes of a warp
-// drop out.
+// Neighbouring threads loop for very different times. Put a breakpoint in
+// the loop and press Debug, to watch the lanes of a warp drop out.
 __global__ void collatz(int* steps) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   unsigned n = 31 + i;
