@@ -82,9 +82,10 @@ export class Specializer {
         knownGrid,
       });
       await compiled.pipeline.obstacle();
-      // Launches were planned for the general shader, so this one must need nothing more.
+      // Launches were planned for the general shader, so this one must need nothing more, and run in rounds if that does.
       const { general } = this;
-      if (compiled.usesSlabs <= general.usesSlabs && compiled.logs <= general.logs) specialization.compiled = compiled;
+      const needsNoMore = compiled.usesSlabs <= general.usesSlabs && compiled.logs <= general.logs;
+      if (needsNoMore && compiled.shader.resumable === general.shader.resumable) specialization.compiled = compiled;
     });
   }
 }
