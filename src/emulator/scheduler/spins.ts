@@ -1,9 +1,11 @@
 /** Tells a wait that can never end from a long one: only the first comes back to the same state. */
-import type { Operand, Register, Statement } from "../../ptx/ast.ts";
+
+import type { Register, Statement } from "../../ptx/ast.ts";
 import { bitsOf } from "../../ptx/types.ts";
 import type { BasicBlock } from "../machine/flow.ts";
 import { WARP_SIZE } from "../machine/lanes.ts";
 import type { GlobalMemory } from "../machine/memory.ts";
+import { registersIn } from "../machine/register-use.ts";
 import type { Block, Frame, Path, Routine, Warp } from "../machine/state.ts";
 
 const FIRST_SPAN = 16;
@@ -110,14 +112,6 @@ class Digest {
 /** These change nothing but their first operand. */
 const COMPUTES = /^(?:add|sub|mul|mad|div|rem|min|max|shl|shr|and|or|xor|not|neg|mov|cvt|selp|setp)$/;
 
-function registersOf(operand: Operand): Register[] {
-  if ("register" in operand) return [operand.register];
-  if (operand.kind === "address") return operand.base?.kind === "register" ? [operand.base] : [];
-  if (operand.kind === "vector") return operand.elements.flatMap(registersOf);
-  if (operand.kind === "pair") return [operand.first, operand.second].flatMap(registersOf);
-  return operand.kind === "image" ? [operand.handle, ...operand.coordinates].flatMap(registersOf) : [];
-}
-
 /** Leaves out the registers that only count tries or set the length of a sleep. */
 function relevantWords({ columns, definition }: Routine, statements: readonly Statement[]): number[] {
   const relevant = new Set<Register>();
@@ -128,7 +122,7 @@ function relevantWords({ columns, definition }: Routine, statements: readonly St
     if (instruction?.opcode === "nanosleep") continue;
     if (statement.kind === "call" && statement.callee.kind === "register") relevant.add(statement.callee);
     const operands = statement.kind === "call" ? statement.arguments : (instruction?.operands ?? []);
-    const [first = [], ...rest] = operands.map(registersOf);
+    const [first = [], ...rest] = operands.map((operand) => registersIn([operand]));
     if (instruction && COMPUTES.test(instruction.opcode) && !instruction.modifiers.includes("cc")) {
       for (const result of first) sourcesOf.set(result, [...(sourcesOf.get(result) ?? []), ...guard, ...rest.flat()]);
     } else {
