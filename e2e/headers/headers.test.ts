@@ -36,3 +36,7 @@ test.each(["maths", "narrow-floats"])("%s gives the same in host code", { timeou
 test("a C++ file sees the runtime's types, and the standard library as on Linux", { timeout }, async () => {
   expect(await printedBy("e2e/headers/like-linux.cpp")).toBe("-9223372036854775807 16807 1000000000 7 0.333252\n");
 });
+
+test("inline PTX may name a special register with one %, as nvcc lets it", { timeout }, async () => {
+  expect(await printedBy("e2e/headers/special-registers.cu")).toBe("lane 3 of 4\n");
+});

@@ -7,6 +7,7 @@ import { languageArguments, type Pass, sourceArguments } from "./arguments.ts";
 import { undefinedDeviceSymbols } from "./device-link.ts";
 import { CudaCompileError, parseDiagnostics } from "./errors.ts";
 import { readFlags, type Settings } from "./flags.ts";
+import { withEscapedRegisters } from "./inline-ptx.ts";
 import type { Job } from "./jobs.ts";
 import { cannotLink, link } from "./link.ts";
 import type { Platform } from "./platform.ts";
@@ -16,9 +17,13 @@ import { SYSTEM_ROOT } from "./target.ts";
 import type { BuiltProgram, CompiledPtx, CompilerMessages } from "./types.ts";
 import { isSource } from "./user-files.ts";
 
-/** Drops clang's count of its messages, and the `./` that it puts before a header beside the source. */
+/** Drops clang's count of its messages, the `./` before a header beside the source, and advice that does not hold here. */
 function tidy(messages: string): string {
   return messages
+    .replace(
+      /(?<=kernel launch from .*)requires relocatable device code.*/g,
+      "is not supported; launch it from the host",
+    )
     .replace(/^\d+ (warning|error).* generated.*\n/gm, "")
     .replace(/^(In file included from )?\.\//gm, "$1");
 }
@@ -26,14 +31,18 @@ function tidy(messages: string): string {
 async function runPass(platform: Platform, file: string, pass: Pass, settings: Settings, extra?: ToolCommand) {
   if (!(await platform.read(file))) throw new CudaCompileError(`cannot compile ${file}: there is no such file`);
   const preamble = await preambleOf(platform, file, pass, settings);
-  const { ok, output, messages } = await platform.run({
+  const command = {
     args: [
       ...[...languageArguments(pass, settings), ...preamble.args, ...sourceArguments(pass, settings)],
       ...["-working-directory", platform.workingFolder, "-main-file-name", file, ...(extra?.args ?? [])],
       /^[-@]/.test(file) ? `./${file}` : file,
     ],
     files: new Map([...preamble.files, ...(extra?.files ?? [])]),
-  });
+  };
+  const first = await platform.run(command);
+  const escaped = await withEscapedRegisters(platform, first.messages);
+  const { ok, output, messages } =
+    escaped.size > 0 ? await platform.run({ ...command, files: new Map([...command.files, ...escaped]) }) : first;
   const text = tidy(messages);
   if (!ok) throw new CudaCompileError(`${file} does not compile:\n${text.trim()}`, parseDiagnostics(text));
   return { output, warnings: text };
