@@ -35,14 +35,15 @@ export interface NamedPtx {
 export interface CompilerFlags {
   /** The options of the command line that are the CUDA compiler's, such as `-I` and `-D`. */
   readonly compilerFlags?: readonly string[];
+  readonly layouts?: boolean;
 }
 
 /** CUDA source is compiled first. */
-export async function readModule(path: string, { compilerFlags }: CompilerFlags = {}): Promise<NamedPtx> {
+export async function readModule(path: string, { compilerFlags, layouts }: CompilerFlags = {}): Promise<NamedPtx> {
   const bytes = await readInput(path);
   if (!/\.cu$/i.test(path)) return { ptx: bytes, file: path };
   const { ptx, warnings } = await showingProgress((onProgress) =>
-    compileCuda(path, { flags: compilerFlags, onProgress }),
+    compileCuda(path, { flags: compilerFlags, layouts, onProgress }),
   );
   process.stderr.write(warnings);
   return { ptx, file: `${path}.ptx` };

@@ -137,6 +137,7 @@ export async function runCommandLine(args: readonly string[]): Promise<number> {
     .addOption(
       new Option("--emit <language>", "by default wgsl, or ptx if the output ends in .ptx").choices(["wgsl", "ptx"]),
     )
+    .option("--layouts", "give the PTX the layouts that let a struct be passed as a plain object")
     .option("-o, --output <file>", "write to this file")
     .action(compile);
 

@@ -2,6 +2,7 @@
 import { lowerToPtx } from "../llvm/index.ts";
 import { packProgram } from "../program/format.ts";
 import { CompileError } from "../ptx/diagnostics.ts";
+import { withLayouts } from "../ptx/layouts/from-debug-build.ts";
 import { parsePtx } from "../ptx/parse.ts";
 import { languageArguments, type Pass, sourceArguments } from "./arguments.ts";
 import { undefinedDeviceSymbols } from "./device-link.ts";
@@ -144,10 +145,17 @@ export async function buildProgram(
   return { program: packProgram(linked.wasm, modules), modules, ...gatherWarnings(settings, warnings) };
 }
 
+async function compileWithLayouts(platform: Platform, file: string, settings: Settings): Promise<CompiledPtx> {
+  const compiled = await compileToPtx(platform, file, settings);
+  const described = settings.debug ? compiled : await compileDevice(platform, file, { ...settings, debug: true });
+  return asCompilerStep(file, () => withLayouts(compiled, described.ptx, file));
+}
+
 export function carryOut(
   platform: Platform,
-  { makes, sources, flags, debug }: Job,
+  { makes, sources, flags, debug, layouts }: Job,
 ): Promise<CompiledPtx | BuiltProgram> {
   const settings = readFlags(flags, debug);
-  return makes === "ptx" ? compileToPtx(platform, sources[0], settings) : buildProgram(platform, sources, settings);
+  if (makes === "program") return buildProgram(platform, sources, settings);
+  return (layouts ? compileWithLayouts : compileToPtx)(platform, sources[0], settings);
 }

@@ -1,10 +1,10 @@
 /** The calls of a `CudaCompiler` as data, which a page can send to its worker. */
 import { checkOptions, describe } from "../runtime/checks.ts";
 import { UsageError } from "../runtime/errors.ts";
-import type { BuildOptions, BuiltProgram, CompiledPtx, CudaCompiler, SourceFiles, Task } from "./types.ts";
+import type { BuiltProgram, CompileCudaOptions, CompiledPtx, CudaCompiler, SourceFiles, Task } from "./types.ts";
 import { isSource } from "./user-files.ts";
 
-export interface Job extends Pick<BuildOptions, "flags" | "debug"> {
+export interface Job extends Pick<CompileCudaOptions, "flags" | "debug" | "layouts"> {
   readonly makes: "ptx" | "program";
   readonly files: SourceFiles;
   readonly sources: readonly string[];
@@ -28,11 +28,11 @@ function checkFiles(files: SourceFiles): SourceFiles {
 
 /** A compiler that checks its arguments, and hands each call to `run`. */
 export function compilerOf(run: (job: Job, task: Task) => Promise<unknown>, dispose: () => void): CudaCompiler {
-  function start(makes: Job["makes"], files: SourceFiles, sources: readonly string[], options: BuildOptions) {
-    const { flags = [], debug, onProgress, signal } = options;
+  function start(makes: Job["makes"], files: SourceFiles, sources: readonly string[], options: CompileCudaOptions) {
+    const { flags = [], debug, layouts, onProgress, signal } = options;
     checkStrings("flags", flags);
     checkStrings("sources", sources);
-    return run({ makes, files: checkFiles(files), sources, flags, debug }, { onProgress, signal });
+    return run({ makes, files: checkFiles(files), sources, flags, debug, layouts }, { onProgress, signal });
   }
   return {
     async compile(source, options = {}) {

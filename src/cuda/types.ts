@@ -43,6 +43,8 @@ export interface CompileCudaOptions extends BuildOptions {
   readonly file?: string;
   /** The files that the source may include. */
   readonly headers?: SourceFiles;
+  /** Compiles a second time, to give the PTX the layouts that let a struct be passed as a plain object. */
+  readonly layouts?: boolean;
 }
 
 export interface CompilerMessages {

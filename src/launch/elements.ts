@@ -1,5 +1,5 @@
 import { shortestSingle } from "../ptx/float-text.ts";
-import { halfBits } from "../ptx/half-bits.ts";
+import { halfBits, halfValue } from "../ptx/half-bits.ts";
 import type { ElementType, Scalar, ScalarType } from "./format.ts";
 
 /** The typed array that holds each type. Halves are held as their bits. */
@@ -30,16 +30,6 @@ export const isFloat = (type: ElementType): type is FloatType => type.includes("
 
 const single = new Float32Array(1);
 const singleBits = new Uint32Array(single.buffer);
-
-function halfValue(type: "f16" | "bf16", bits: number): number {
-  if (type === "bf16") {
-    singleBits[0] = bits << 16;
-    return single[0];
-  }
-  const [sign, exponent, fraction] = [bits & 0x8000 ? -1 : 1, (bits >> 10) & 31, bits & 1023];
-  if (exponent === 31) return fraction ? Number.NaN : sign * Number.POSITIVE_INFINITY;
-  return sign * (exponent ? fraction + 1024 : fraction) * 2 ** (Math.max(exponent, 1) - 25);
-}
 
 /** Reads little-endian bytes as numbers of a type. It shares their memory where it can; halves widen to `f32`. */
 export function decodeElements(type: ElementType, bytes: Uint8Array): Elements {

@@ -104,7 +104,7 @@ class Preparation implements PreparedLaunchFile {
 
   #addLaunch(module: Module, launch: LaunchSpec, place: string): void {
     const { queue } = this.#context;
-    const kernel = module.kernel(launch.kernel);
+    const kernel = module.kernel(launch.kernel).withoutLayouts();
     const [grid, block] = [launch.grid, launch.block].map(([x, y = 1, z = 1]) => [x, y, z] as const);
     const config = { grid, block, shared: launch.shared, cooperative: launch.cooperative };
     const copiesBack: (() => void)[] = [];

@@ -11,3 +11,13 @@ export function halfBits(type: "f16" | "bf16", value: number): number {
   const significand = Math.abs(Math.fround(value)) * 2 ** (10 - exponent) + 2 ** 52 - 2 ** 52;
   return ((bits >>> 16) & 0x8000) | Math.min((exponent + 14) * 1024 + significand, 0x7c00);
 }
+
+export function halfValue(type: "f16" | "bf16", bits: number): number {
+  if (type === "bf16") {
+    single.setUint32(0, bits << 16);
+    return single.getFloat32(0);
+  }
+  const [sign, exponent, fraction] = [bits & 0x8000 ? -1 : 1, (bits >> 10) & 31, bits & 1023];
+  if (exponent === 31) return fraction ? Number.NaN : sign * Number.POSITIVE_INFINITY;
+  return sign * (exponent ? fraction + 1024 : fraction) * 2 ** (Math.max(exponent, 1) - 25);
+}

@@ -1,14 +1,19 @@
 /** Checks a launch's arguments against the kernel's parameters, and packs them. */
+import { type Declaration, isStructLayout } from "../ptx/layouts/layouts.ts";
+import { isScalarName, type ScalarName, scalarBytes } from "../ptx/scalars.ts";
 import { alignUp } from "../ptx/types.ts";
 import type { Allocation, Launch } from "./backend.ts";
 import { describe } from "./checks.ts";
 import type { Core } from "./core.ts";
 import { LaunchError, UsageError } from "./errors.ts";
-import { bytesIn } from "./host-data.ts";
+import { bytesIn, isTypedArray, structLayoutOf, typeOf } from "./host-data.ts";
 import { DeviceImage, Texture } from "./image.ts";
+import { type Destination, type Pointee, storeAddress, storeValue } from "./layout-values.ts";
 import { DeviceArray, type DeviceMemory } from "./memory.ts";
 import type { Signature, Slot } from "./parameters.ts";
-import { type ScalarName, scalarBytes, storeScalar } from "./scalars.ts";
+import { storeScalar } from "./scalars.ts";
+import { checkGap, checkPlaced, type Placed, vectorOffsetOf } from "./struct-lists.ts";
+import type { StructValue } from "./structs.ts";
 
 /** A scalar with its type spelled out, such as `{ f32: 2 }` or `{ u64: 7n }`. */
 export type TypedScalar = { [Name in ScalarName]: { readonly [Key in Name]: number | bigint } }[ScalarName];
@@ -20,8 +25,8 @@ export interface Struct {
 
 export type StructField = TypedScalar | Struct | DeviceArray | DeviceImage | Texture | null;
 
-/** A typed array or `ArrayBuffer` gives a struct's bytes. */
-export type KernelArgument = number | bigint | boolean | StructField | ArrayBufferView | ArrayBuffer;
+/** A typed array or `ArrayBuffer` gives a struct's bytes. A plain object needs a module that has layouts. */
+export type KernelArgument = number | bigint | boolean | StructField | ArrayBufferView | ArrayBuffer | StructValue;
 
 export interface PackedArguments {
   readonly parameters: Uint32Array;
@@ -38,12 +43,23 @@ const isPointer = (value: unknown): value is DeviceArray | DeviceImage | Texture
 const isStruct = (value: unknown): value is Struct => Array.isArray((value as Struct | undefined)?.struct);
 
 /** The one key of a typed scalar. */
-function scalarNameOf(value: unknown): ScalarName {
+function scalarKeyOf(value: unknown): ScalarName | undefined {
   const keys = typeof value === "object" && value ? Object.keys(value) : [];
-  if (keys.length === 1 && Object.hasOwn(scalarBytes, keys[0])) return keys[0] as ScalarName;
+  return keys.length === 1 && isScalarName(keys[0]) ? keys[0] : undefined;
+}
+
+function scalarNameOf(value: unknown): ScalarName {
+  const name = scalarKeyOf(value);
+  if (name) return name;
   throw new UsageError(
     `${describe(value)} cannot be passed here; use a device array, or a typed scalar such as { i32: 1 }`,
   );
+}
+
+/** A parameter as a message lists it. */
+function spell({ declaration, isStruct, size, type }: Slot): string {
+  if (declaration) return `${declaration.type} ${declaration.name}`.replace("* ", "*").trim();
+  return isStruct ? `struct of ${size} bytes` : type;
 }
 
 function alignmentOf(field: unknown): number {
@@ -69,6 +85,11 @@ export class ArgumentPacker {
   readonly #view: DataView;
   #allocations: Allocation[] = [];
   #pointerOffsets: number[] = [];
+  /** Of the argument at hand, if it is to be checked. */
+  #placed: Placed[] | undefined;
+  /** The first stretch that would be padding if a nested struct were a vector. */
+  #gap: readonly [from: number, to: number] | undefined;
+  readonly #destination: Destination;
 
   constructor(
     private readonly core: Core,
@@ -78,12 +99,19 @@ export class ArgumentPacker {
     this.#words = new Uint32Array(signature.words);
     this.#bytes = bytesIn(this.#words);
     this.#view = new DataView(this.#words.buffer);
+    this.#destination = {
+      view: this.#view,
+      // A packed struct may hold a pointer at any offset, where only its address can stand for it.
+      storePointer: (offset, target) =>
+        offset % 8 === 0 ? this.#pointTo(offset, target) : storeAddress(this.#view, offset, target),
+      noteAddress: (offset) => offset % 8 === 0 && this.#notePointerAt(offset),
+    };
   }
 
   pack(args: readonly KernelArgument[] = []): PackedArguments {
     const { slots } = this.signature;
     if (!Array.isArray(args) || args.length !== slots.length) {
-      const types = slots.map((slot) => (slot.isStruct ? `struct of ${slot.size} bytes` : slot.type)).join(", ");
+      const types = slots.map(spell).join(", ");
       const given = Array.isArray(args) ? args.length : describe(args);
       throw new LaunchError(`${this.kernelName} takes ${slots.length} arguments (${types}), not ${given}`);
     }
@@ -115,12 +143,32 @@ export class ArgumentPacker {
 
   #packOne(index: number, value: KernelArgument): void {
     const slot = this.signature.slots[index];
+    this.#placed = undefined;
+    this.#gap = undefined;
     try {
-      this.#argument(slot, value);
+      if (slot.declaration) this.#declared(slot, slot.declaration, value);
+      else this.#argument(slot, value);
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
-      throw new LaunchError(`argument ${index} of ${this.kernelName} (${slot.name}: ${slot.type}): ${error.message}`);
+      const parameter = slot.declaration ? spell(slot) : `${slot.name}: ${slot.type}`;
+      throw new LaunchError(`argument ${index} of ${this.kernelName} (${parameter}): ${error.message}`);
     }
+  }
+
+  #declared(slot: Slot, { name, layout }: Declaration, value: KernelArgument): void {
+    const path = name || "it";
+    const key = scalarKeyOf(value);
+    const isField = isStructLayout(layout) && layout.fields.some((field) => field.name === key);
+    if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) {
+      const given = isTypedArray(value) ? structLayoutOf(typeOf(value))?.struct : undefined;
+      if (given && isStructLayout(layout) && given !== layout.struct)
+        throw new UsageError(`${path} must be a ${layout.struct}, not a ${given}`);
+      this.#rawBytes(slot, bytesIn(value));
+    } else if (isStruct(value) || (key && !isField)) {
+      this.#placed = [];
+      this.#argument(slot, value);
+      checkPlaced(path, layout, slot.offset, this.#placed);
+    } else storeValue(this.#destination, slot.offset, layout, value, path);
   }
 
   #argument(slot: Slot, value: KernelArgument): void {
@@ -131,11 +179,22 @@ export class ArgumentPacker {
     else if (slot.type === "f64" && !slot.isStruct && isPointer(value))
       throw new UsageError(`expected a number, not ${describe(value)}`);
     else if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) this.#rawBytes(slot, bytesIn(value));
-    else if (isStruct(value)) this.#fields(value, offset, offset + size);
-    else {
+    else if (isStruct(value)) this.#list(slot, value);
+    else if (slot.isStruct && value?.constructor === Object && !scalarKeyOf(value)) {
+      throw new UsageError(
+        "an object needs the struct's layout; compile with `layouts`, or pass defineStruct(name, fields).of(object)",
+      );
+    } else {
       const bytes = this.#field(value, offset, offset, offset + size) - offset;
       if (bytes < size) throw new UsageError(`it takes ${size} bytes, not ${bytes}`);
     }
+  }
+
+  #list(slot: Slot, list: Struct): void {
+    if (list.struct.some(isStruct)) this.#placed ??= [];
+    this.#fields(list, slot.offset, slot.offset + slot.size);
+    const loads = this.#gap && !slot.declaration && this.signature.loadsFrom(slot);
+    if (loads && this.#gap && this.#placed) checkGap(...this.#gap, this.#placed, loads);
   }
 
   #number(slot: Slot, value: number | bigint): void {
@@ -170,7 +229,11 @@ export class ArgumentPacker {
     if (isStruct(field)) {
       const alignment = alignmentOf(field);
       const offset = start + alignUp(free - start, alignment);
-      return offset + alignUp(this.#fields(field, offset, limit) - offset, alignment);
+      const before = this.#placed?.length;
+      const end = this.#fields(field, offset, limit);
+      const asVector = vectorOffsetOf(this.#placed?.slice(before) ?? [], start);
+      if (asVector !== undefined && asVector > offset) this.#gap ??= [offset, asVector];
+      return offset + alignUp(end - offset, alignment);
     }
     const type = isPointer(field) ? undefined : scalarNameOf(field);
     if (!type && !this.signature.hasAddresses) {
@@ -182,9 +245,8 @@ export class ArgumentPacker {
       throw new UsageError(`the value needs ${offset + bytes - limit} bytes more than the parameter has`);
     }
     if (type) this.#scalar(offset, type, (field as Record<ScalarName, unknown>)[type]);
-    else if (field instanceof DeviceArray) this.#pointer(offset, field, field.range.offset);
-    else if (field instanceof Texture) this.#pointer(offset, field.image, field.samplingBits);
-    else if (field instanceof DeviceImage) this.#pointer(offset, field, 0);
+    else if (field) this.#pointTo(offset, field as Pointee);
+    this.#placed?.push({ offset, type: type ?? "u64" });
     return offset + bytes;
   }
 
@@ -203,6 +265,12 @@ export class ArgumentPacker {
     }
     this.#pointer(offset, value, value.range.offset);
     this.#view.setUint32(offset + 8, width, true);
+  }
+
+  #pointTo(offset: number, target: Pointee): void {
+    if (target instanceof DeviceArray) this.#pointer(offset, target, target.range.offset);
+    else if (target instanceof Texture) this.#pointer(offset, target.image, target.samplingBits);
+    else this.#pointer(offset, target, 0);
   }
 
   #pointer(offset: number, memory: DeviceMemory, low: number): void {

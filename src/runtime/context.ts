@@ -9,7 +9,7 @@ import { type ArrayType, bytesIn, checkArrayType, isTypedArray, type TypedArray,
 import { DeviceImage, type ImageOptions, type TexelData } from "./image.ts";
 import { loadModule } from "./load-module.ts";
 import { DeviceArray } from "./memory.ts";
-import type { Module, ModuleSource, Signatures } from "./module.ts";
+import type { Module, ModuleSource, ModuleTypes, Signatures } from "./module.ts";
 import type { Device } from "./platform.ts";
 import { Queue, type QueueOptions } from "./queue.ts";
 import { linearRange } from "./ranges.ts";
@@ -150,7 +150,9 @@ export class Context extends Resource {
   }
 
   /** Rejects with a `CompileError` if the text is malformed. Kernels are compiled when they are first launched. */
-  loadModule<S extends Signatures = Signatures>(source: ModuleSource<S>): Promise<Module<S>> {
+  loadModule<S extends Signatures = Signatures, Types extends ModuleTypes = ModuleTypes>(
+    source: ModuleSource<S, Types>,
+  ): Promise<Module<S, Types>> {
     return loadModule(this.core, source);
   }
 

@@ -1,4 +1,5 @@
 /** Typed arrays on the host. */
+import type { StructLayout } from "../ptx/layouts/layouts.ts";
 import { describe } from "./checks.ts";
 import { UsageError } from "./errors.ts";
 
@@ -21,6 +22,15 @@ export const isTypedArray = (value: unknown): value is TypedArray =>
 export const typeOf = <T extends TypedArray>(array: T): ArrayType<T> =>
   (array instanceof Uint8Array ? Uint8Array : array.constructor) as ArrayType<T>;
 
+/** Undefined for the built-in typed arrays. */
+export const structLayoutOf = (type: ArrayType): StructLayout | undefined => (type as { layout?: StructLayout }).layout;
+
+/** What the address of an element must be a multiple of, as far as that is known. */
+export function alignmentOfType(type: ArrayType): number {
+  const layout = structLayoutOf(type);
+  return layout ? (layout.align ?? 1) : type.BYTES_PER_ELEMENT;
+}
+
 export const bytesIn = (data: ArrayBufferView | ArrayBuffer): Uint8Array =>
   ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
 
@@ -35,7 +45,8 @@ export function checkedBytes(data: ArrayBufferView | ArrayBuffer, type: ArrayTyp
     throw new UsageError(`expected a ${type.name} or raw bytes, not ${describe(data)}`);
   }
   const given = isTypedArray(data) ? typeOf(data) : Uint8Array;
-  if (given.name !== type.name && given.BYTES_PER_ELEMENT > 1 && type.BYTES_PER_ELEMENT > 1) {
+  const isSame = given.name === type.name && given.BYTES_PER_ELEMENT === type.BYTES_PER_ELEMENT;
+  if (!isSame && given.BYTES_PER_ELEMENT > 1 && type.BYTES_PER_ELEMENT > 1) {
     throw new UsageError(`the memory holds ${type.name} elements, not ${given.name}; view it with as(${given.name})`);
   }
   return bytesIn(data);

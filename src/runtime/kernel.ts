@@ -1,3 +1,5 @@
+import { demangle } from "../ptx/demangle.ts";
+import type { Declaration } from "../ptx/layouts/layouts.ts";
 import { staticSharedBytesOf } from "../ptx/shared-layout.ts";
 import { type Dim3, MAX_BLOCK_THREADS, MAX_SHARED_BYTES } from "../ptx/types.ts";
 import { ArgumentPacker, type KernelArgument, type PackedArguments } from "./arguments.ts";
@@ -53,15 +55,17 @@ export class Kernel<Arguments extends readonly KernelArgument[] = readonly Kerne
   /** @internal */
   readonly references: References;
   readonly #code: KernelCode;
+  readonly #declarations: readonly Declaration[] | undefined;
   #packer: ArgumentPacker | undefined;
   #staticSharedBytes: number | undefined;
 
   /** @internal */
-  constructor(core: Core, references: References, code: KernelCode) {
+  constructor(core: Core, references: References, code: KernelCode, declarations?: readonly Declaration[]) {
     this.name = code.entry.name;
     this.core = core;
     this.references = references;
     this.#code = code;
+    this.#declarations = declarations;
   }
 
   get parameters(): readonly KernelParameter[] {
@@ -70,8 +74,16 @@ export class Kernel<Arguments extends readonly KernelArgument[] = readonly Kerne
 
   /** @internal */
   get packer(): ArgumentPacker {
-    this.#packer ??= new ArgumentPacker(this.core, this.name, signatureOf(this.#code));
+    if (this.#packer) return this.#packer;
+    const cpp = this.#declarations && demangle(this.name);
+    const name = cpp ? cpp.name + cpp.templateArguments : this.name;
+    this.#packer = new ArgumentPacker(this.core, name, signatureOf(this.#code, this.#declarations));
     return this.#packer;
+  }
+
+  /** @internal For launch files and tasks, which pack arguments as bytes and words by rules of their own. */
+  withoutLayouts(): Kernel {
+    return this.#declarations ? new Kernel(this.core, this.references, this.#code) : this;
   }
 
   /** The `.shared` variables that it reaches. Zero for WGSL. */

@@ -4,6 +4,7 @@ import { addressOf } from "../ptx/addresses.ts";
 import type { PtxFunction, PtxModule, Variable } from "../ptx/ast.ts";
 import { kernelsIn } from "../ptx/kernels.ts";
 import { functionAddress, initialBytes, layOutModule } from "../ptx/layout.ts";
+import { readLayouts } from "../ptx/layouts/comment.ts";
 import { mergeModules } from "../ptx/link.ts";
 import { parsePtx } from "../ptx/parse.ts";
 import type { KernelCode, Segment } from "./backend.ts";
@@ -13,6 +14,7 @@ import { UsageError } from "./errors.ts";
 import {
   Module,
   type ModuleSource,
+  type ModuleTypes,
   type PtxSource,
   type Signatures,
   type Variables,
@@ -53,10 +55,10 @@ function loadVariables(core: Core, module: PtxModule): Variables {
   return { module, globals: load(globals), constants: load(constants) };
 }
 
-async function loadWgsl<S extends Signatures>(
+async function loadWgsl<S extends Signatures, Types extends ModuleTypes>(
   core: Core,
   { wgsl, file = "module.wgsl" }: WgslSource,
-): Promise<Module<S>> {
+): Promise<Module<S, Types>> {
   const [module, { reflectWgsl }] = await Promise.all([
     core.graphicsFor("a WGSL module").loadWgsl(wgsl, file),
     import("./wgsl-reflection.ts"),
@@ -66,14 +68,19 @@ async function loadWgsl<S extends Signatures>(
   return new Module(core, file, codes);
 }
 
-export async function loadModule<S extends Signatures>(core: Core, source: ModuleSource<S>): Promise<Module<S>> {
+export async function loadModule<S extends Signatures, Types extends ModuleTypes>(
+  core: Core,
+  source: ModuleSource<S, Types>,
+): Promise<Module<S, Types>> {
   core.checkUsable();
   if (typeof (source as WgslSource)?.wgsl === "string") return loadWgsl(core, source as WgslSource);
   if (Array.isArray(source) && source.length === 0) throw new UsageError("the list of modules to link is empty");
-  const module = await supplyMathLibrary(Array.isArray(source) ? mergeModules(source.map(parse)) : parse(source));
+  const parts = Array.isArray(source) ? source.map(parse) : [parse(source)];
+  const layouts = readLayouts(parts);
+  const module = await supplyMathLibrary(mergeModules(parts));
   core.checkUsable();
   const variables = loadVariables(core, module);
   const entries = kernelsIn(module);
   const codes = entries.map((entry): KernelCode => ({ kind: "ptx", entry, ...variables }));
-  return new Module(core, module.file, codes, variables);
+  return new Module(core, module.file, codes, variables, layouts);
 }

@@ -5,7 +5,7 @@ import type { Context } from "./context.ts";
 import type { Core } from "./core.ts";
 import { UsageError } from "./errors.ts";
 import type { CommandOptions, DeviceEvent } from "./event.ts";
-import { type ArrayType, checkArrayType, type TypedArray } from "./host-data.ts";
+import { type ArrayType, alignmentOfType, checkArrayType, type TypedArray } from "./host-data.ts";
 import { type ByteRange, linearRange, packedBytes, spannedBytes } from "./ranges.ts";
 import { References, Resource } from "./resource.ts";
 
@@ -141,7 +141,7 @@ export class DeviceArray<T extends TypedArray = TypedArray> extends DeviceMemory
   as<U extends TypedArray>(type: ArrayType<U>): DeviceArray<U> {
     checkArrayType(type);
     const { offset, width } = this.range;
-    if (offset % type.BYTES_PER_ELEMENT !== 0 || width % type.BYTES_PER_ELEMENT !== 0) {
+    if (offset % alignmentOfType(type) !== 0 || width % type.BYTES_PER_ELEMENT !== 0) {
       throw new UsageError(`${width} bytes at offset ${offset} of ${this.label} are not whole ${type.name} elements`);
     }
     return new DeviceArray(this.core, type, this.range, this.references);

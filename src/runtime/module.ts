@@ -1,5 +1,6 @@
-import type { PtxFunction, PtxModule, Variable } from "../ptx/ast.ts";
+import type { PtxFunction, PtxModule } from "../ptx/ast.ts";
 import { findKernel } from "../ptx/kernels.ts";
+import type { ModuleLayouts } from "../ptx/layouts/layouts.ts";
 import type { KernelArgument } from "./arguments.ts";
 import type { Allocation, KernelCode, Segment } from "./backend.ts";
 import { describe } from "./checks.ts";
@@ -9,19 +10,28 @@ import type { CommandOptions, DeviceEvent } from "./event.ts";
 import type { ArrayType, TypedArray } from "./host-data.ts";
 import { DeviceImage, Texture } from "./image.ts";
 import { Kernel } from "./kernel.ts";
-import { DeviceArray } from "./memory.ts";
-import { linearRange } from "./ranges.ts";
+import type { DeviceArray } from "./memory.ts";
+import { ModuleNames } from "./module-names.ts";
 import { References, Resource } from "./resource.ts";
+import type { StructType } from "./structs.ts";
 
 /** The arguments of each kernel, by its name. */
 export type Signatures = Record<string, readonly KernelArgument[]>;
 
+/** The array that holds each variable, and the type of each struct, by their names. */
+export interface ModuleTypes {
+  readonly symbols: Readonly<Record<string, TypedArray>>;
+  readonly structs: Readonly<Record<string, StructType>>;
+}
+
 /** PTX with the name that diagnostics give it. */
-export interface PtxSource<S extends Signatures = Signatures> {
+export interface PtxSource<S extends Signatures = Signatures, Types extends ModuleTypes = ModuleTypes> {
   readonly ptx: string | Uint8Array | ArrayBuffer;
   readonly file?: string;
   /** Carries the kernels' types; never read. */
   readonly signatures?: S;
+  /** Carries the types of its variables and structs; never read. */
+  readonly types?: Types;
 }
 
 /** Hand-written WGSL. Each `@compute` function is a kernel, whose arguments are all the module's bindings in order. */
@@ -31,11 +41,11 @@ export interface WgslSource {
 }
 
 /** A list of PTX sources is linked into one module. */
-export type ModuleSource<S extends Signatures = Signatures> =
+export type ModuleSource<S extends Signatures = Signatures, Types extends ModuleTypes = ModuleTypes> =
   | string
   | Uint8Array
   | ArrayBuffer
-  | PtxSource<S>
+  | PtxSource<S, Types>
   | WgslSource
   | readonly (string | Uint8Array | ArrayBuffer | PtxSource)[];
 
@@ -45,19 +55,17 @@ export interface Variables {
   readonly constants: Segment;
 }
 
-const kindOf = ({ reference }: Variable): "variable" | `${"texture" | "surface"} reference` =>
-  reference ? `${reference} reference` : "variable";
-
 /** Loaded kernels, with their `.global` and `.const` variables. */
-export class Module<S extends Signatures = Signatures> extends Resource {
+export class Module<S extends Signatures = Signatures, Types extends ModuleTypes = ModuleTypes> extends Resource {
   /** By entry name, and by C++ name where that is not overloaded. Only the entry names are enumerable. */
   readonly kernels: { readonly [Name in keyof S]: Kernel<S[Name]> };
   readonly #core: Core;
   readonly #cppNames = new Map<string, PtxFunction>();
   readonly #variables: Variables | undefined;
+  readonly #names: ModuleNames;
 
   /** @internal */
-  constructor(core: Core, file: string, codes: readonly KernelCode[], variables?: Variables) {
+  constructor(core: Core, file: string, codes: readonly KernelCode[], variables?: Variables, layouts?: ModuleLayouts) {
     const segments = [variables?.globals.allocation, variables?.constants.allocation].filter(
       (each): each is Allocation => !!each,
     );
@@ -68,11 +76,30 @@ export class Module<S extends Signatures = Signatures> extends Resource {
     );
     this.#core = core;
     this.#variables = variables;
+    this.#names = new ModuleNames(
+      core,
+      this.references,
+      variables ? [variables.globals, variables.constants] : [],
+      layouts,
+    );
     const byEntry: Record<string, Kernel> = Object.create(null);
-    for (const code of codes) byEntry[code.entry.name] = new Kernel(core, this.references, code);
+    for (const code of codes) {
+      const { name } = code.entry;
+      byEntry[name] = new Kernel(core, this.references, code, layouts?.kernels.get(name));
+    }
     this.kernels = new Proxy(byEntry, {
       get: (kernels, name) => (typeof name === "string" ? (kernels[name] ?? this.#byCppName(name)) : undefined),
     }) as typeof this.kernels;
+  }
+
+  /** A view of each `.global` and `.const` variable: of its own type if the module has layouts, else of bytes. */
+  get symbols(): { readonly [Name in keyof Types["symbols"]]: DeviceArray<Types["symbols"][Name]> } {
+    return this.#names.symbols() as never;
+  }
+
+  /** The structs that its kernels and variables use, if it has layouts. */
+  get structs(): Types["structs"] {
+    return this.#names.structs();
   }
 
   /** Finds a kernel by its entry name or its C++ name, or throws with the names that there are. */
@@ -85,10 +112,10 @@ export class Module<S extends Signatures = Signatures> extends Resource {
   }
 
   /** A view of a `.global` or `.const` variable; as bytes, unless a type is given. */
-  symbol(name: string): DeviceArray<Uint8Array>;
-  symbol<T extends TypedArray>(name: string, type: ArrayType<T>): DeviceArray<T>;
+  symbol(name: string & keyof Types["symbols"]): DeviceArray<Uint8Array>;
+  symbol<T extends TypedArray>(name: string & keyof Types["symbols"], type: ArrayType<T>): DeviceArray<T>;
   symbol(name: string, type: ArrayType = Uint8Array): DeviceArray {
-    return this.#find(name, "variable").as(type);
+    return this.#names.find(name, "variable").as(type);
   }
 
   /**
@@ -100,23 +127,8 @@ export class Module<S extends Signatures = Signatures> extends Resource {
       throw new UsageError(`${name} can be bound to a texture or an image, not ${describe(target)}`);
     const isTexture = target instanceof Texture;
     this.#core.checkOwns(isTexture ? target.image : target);
-    const reference = this.#find(name, isTexture ? "texture reference" : "surface reference");
+    const reference = this.#names.find(name, isTexture ? "texture reference" : "surface reference");
     return reference.as(BigUint64Array).write(BigUint64Array.of(target.handle), options);
-  }
-
-  #find(name: string, kind: ReturnType<typeof kindOf>): DeviceArray<Uint8Array> {
-    this.references.check();
-    const segments = this.#variables ? [this.#variables.globals, this.#variables.constants] : [];
-    for (const { allocation, offsets } of segments) {
-      for (const [variable, offset] of offsets) {
-        if (variable.name !== name || kindOf(variable) !== kind || !allocation) continue;
-        const range = linearRange(allocation, offset, variable.size);
-        return new DeviceArray(this.#core, Uint8Array, range, this.references);
-      }
-    }
-    const known = segments.flatMap(({ offsets }) => [...offsets.keys()]).filter((each) => kindOf(each) === kind);
-    const names = known.map((variable) => variable.name).join(", ");
-    throw new UsageError(`${this.label} has no ${kind} ${name}; it has ${names || "none"}`);
   }
 
   #byCppName(name: string): Kernel | undefined {

@@ -3,7 +3,7 @@ import { type Copy, type Fill, MAX_FILL_PATTERN_BYTES, type Read, type Write } f
 import { describe } from "./checks.ts";
 import type { Core } from "./core.ts";
 import { UsageError } from "./errors.ts";
-import { type ArrayType, bytesIn, checkedBytes, type TypedArray } from "./host-data.ts";
+import { type ArrayType, bytesIn, checkedBytes, structLayoutOf, type TypedArray } from "./host-data.ts";
 import { DeviceMemory, type FillValue } from "./memory.ts";
 import { type ByteRange, linearRange, packedBytes } from "./ranges.ts";
 
@@ -48,6 +48,10 @@ export function copyOperation(core: Core, to: DeviceMemory, from: DeviceMemory):
 
 function patternOf(type: ArrayType, value: FillValue): Uint8Array {
   if (ArrayBuffer.isView(value)) return bytesIn(value).slice();
+  if (structLayoutOf(type)) {
+    if (value === 0) return new Uint8Array(1);
+    throw new UsageError(`structs are filled with 0 or with ${type.name}.of({ ... }), not with ${describe(value)}`);
+  }
   const element = new type(1) as TypedArray & Record<0, number | bigint>;
   const isFloat = type.name.startsWith("Float");
   const isWhole = typeof value === "bigint" || Number.isInteger(value);

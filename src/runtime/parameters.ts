@@ -2,9 +2,11 @@
 import type { Instruction, Operand, PtxFunction, Register, Variable } from "../ptx/ast.ts";
 import { demangle } from "../ptx/demangle.ts";
 import { bytesOfValue, layOutParameters } from "../ptx/layout.ts";
+import type { Declaration } from "../ptx/layouts/layouts.ts";
+import { registersReadBy } from "../ptx/liveness.ts";
+import { type ScalarName, scalarBytes } from "../ptx/scalars.ts";
 import { alignUp, bytesOf, isFloat } from "../ptx/types.ts";
 import type { KernelCode } from "./backend.ts";
-import { type ScalarName, scalarBytes } from "./scalars.ts";
 
 export interface KernelParameter {
   readonly name: string;
@@ -22,6 +24,14 @@ export interface Slot extends KernelParameter {
   readonly offset: number;
   /** For a WGSL storage binding, the least size of the array. */
   readonly minimumBytes?: number;
+  /** Where the module has layouts. */
+  readonly declaration?: Declaration;
+}
+
+/** Bytes among a launch's parameters. */
+export interface Load {
+  readonly offset: number;
+  readonly size: number;
 }
 
 export interface Signature {
@@ -29,6 +39,8 @@ export interface Signature {
   readonly words: number;
   /** Integers and raw bytes may hold addresses. */
   readonly hasAddresses: boolean;
+  /** What the kernel loads from a parameter and then uses. Undefined where that cannot be told. */
+  loadsFrom(slot: Slot): readonly Load[] | undefined;
 }
 
 const floatOf = (type: string): ScalarName | undefined => (type in scalarBytes ? (type as ScalarName) : undefined);
@@ -66,6 +78,30 @@ function typeByUse(kernel: PtxFunction, parameter: Variable): ScalarName | undef
   return [...votes].find((vote) => vote?.includes("f")) ?? [...votes][0];
 }
 
+function usedLoads({ body }: PtxFunction, parameter: Variable | Register, start: number): Load[] | undefined {
+  const statements = body?.statements ?? [];
+  const used = new Set(statements.flatMap(registersReadBy));
+  const holders = new Set([parameter]);
+  const loads: Load[] = [];
+  for (const statement of statements) {
+    const operands = statement.kind === "instruction" ? statement.operands : [];
+    const [result, source] = operands;
+    const isNamed = operands.slice(1).some((operand) => names(operand, holders));
+    if (!isNamed && !registersReadBy(statement).some((register) => holders.has(register))) continue;
+    if (statement.kind !== "instruction") return undefined;
+    if (statement.opcode === "mov" && result.kind === "register" && source.kind === "symbol" && source.offset === 0) {
+      holders.add(result.register);
+    } else if (statement.opcode === "ld" && source.kind === "address") {
+      const size = bytesOf(statement.types[0]);
+      (result.kind === "vector" ? result.elements : [result]).forEach((element, index) => {
+        if (element.kind === "register" && used.has(element.register))
+          loads.push({ offset: start + Number(source.offset) + index * size, size });
+      });
+    } else return undefined;
+  }
+  return loads;
+}
+
 /** A mangled name spells the parameters' C++ types. */
 function typeByName(cppType: string | undefined, bytes: number): ScalarName | undefined {
   if (cppType === "float" || cppType === "double") return floatOf(`f${8 * bytes}`);
@@ -86,7 +122,7 @@ function ptxSlot(kernel: PtxFunction, parameter: Variable | Register, offset: nu
   };
 }
 
-export function signatureOf(code: KernelCode): Signature {
+export function signatureOf(code: KernelCode, declarations?: readonly Declaration[]): Signature {
   let slots: Slot[];
   if (code.kind === "ptx") {
     const { offsets } = layOutParameters(code.entry);
@@ -95,6 +131,7 @@ export function signatureOf(code: KernelCode): Signature {
     slots = code.entry.parameters.map((parameter, index) =>
       ptxSlot(code.entry, parameter, offsets[index], cppTypes[index]),
     );
+    if (declarations) slots = slots.map((slot, index) => ({ ...slot, declaration: declarations[index] }));
   } else {
     slots = code.entry.bindings.map(({ name, type, space, offset, bytes, minimumBytes }) => {
       if (space === "storage") return { name, type, offset, size: 8, isStruct: false, minimumBytes };
@@ -103,5 +140,12 @@ export function signatureOf(code: KernelCode): Signature {
     });
   }
   const end = (slot: Slot): number => slot.offset + slot.size + (slot.minimumBytes === undefined ? 0 : 4);
-  return { slots, words: alignUp(Math.max(0, ...slots.map(end)), 4) / 4, hasAddresses: code.kind === "ptx" };
+  const loads = new Map<Slot, Load[] | undefined>();
+  function loadsFrom(slot: Slot): Load[] | undefined {
+    if (code.kind === "ptx" && !loads.has(slot))
+      loads.set(slot, usedLoads(code.entry, code.entry.parameters[slots.indexOf(slot)], slot.offset));
+    return loads.get(slot);
+  }
+  const words = alignUp(Math.max(0, ...slots.map(end)), 4) / 4;
+  return { slots, words, hasAddresses: code.kind === "ptx", loadsFrom };
 }

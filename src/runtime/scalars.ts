@@ -1,21 +1,5 @@
 import { halfBits } from "../ptx/half-bits.ts";
-
-export const scalarBytes = {
-  u8: 1,
-  i8: 1,
-  u16: 2,
-  i16: 2,
-  u32: 4,
-  i32: 4,
-  u64: 8,
-  i64: 8,
-  f16: 2,
-  bf16: 2,
-  f32: 4,
-  f64: 8,
-} as const;
-
-export type ScalarName = keyof typeof scalarBytes;
+import { type ScalarName, scalarBytes } from "../ptx/scalars.ts";
 
 function storeInteger(view: DataView, offset: number, bytes: number, value: number | bigint): boolean {
   if (typeof value === "number" && !Number.isSafeInteger(value)) return false;

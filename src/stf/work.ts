@@ -82,7 +82,7 @@ export function load(context: Context, { language, text, entry, file }: KernelSo
       const source: ModuleSource = language === "wgsl" ? { wgsl: text, file } : { ptx: text, file };
       const run = async (): Promise<void> => {
         const module = await context.loadModule(source);
-        loaded.kernel = module.kernel(entry);
+        loaded.kernel = module.kernel(entry).withoutLayouts();
       };
       const loaded: LoadedKernel = { loading: new Step({ run }).start() };
       return loaded;

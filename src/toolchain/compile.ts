@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { CudaCompileError, parseDiagnostics } from "../cuda/errors.ts";
 import type { BuiltProgram, Task } from "../cuda/types.ts";
+import { withLayouts } from "../ptx/layouts/from-debug-build.ts";
 import { type Compiler, execute, findCompiler, includeFolder } from "./compilers.ts";
 
 /** How `.cu` files become PTX. */
@@ -16,6 +17,11 @@ export interface CudaOptions {
   readonly arch?: string;
   /** Further arguments for the compiler, such as `-DTILE=16`. */
   readonly flags?: readonly string[];
+  /**
+   * Compiles each file a second time, to learn the types of its parameters and variables. Structs can then be passed as
+   * plain objects, and every argument is checked against the source.
+   */
+  readonly layouts?: boolean;
 }
 
 export interface Dependencies {
@@ -79,6 +85,15 @@ function withoutStaticPrefix(ptx: string): string {
   return match ? ptx.replaceAll(ptx.slice(match.index, match.index + match[0].length + Number(match[1]) + 1), "") : ptx;
 }
 
+/** What a debug build needs besides `-G`, if it is to describe every parameter and struct. */
+const describingAllTypes = {
+  // nvcc leaves a `__grid_constant__` parameter out, so that attribute is replaced.
+  nvcc: ["-Dgrid_constant=unused"],
+  // clang would describe a class only where its constructor is compiled.
+  clang: ["-fstandalone-debug"],
+  builtin: [],
+};
+
 /** Compiles a CUDA file's device code to PTX with line information. */
 export async function compileCuda(path: string, options: CudaOptions & Task = {}): Promise<CompiledCuda> {
   const wanted = options.compiler ?? process.env.WARPLOOM_CUDA_COMPILER;
@@ -89,10 +104,18 @@ export async function compileCuda(path: string, options: CudaOptions & Task = {}
         'Install either (`apt install clang`, `brew install llvm`), or choose the compiler "builtin".',
     );
   }
-  const compiled = compiler
-    ? await compileNatively(compiler, path, options)
-    : await (await import("./builtin/on-disk.ts")).compileFile(path, { ...options, flags: builtinFlags(options) });
-  return { ...compiled, ptx: withRelativeFileNames(compiled.ptx, dirname(path)) };
+  async function compileWith(further: readonly string[]): Promise<CompiledCuda> {
+    const all = { ...options, flags: [...(options.flags ?? []), ...further] };
+    const compiled = compiler
+      ? await compileNatively(compiler, path, all)
+      : await (await import("./builtin/on-disk.ts")).compileFile(path, { ...all, flags: builtinFlags(all) });
+    return { ...compiled, ptx: withRelativeFileNames(compiled.ptx, dirname(path)) };
+  }
+  const compiled = await compileWith([]);
+  if (!options.layouts) return compiled;
+  const debug = options.flags?.includes("-G") ? [] : ["-G"];
+  const described = await compileWith([...debug, "-w", ...describingAllTypes[compiler?.kind ?? "builtin"]]);
+  return withLayouts(compiled, described.ptx, basename(path));
 }
 
 const builtinFlags = ({ arch, flags = [] }: CudaOptions) => [...(arch ? [`-arch=${arch}`] : []), ...flags];
@@ -100,7 +123,7 @@ const builtinFlags = ({ arch, flags = [] }: CudaOptions) => [...(arch ? [`-arch=
 /** Builds a whole program, which only the built-in compiler can do. */
 export async function buildProgram(
   paths: readonly string[],
-  options: Omit<CudaOptions, "compiler"> & Task = {},
+  options: Omit<CudaOptions, "compiler" | "layouts"> & Task = {},
 ): Promise<BuiltProgram & Dependencies> {
   return (await import("./builtin/on-disk.ts")).buildFiles(paths, { ...options, flags: builtinFlags(options) });
 }

@@ -1,7 +1,9 @@
 import type { PtxFunction, PtxModule } from "../ptx/ast.ts";
 import { demangle } from "../ptx/demangle.ts";
 import { kernelsIn } from "../ptx/kernels.ts";
+import { readLayouts } from "../ptx/layouts/comment.ts";
 import { isFloat } from "../ptx/types.ts";
+import { LayoutTypes } from "./layout-types.ts";
 
 type Parameter = PtxFunction["parameters"][number];
 
@@ -46,22 +48,31 @@ function namesOf(kernel: PtxFunction): string[] {
   return [...new Set([kernel.name, ...spellings.flatMap((name) => [name, name + cpp?.templateArguments])])];
 }
 
-/** The `.d.ts` file of an imported module. Its CUDA source, if there is one, gives the arguments their names. */
+/** The `.d.ts` file of an imported module. Without layouts, its CUDA source gives the arguments only their names. */
 export function declarationsFor(module: PtxModule, cuda = ""): string {
   const kernels = kernelsIn(module);
   const owners = new Map<string, PtxFunction | undefined>();
   for (const kernel of kernels)
     for (const name of namesOf(kernel)) owners.set(name, owners.has(name) ? undefined : kernel);
   for (const kernel of kernels) owners.set(kernel.name, kernel);
+  const layouts = readLayouts([module]);
+  const types = layouts && new LayoutTypes(layouts);
+  const signatures = [...owners].flatMap(([name, kernel]) =>
+    kernel ? `  ${JSON.stringify(name)}: ${types?.argumentsOf(kernel) ?? argumentsOf(kernel, cuda)};` : [],
+  );
+  const source = types
+    ? [
+        ...types.interfaces(),
+        ...["export type Kernels = {", ...signatures, "};", ""],
+        ...["export type Types = {", ...types.moduleTypes(module), "};", ""],
+        "declare const source: w.PtxSource<Kernels, Types> & { readonly ptx: string; readonly file: string };",
+      ]
+    : ["declare const source: w.PtxSource<{", ...signatures, "}> & { readonly ptx: string; readonly file: string };"];
   return [
     "// Written by warploom/vite.",
     'import type * as w from "warploom";',
     "",
-    "declare const source: w.PtxSource<{",
-    ...[...owners].flatMap(([name, kernel]) =>
-      kernel ? `  ${JSON.stringify(name)}: ${argumentsOf(kernel, cuda)};` : [],
-    ),
-    "}> & { readonly ptx: string; readonly file: string };",
+    ...source,
     "export default source;",
     "",
   ].join("\n");

@@ -26,6 +26,7 @@ export const Tag = {
   namespace: 0x39,
   unspecifiedType: 0x3b,
   rvalueReferenceType: 0x42,
+  formalParameterPack: 0x4108,
 } as const;
 
 export const Attribute = {

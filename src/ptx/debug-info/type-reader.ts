@@ -57,7 +57,9 @@ function enumType(entry: Entry, underlying: SourceType): SourceType {
   }
   const size = Math.min(sizeOf(entry) || underlying.size || 4, MAX_INTEGER_BYTES);
   const fitsSigned = [...enumerators.values()].every((value) => BigInt.asIntN(8 * size, value) === value);
-  const isSigned = underlying.kind === "integer" ? underlying.isSigned : fitsSigned;
+  // nvcc does not give the underlying type. By default it is `int`, and a narrower one is mostly unsigned.
+  const seemsSigned = size >= 4 ? fitsSigned : [...enumerators.values()].some((value) => value < 0n);
+  const isSigned = underlying.kind === "integer" ? underlying.isSigned : seemsSigned;
   return { kind: "integer", name: entry.name || "enum", size, isSigned, enumerators };
 }
 
