@@ -1,5 +1,7 @@
-import { readFileSync } from "node:fs";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import {
   CompileError,
   createContext,
@@ -12,6 +14,7 @@ import {
 import { createCudaCompiler } from "warploom/cuda";
 import { decodeElements, parseLaunchFile, runLaunchFile } from "warploom/launch";
 import { createTaskContext } from "warploom/stf";
+import { runCommandLine } from "../../src/cli/program.ts";
 import { type CompiledCuda, compileCuda } from "../../src/toolchain/compile.ts";
 import { devices, one } from "../runtime/devices.ts";
 import { canCompile } from "../support/cuda.ts";
@@ -199,6 +202,17 @@ describe("layouts in the text", () => {
   });
 });
 
+test("the command line writes PTX with layouts, and only from CUDA", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "warploom-layouts-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const output = join(folder, "sim.ptx");
+  expect(await runCommandLine(["compile", path, "--layouts", "-o", output])).toBe(0);
+  expect((await context.loadModule(readFileSync(output))).structs.Sim.offsetOf("gravity")).toBe(8);
+  using printed = vi.spyOn(console, "error").mockImplementation(() => {});
+  expect(await runCommandLine(["compile", output, "--layouts"])).toBe(2);
+  expect(printed).toHaveBeenCalledWith(expect.stringContaining("--layouts needs the CUDA source"));
+}, 600_000);
+
 test("tasks run kernels that have layouts", async () => {
   const { ptx } = await compileCuda("e2e/stf/kernels.cu", { compiler: "builtin", layouts: true });
   const tasks = createTaskContext(context);
@@ -207,6 +221,20 @@ test("tasks run kernels that have layouts", async () => {
   tasks.parallelFor(4, given, await tasks.loadKernel(ptx, "total"));
   expect([...(await tasks.wait(sum))]).toEqual([10]);
   await tasks.finalize();
+}, 600_000);
+
+test("a nested struct that is no vector keeps its place in a list, however the whole is aligned", async () => {
+  using compiler = await createCudaCompiler();
+  const { ptx } = await compiler.compile(`
+    struct alignas(16) Span { float scale; struct { float low, high; } ends; };
+    extern "C" __global__ void copy(Span span, Span* out) { *out = span; }
+    extern "C" __global__ void last(Span span, Span* out) { out->ends.high = span.ends.high; }`);
+  const { kernels } = await context.loadModule(ptx);
+  for (const kernel of [kernels.copy, kernels.last]) {
+    const out = context.allocate(Float32Array, 4);
+    launch(kernel, { struct: [{ f32: 1 }, { struct: [{ f32: 2 }, { f32: 3 }] }] }, out);
+    expect((await out.read())[2]).toBe(3);
+  }
 }, 600_000);
 
 describe("declared structs", () => {

@@ -41,7 +41,9 @@ export interface CompilerFlags {
 /** CUDA source is compiled first. */
 export async function readModule(path: string, { compilerFlags, layouts }: CompilerFlags = {}): Promise<NamedPtx> {
   const bytes = await readInput(path);
-  if (!/\.cu$/i.test(path)) return { ptx: bytes, file: path };
+  const isCuda = /\.cu$/i.test(path);
+  if (layouts && !isCuda) throw new UsageError(`--layouts needs the CUDA source, and ${path} is not a .cu file`);
+  if (!isCuda) return { ptx: bytes, file: path };
   const { ptx, warnings } = await showingProgress((onProgress) =>
     compileCuda(path, { flags: compilerFlags, layouts, onProgress }),
   );
