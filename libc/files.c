@@ -51,6 +51,26 @@ static int resolve(int folder, intptr_t written, Path* path) {
   return 0;
 }
 
+// WASI cannot share a file between descriptors, so the runner does. With a negative `to`, it picks the number.
+__attribute__((import_module("warploom"), import_name("duplicate"))) int __warploom_duplicate(int from, int to);
+
+static int duplicate(int from, int to) {
+  int fd = __warploom_duplicate(from, to);
+  if (fd < 0) return fd;
+  if (!is_tracked(fd)) return close(fd), -EMFILE;
+  free(open_files[fd].path);
+  open_files[fd] = open_files[from];
+  if (open_files[from].path) open_files[fd].path = strdup(open_files[from].path);
+  return fd;
+}
+
+int __syscall_dup(int fd) { return duplicate(fd, -1); }
+
+int __syscall_dup3(int fd, int wanted, int flags) {
+  if (!is_tracked(wanted) || wanted == ROOT) return -EBADF;
+  return wanted == fd ? -EINVAL : duplicate(fd, wanted);
+}
+
 #define RESOLVE(folder, written, path) \
   Path path;                           \
   for (int error = resolve(folder, written, &path); error;) return error
@@ -59,7 +79,7 @@ int __syscall_openat(int folder, intptr_t name, int flags, ...) {
   RESOLVE(folder, name, path);
   static const char* const streams[] = {"/dev/stdin", "/dev/stdout", "/dev/stderr"};
   for (int fd = 0; fd < 3; fd++) {
-    if (!strcmp(path.text, streams[fd])) return fd;
+    if (!strcmp(path.text, streams[fd])) return duplicate(fd, -1);
   }
   int mode = flags & O_ACCMODE;
   __wasi_rights_t rights = (mode != O_WRONLY ? __WASI_RIGHTS_FD_READ : 0) | (mode != O_RDONLY ? __WASI_RIGHTS_FD_WRITE : 0);
@@ -220,15 +240,15 @@ int _mmap_js(size_t size, int protection, int flags, int fd, off_t offset, int* 
   return 0;
 }
 
+int _msync_js(intptr_t address, size_t size, int protection, int flags, int fd, off_t offset) { return 0; }
 int _munmap_js(intptr_t address, size_t size, int protection, int flags, int fd, off_t offset) { return 0; }
 
 // What WASI has no way to do fails as it would on a file system that lacks it.
 int __syscall_ioctl(int fd, int request, ...) { return -ENOTTY; }
-int __syscall_dup(int fd) { return -ENOSYS; }
-int __syscall_dup3(int fd, int wanted, int flags) { return -ENOSYS; }
 int __syscall_chmod(intptr_t name, int mode) { return -ENOSYS; }
 int __syscall_fchmod(int fd, int mode) { return -ENOSYS; }
 int __syscall_fchmodat2(int folder, intptr_t name, int mode, int flags) { return -ENOSYS; }
 int __syscall_symlinkat(intptr_t target, int folder, intptr_t name) { return -ENOSYS; }
 int __syscall_utimensat(int folder, intptr_t name, intptr_t times, int flags) { return -ENOSYS; }
 int __syscall_statfs64(intptr_t name, size_t size, intptr_t status) { return -ENOSYS; }
+int __syscall_fstatfs64(int fd, size_t size, intptr_t status) { return -ENOSYS; }

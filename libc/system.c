@@ -1,10 +1,15 @@
 // What Emscripten's C library expects of its JavaScript, done with WASI and WebAssembly's own instructions.
+#include <errno.h>
 #include <malloc.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/times.h>
 #include <time.h>
+#include <unistd.h>
 #include <wasi/api.h>
 
 enum { PAGE_BYTES = 65536 };
@@ -40,6 +45,31 @@ void emscripten_thread_sleep(double duration) {
   (void)__wasi_poll_oneoff(&alarm, &event, 1, &count);
 }
 
+// Programs time themselves with these two, so they count what clock() counts.
+int __syscall_getrusage(int who, intptr_t usage) {
+  clock_t used = who == RUSAGE_CHILDREN ? 0 : clock();
+  *(struct rusage*)usage = (struct rusage){.ru_utime = {used / CLOCKS_PER_SEC, used % CLOCKS_PER_SEC}};
+  return 0;
+}
+
+__attribute__((weak)) clock_t times(struct tms* usage) {
+  clock_t ticks = milliseconds(__WASI_CLOCKID_MONOTONIC) * sysconf(_SC_CLK_TCK) / 1000;
+  if (usage) *usage = (struct tms){.tms_utime = ticks};
+  return ticks;
+}
+
+// Programs from Windows end with system("pause"), which fails on Linux too, and does no harm there.
+int _emscripten_system(const char* command) {
+  if (!command) return 0;
+  fprintf(stderr, "warploom: cannot run \"%s\", because programs have no shell here\n", command);
+  return -ENOSYS;
+}
+
+extern char __stack_low, __stack_high;
+uintptr_t emscripten_stack_get_base(void) { return (uintptr_t)&__stack_high; }
+uintptr_t emscripten_stack_get_end(void) { return (uintptr_t)&__stack_low; }
+
+bool _emscripten_yield(double now) { return false; }
 void emscripten_err(const char* line) { fprintf(stderr, "%s\n", line); }
 void _emscripten_get_progname(char* name, int size) { strncpy(name, "program", size); }
 void _emscripten_runtime_keepalive_clear(void) {}

@@ -56,6 +56,25 @@ test("the C and C++ libraries behave as on Linux", { timeout: 180_000 }, async (
   expect(printed).toBe(readFileSync("e2e/builtin/library.txt", "utf8"));
 });
 
+test("a kernel prints to wherever standard output has been sent", async () => {
+  const source = `#include <stdio.h>
+    __global__ void k() { printf("device\\n"); }
+    int main() { freopen("log.txt", "w", stdout); puts("host"); k<<<1, 1>>>(); return cudaDeviceSynchronize(); }`;
+  const { program } = await compiler.build({ "main.cu": source });
+  const { stdout, files } = await runProgram(program, { context: { device: "emulator" }, files: {} });
+  expect([stdout, new TextDecoder().decode(files["log.txt"])]).toEqual(["", "host\ndevice\n"]);
+});
+
+test("a program goes on after system(), which fails and says so", async () => {
+  const { program } = await compiler.build({
+    "main.c": '#include <stdlib.h>\nint main() { return -system("pause"); }',
+  });
+  expect(await runProgram(program, { context: { device: "emulator" } })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('cannot run "pause"'),
+  });
+});
+
 describe("a mistake has its place, its cause and a remedy", () => {
   const launched = "\nint main() { k<<<1, 1>>>(0); }";
   test.each([
@@ -67,6 +86,7 @@ describe("a mistake has its place, its cause and a remedy", () => {
     [`__device__ int f();\n__global__ void k(int* p) { *p = f(); }${launched}`, 2, "undefined device function f()"],
     [`extern __device__ int v;\n__global__ void k(int* p) { *p = v; }${launched}`, 2, "undefined device variable v"],
     ["#include <pthread.h>\nint main() { pthread_create(0, 0, 0, 0); }", 1, "pthread_create: programs have one thread"],
+    ["#include <dlfcn.h>\nint main() { dlopen(0, 0); }", 1, "dlopen: programs have one process"],
   ])("%j", async (source, line, message) => {
     await expect(compiler.build({ "main.cu": source })).rejects.toMatchObject({
       name: "CudaCompileError",

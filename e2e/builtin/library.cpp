@@ -5,8 +5,10 @@
 #include <omp.h>
 #include <setjmp.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/time.h>
+#include <sys/times.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -44,6 +46,7 @@ static void numbers(int two) {
   printf("long double %.17Lf %.3Lf\n", 1.0L / (two + 1), sqrtl(two));
   unsigned __int128 wide = (unsigned __int128)1 << (50 * two);
   printf("wide %lu %g\n", (unsigned long)(wide % (1000000005 + two)), double(wide));
+  printf("quotients %lu %ld\n", (unsigned long)(wide / (1000000000005 + two)), long(-__int128(wide) / (two + 3000000000000)));
   std::cout << std::fixed << std::setprecision(4) << std::exp(std::complex<double>(1, two)) / std::complex<double>(two, 1)
             << ' ' << std::tgamma(two + 2.5) << ' ' << std::stod("1e-2") << '\n';
   char text[32];
@@ -100,6 +103,36 @@ static void files() {
   std::cout << fs::remove_all("out") << ' ' << !fopen("out/b.txt", "r") << ' ' << strerror(errno) << '\n';
 }
 
+static void descriptors() {
+  int opened = 0;
+  for (FILE *file, *last = nullptr; opened < 1500 && (file = fopen("numbers.txt", "w")); opened++, last = file) {
+    if (last) fclose(last);
+  }
+  fflush(stdout);
+  int terminal = dup(1);
+  bool redirected = freopen("numbers.txt", "w", stdout);
+  std::cout << 17 << std::endl;
+  dup2(terminal, 1);
+  close(terminal);
+  int number = 0;
+  if (freopen("numbers.txt", "r", stdin)) std::cin >> number;
+  fclose(fopen("/dev/stdout", "a"));
+  printf("opened %d, redirected %d, read %d, removed %d\n", opened, redirected, number, remove("numbers.txt"));
+}
+
+static void usage() {
+  rusage before, after;
+  tms ticks;
+  getrusage(RUSAGE_SELF, &before);
+  for (clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 20;) std::this_thread::yield();
+  getrusage(RUSAGE_SELF, &after);
+  times(&ticks);
+  auto total = [](rusage& of) { return of.ru_utime.tv_sec + of.ru_stime.tv_sec + (of.ru_utime.tv_usec + of.ru_stime.tv_usec) / 1e6; };
+  rlimit stack;
+  getrlimit(RLIMIT_STACK, &stack);
+  printf("used %d %d %d\n", total(after) - total(before) > 0.04, ticks.tms_utime + ticks.tms_stime >= 3, stack.rlim_cur >= 1 << 20);
+}
+
 static void clocks() {
   timeval now;
   gettimeofday(&now, nullptr);
@@ -125,6 +158,8 @@ int main(int argc, char** argv) {
   unwinding(two);
   jumping();
   files();
+  descriptors();
   clocks();
+  usage();
   atexit([] { puts("at exit"); });
 }

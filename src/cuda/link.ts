@@ -22,11 +22,15 @@ const linker = [
 
 /** Why a symbol may be missing, and what to do. The first pattern that matches applies. */
 const remedies: readonly (readonly [RegExp, string])[] = [
-  [/^(pthread|thrd)_/, "programs have one thread here, so call the thread's function directly"],
+  [/^(pthread|thrd|sem)_/, "programs have one thread here, so call the thread's function directly"],
   [/^(gl[A-Zeu]|cudaGL|cudaGraphics)/, "there is no OpenGL here"],
   [/^(cublas|cufft|curand|cusparse|cusolver|cudnn|npp|nccl|nvrtc)/, "NVIDIA's libraries are not available here"],
   [/^cu[A-Z]/, "CUDA's driver API is not available here; use the runtime API"],
   [/^cuda[A-Z]/, "Warploom does not serve this call of the CUDA runtime"],
+  [/^MPI_/, "there is no MPI here"],
+  [/^(exec[lv]p?e?|wait(pid)?|pipe|kill|alarm|setitimer|dl(open|sym|close|error))$/, "programs have one process here"],
+  [/^(socket|connect|bind|listen|accept|getaddrinfo|gethostbyname)$/, "programs have no network here"],
+  [/^[\w$]+$/, "add the source file that defines it; if it is Linux's own, the C library here lacks it"],
   [/^/, "add the source file that defines it"],
 ];
 
@@ -62,7 +66,8 @@ function hostLinkError(messages: string, firstFile: string): CudaCompileError {
 
 /** The C++ library takes long to build, so it is left alone unless a symbol's name has its namespace. */
 function librariesFor(objects: readonly HostObject[]): Library[] {
-  const usesCxx = ({ bytes }: HostObject) => /St3__2|__cxa_demangle/.test(new TextDecoder().decode(bytes));
+  const usesCxx = ({ bytes }: HostObject) =>
+    /St3__2|St\d+bad_(optional|variant|any)_|__cxa_demangle/.test(new TextDecoder().decode(bytes));
   return objects.some(usesCxx) ? ["c", "c++"] : ["c"];
 }
 

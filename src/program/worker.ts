@@ -9,6 +9,7 @@ import { deviceCodeOf } from "./format.ts";
 import { HostMemory, type ProgramExports } from "./host-memory.ts";
 import { builtinModule, type Start } from "./protocol.ts";
 import { sizeOf } from "./structs.ts";
+import { Descriptors } from "./system/descriptors.ts";
 import { DiskFiles } from "./system/disk-files.ts";
 import { MemoryFiles } from "./system/memory-files.ts";
 import { systemImports } from "./system/wasi.ts";
@@ -24,14 +25,16 @@ class Process {
   readonly #memory = new HostMemory();
   readonly #cuda: Cuda;
   readonly #files: MemoryFiles | DiskFiles;
+  readonly #descriptors: Descriptors;
 
   constructor(
     private readonly start: Start,
     private readonly channel: Channel,
   ) {
     const { source, program } = start;
-    this.#cuda = new Cuda(channel, this.#memory, deviceCodeOf(program));
     this.#files = "files" in source ? new MemoryFiles(source.files) : new DiskFiles(source.folders);
+    this.#descriptors = new Descriptors(channel, this.#files.root);
+    this.#cuda = new Cuda(channel, this.#memory, this.#descriptors, deviceCodeOf(program));
   }
 
   async run(): Promise<void> {
@@ -71,7 +74,7 @@ class Process {
 
   #importsOf(module: WebAssembly.Module): WebAssembly.Imports {
     const { channel, start } = this;
-    const memory = this.#memory;
+    const [memory, descriptors] = [this.#memory, this.#descriptors];
     const served: Record<string, Imports | undefined> = {
       env: {
         ...runtimeImports(this.#cuda),
@@ -80,10 +83,11 @@ class Process {
         },
       },
       wasi_snapshot_preview1: {
-        ...systemImports({ channel, memory, files: this.#files, args: start.args, env: start.env }),
+        ...systemImports({ channel, memory, files: this.#files, descriptors, args: start.args, env: start.env }),
         proc_exit: (status: number) => this.#exit(status),
       },
       warploom: {
+        duplicate: (from: number, to: number) => descriptors.duplicate(from, to),
         fault: (address: bigint, size: bigint, isStore: number) => memory.locate(address, sizeOf(size), isStore !== 0),
       },
     };

@@ -18,6 +18,7 @@
 #include <climits>
 #include <cmath>
 #include <complex>
+#include <condition_variable>
 #include <cstdarg>
 #include <cstddef>
 #include <cstdint>
@@ -27,9 +28,11 @@
 #include <ctime>
 #include <deque>
 #include <exception>
+#include <filesystem>
 #include <forward_list>
 #include <fstream>
 #include <functional>
+#include <future>
 #include <iomanip>
 #include <iostream>
 #include <iterator>
@@ -42,12 +45,14 @@
 #include <optional>
 #include <queue>
 #include <random>
+#include <regex>
 #include <set>
 #include <sstream>
 #include <stack>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <tuple>
 #include <typeinfo>
 #include <unordered_map>

@@ -52,7 +52,7 @@ async function serve(request: JobRequest, onProgress: Task["onProgress"]): Promi
     workingFolder: GIVEN_FOLDER,
     read: async (path) => given.get(resolvePath(GIVEN_FOLDER, path)),
     hasSystemHeader: (path) => headers.has(path),
-    cached: (key, make) => cached(`${manifest.files.headers} ${key}`, make),
+    cached: (key, make) => cached(`${manifest.files.llvm} ${manifest.files.headers} ${key}`, make),
     async library(name) {
       const objects = libraries.get(name) ?? unpack(await download(assets, manifest, name, onProgress));
       libraries.set(name, objects);

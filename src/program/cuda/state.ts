@@ -5,7 +5,7 @@ import type { DeviceCode } from "../format.ts";
 import type { FarMemory, HostMemory } from "../host-memory.ts";
 import type { Block, KernelFacts, Services } from "../protocol.ts";
 import type { CType } from "../structs.ts";
-import { emit, note } from "../system/wasi.ts";
+import { type Descriptors, note } from "../system/descriptors.ts";
 import { DeviceLink } from "./device-link.ts";
 import { check, type ErrorName, fail } from "./errors.ts";
 import { Handles } from "./handles.ts";
@@ -62,6 +62,7 @@ export class Cuda implements FarMemory {
   constructor(
     readonly channel: Channel,
     readonly memory: HostMemory,
+    private readonly descriptors: Descriptors,
     readonly code: readonly DeviceCode[],
   ) {
     this.link = new DeviceLink(channel);
@@ -145,7 +146,7 @@ export class Cuda implements FarMemory {
       const text = new TextEncoder().encode(link.printed);
       link.printed = "";
       yield* channel.invoke(memory.exports.fflush, 0n);
-      yield* emit(channel, 1, text);
+      yield* this.descriptors.write(1, text);
     }
     if (link.sticky) fail(link.sticky);
   }

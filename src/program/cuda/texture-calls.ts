@@ -4,7 +4,7 @@ import type { Sampling } from "../../runtime/image.ts";
 import type { Blocking } from "../channel.ts";
 import type { Block } from "../protocol.ts";
 import { arrayOf, float, int, pointer, sizeOf, sizeT, struct, type ValueOf } from "../structs.ts";
-import { note } from "../system/wasi.ts";
+import { note } from "../system/descriptors.ts";
 import { wholeOf } from "./device-link.ts";
 import { check, fail } from "./errors.ts";
 import type { Work } from "./graph.ts";

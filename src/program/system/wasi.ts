@@ -2,16 +2,18 @@
  * WASI preview 1 with 64-bit pointers and sizes. The library serves each call whose structs have neither, once its
  * pointers are located. The calls that wait, or that take lists of pointers, are written here.
  */
-import { Fd, WASI, wasi } from "@bjorn3/browser_wasi_shim";
+import { type Fd, WASI, wasi } from "@bjorn3/browser_wasi_shim";
 import type { Blocking, Channel } from "../channel.ts";
 import type { HostMemory } from "../host-memory.ts";
 import { arrayOf, int, pointer, sizeOf, sizeT, struct } from "../structs.ts";
+import { type Descriptors, note } from "./descriptors.ts";
 import type { Files } from "./files.ts";
 
 interface System {
   readonly channel: Channel;
   readonly memory: HostMemory;
   readonly files: Files;
+  readonly descriptors: Descriptors;
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string>>;
 }
@@ -23,7 +25,6 @@ type Call = (...args: never[]) => Blocking<number>;
  * A number is a pointer to a result of that many bytes, and `size` one to a `size_t`, whose low half the library sets.
  */
 const parameters: Record<string, readonly ("value" | "in" | "out" | "size" | number)[]> = {
-  fd_close: ["value"],
   fd_sync: ["value"],
   fd_datasync: ["value"],
   fd_seek: ["value", "value", "value", 8],
@@ -44,33 +45,6 @@ const parameters: Record<string, readonly ("value" | "in" | "out" | "size" | num
 const ioVector = struct({ start: pointer, length: sizeT });
 const subscription = struct({ data: pointer, kind: sizeT, clock: int, timeout: sizeT, precision: sizeT, flags: int });
 const EVENT_BYTES = 32;
-/** A line of output costs the other thread about as much as this many launches. */
-const OUTPUT_COST = 16;
-
-/** Standard input, output or error. The calls below move its bytes. */
-class StandardStream extends Fd {
-  override fd_fdstat_get(): ReturnType<Fd["fd_fdstat_get"]> {
-    return { ret: 0, fdstat: new wasi.Fdstat(wasi.FILETYPE_UNKNOWN, 0) };
-  }
-
-  override fd_filestat_get(): ReturnType<Fd["fd_filestat_get"]> {
-    return { ret: 0, filestat: new wasi.Filestat(0n, wasi.FILETYPE_UNKNOWN, 0n) };
-  }
-
-  override fd_seek(): ReturnType<Fd["fd_seek"]> {
-    return { ret: wasi.ERRNO_SPIPE, offset: 0n };
-  }
-}
-
-/** Sends output at once, so that it shows even if the program then never waits again. */
-export function* emit(channel: Channel, descriptor: 1 | 2, bytes: Uint8Array): Blocking {
-  channel.owe(OUTPUT_COST);
-  yield* channel.send("output", descriptor, channel.moving(bytes));
-  channel.flush();
-}
-
-export const note = (channel: Channel, text: string): Blocking =>
-  emit(channel, 2, new TextEncoder().encode(`warploom: ${text}\n`));
 
 function listCalls({ memory }: System, name: string, strings: readonly string[]): Record<string, Call> {
   const encoded = strings.map((text) => new TextEncoder().encode(`${text}\0`));
@@ -132,8 +106,7 @@ function clockCalls({ channel, memory }: System): Record<string, Call> {
   };
 }
 
-function transferCalls({ channel, memory }: System, descriptors: readonly (Fd | undefined)[]): Record<string, Call> {
-  const [stdin, stdout, stderr] = descriptors;
+function transferCalls({ channel, memory, descriptors }: System): Record<string, Call> {
   let unread: Uint8Array | undefined = new Uint8Array();
 
   function* takeInput(size: number): Blocking<ReturnType<Fd["fd_read"]>> {
@@ -146,12 +119,16 @@ function transferCalls({ channel, memory }: System, descriptors: readonly (Fd | 
   }
 
   function* read(descriptor: number, list: bigint, count: bigint, result: bigint, offset?: bigint): Blocking<number> {
-    const file = descriptors[descriptor];
+    const file = descriptors.files[descriptor];
     if (!file) return wasi.ERRNO_BADF;
     const parts = yield* memory.read(arrayOf(ioVector, sizeOf(count)), list);
     const size = parts.reduce((sum, { length }) => sum + length, 0);
     const { ret, data } =
-      file === stdin ? yield* takeInput(size) : offset === undefined ? file.fd_read(size) : file.fd_pread(size, offset);
+      file === descriptors.stdin
+        ? yield* takeInput(size)
+        : offset === undefined
+          ? file.fd_read(size)
+          : file.fd_pread(size, offset);
     let done = 0;
     for (const { start, length } of parts) {
       const piece = data.subarray(done, done + length);
@@ -163,19 +140,15 @@ function transferCalls({ channel, memory }: System, descriptors: readonly (Fd | 
   }
 
   function* write(descriptor: number, list: bigint, count: bigint, result: bigint, offset?: bigint): Blocking<number> {
-    const file = descriptors[descriptor];
-    if (!file) return wasi.ERRNO_BADF;
     const parts = yield* memory.read(arrayOf(ioVector, sizeOf(count)), list);
     for (const { start, length } of parts) yield* memory.locate(start, length, false);
     const data = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
-    let outcome = { ret: 0, nwritten: 0 };
+    let done = 0;
     for (const { start, length } of parts) {
-      data.set(yield* memory.range(start, length, false), outcome.nwritten);
-      outcome.nwritten += length;
+      data.set(yield* memory.range(start, length, false), done);
+      done += length;
     }
-    if (file !== stdout && file !== stderr)
-      outcome = offset === undefined ? file.fd_write(data) : file.fd_pwrite(data, offset);
-    else if (data.length > 0) yield* emit(channel, file === stdout ? 1 : 2, data);
+    const outcome = yield* descriptors.write(descriptor, data, offset);
     yield* memory.write(sizeT, result, outcome.nwritten);
     return outcome.ret;
   }
@@ -191,9 +164,8 @@ function transferCalls({ channel, memory }: System, descriptors: readonly (Fd | 
 }
 
 export function systemImports(system: System): Record<string, Call> {
-  const { channel, memory, files, args, env } = system;
-  const standard = [new StandardStream(), new StandardStream(), new StandardStream()];
-  const library = new WASI([], [], [...standard, files.root], { debug: false });
+  const { channel, memory, files, descriptors, args, env } = system;
+  const library = new WASI([], [], descriptors.files as Fd[], { debug: false });
 
   function* reported(error: number): Blocking<number> {
     for (const refusal of files.takeRefusals?.() ?? []) yield* note(channel, refusal);
@@ -229,7 +201,14 @@ export function systemImports(system: System): Record<string, Call> {
     ...listCalls(system, "args", args),
     ...listCalls(system, "environ", environment),
     ...clockCalls(system),
-    ...transferCalls(system, library.fds),
+    ...transferCalls(system),
+    fd_close: (descriptor: number) => reported(descriptors.close(descriptor)),
+    // The library would use a new number each time.
+    *path_open(...given: bigint[]) {
+      const error = yield* forward("path_open", given);
+      if (!error) yield* memory.write(int, given[given.length - 1], descriptors.add(descriptors.files.pop()));
+      return error;
+    },
     // The library renames by linking, which only files in memory allow.
     *path_rename(_from: number, from: bigint, fromLength: bigint, _to: number, to: bigint, toLength: bigint) {
       return yield* reported(files.root.path_rename(yield* pathAt(from, fromLength), 0, yield* pathAt(to, toLength)));

@@ -16,6 +16,7 @@ export interface Part {
 
 const include = (...folders: string[]) => folders.map((folder) => `-I${LIBRARY_SOURCES}/${folder}`);
 const only = (names: string) => new RegExp(`^(${names.trim().split(/\s+/).join("|")})$`);
+const without = (...functions: string[]) => functions.map((name) => `-D${name}=unused_${name}`);
 const allBut = (names: string) => new RegExp(`^(?!(${names.trim().split(/\s+/).join("|")})$)[^/]+$`);
 
 function compiling(language: "c" | "c++", ...flags: string[]): string[] {
@@ -42,7 +43,7 @@ const cxx = (...flags: string[]) =>
 /** The parts of musl that mean something with one thread, no processes and no network. */
 const muslFolders: Record<string, RegExp> = {
   complex: allBut(""),
-  conf: only("sysconf pathconf fpathconf"),
+  conf: only("sysconf pathconf fpathconf legacy"),
   ctype: allBut(""),
   dirent: allBut("seekdir rewinddir"),
   env: only("__environ clearenv getenv putenv setenv unsetenv"),
@@ -65,7 +66,7 @@ const muslFolders: Record<string, RegExp> = {
   regex: only("fnmatch glob"),
   sched: only("sched_yield"),
   search: allBut(""),
-  signal: only("block signal sigaddset sigdelset sigemptyset sigfillset sigismember sigprocmask"),
+  signal: only("block signal sigaddset sigandset sigdelset sigemptyset sigfillset sigismember sigorset sigprocmask"),
   stat: only("chmod fchmod fchmodat fstat fstatat lstat mkdir mkdirat stat statvfs utimensat"),
   stdio: allBut("popen pclose"),
   stdlib: allBut(""),
@@ -73,8 +74,8 @@ const muslFolders: Record<string, RegExp> = {
   temp: allBut(""),
   thread: only("default_attr pthread_self pthread_attr_(init|destroy) pthread_mutexattr_(init|destroy|settype)"),
   time: allBut("timer_\\w+ times getdate clock_getcpuclockid clock_settime"),
-  unistd: only(`_exit access chdir close dup dup2 fdatasync fsync ftruncate getcwd gethostname getpid getuid isatty link
-    lseek pread pwrite read readlink readv rmdir sleep symlink truncate unlink unlinkat usleep write writev`),
+  unistd: only(`_exit access chdir close dup dup2 dup3 fdatasync fsync ftruncate getcwd gethostname gete?[ug]id getp?pid
+    isatty link lseek pread pwrite read readlink readv rmdir sleep symlink sync truncate unlink unlinkat usleep write writev`),
 };
 
 const abi = cxx("-D_LIBCXXABI_BUILDING_LIBRARY", "-D_LIBCXXABI_HAS_NO_THREADS", "-DLIBCXXABI_NON_DEMANGLING_TERMINATE");
@@ -120,14 +121,16 @@ export const recipe: readonly Part[] = [
   ),
   part(
     "libc",
-    "compat/str\\w+ emscripten_(get_heap_size|libc_stubs|mmap|syscall_stubs) pthread_sigmask raise sigaction system wasi-helpers",
+    "compat/str\\w+ emscripten_(get_heap_size|mmap|syscall_stubs) pthread_sigmask raise sigaction system wasi-helpers",
     musl(),
   ),
+  // These would make up their answers, so they are renamed. `libc/` has `times`, and the rest fail when linking.
+  part("libc", "emscripten_libc_stubs", musl(...without("times", "getloadavg", "getdate", "dlopen"))),
   // Renamed, so that starting a thread fails when linking, and so that sleeping does not spin.
   part(
     "pthread",
     "library_pthread_stub pthread_self_stub",
-    musl("-Dpthread_create=unused_create", "-Demscripten_thread_sleep=unused_sleep"),
+    musl(...without("pthread_create", "emscripten_thread_sleep")),
   ),
   part("", "dlmalloc libc/sbrk standalone/__main_void", c("-DMALLOC_ALIGNMENT=16")),
   part(
@@ -139,7 +142,7 @@ export const recipe: readonly Part[] = [
   // Arithmetic on `long double`, `__int128`, halves and complex numbers.
   part(
     "compiler-rt/lib/builtins",
-    "(?!\\w*(xf|bf|v.i))\\w*(tf|ti|hf|[sdt]c3|powi)\\w*(?<=[\\dif]) fp_mode int_util",
+    "(?!\\w*(xf|bf|(?<!di)v.i))\\w*(tf|ti|hf|[sdt]c3|powi)\\w*(?<=[\\dif]) fp_mode int_util",
     c(),
   ),
   part("warploom", "files main random system", c()),
