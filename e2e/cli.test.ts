@@ -7,6 +7,7 @@ import { bundle } from "../scripts/bundle.mjs";
 import { encodeNpy } from "../src/launch/npy.ts";
 import { corpusRoot, findCorpusFiles } from "./support/corpus.ts";
 import { canCompile } from "./support/cuda.ts";
+import { prepareCompiler } from "./support/prepare-compiler.ts";
 
 const program = resolve(`.cache/cli-${process.pid}.mjs`);
 mkdirSync(".cache", { recursive: true });
@@ -47,6 +48,26 @@ function caseWith(changes = {}, files = {}) {
   for (const [name, content] of Object.entries(all)) writeFileSync(join(folder, name), content);
   return (name = "case.json") => join(folder, name);
 }
+
+describe("a whole program", () => {
+  const source = "int main(int count, char** words) { return count + N; }";
+
+  test("is built and run under a Makefile's name, and a flag that comes too late is pointed out", async () => {
+    await prepareCompiler();
+    const file = caseWith({}, { "main.c": source });
+    expect(warploom(["build", file("main.c"), "-DN=5", "-o", file("app")]).status).toBe(0);
+    expect(warploom(["run", file("app"), "-DN=9", "--device", "emulator", "--", "word"])).toMatchObject({
+      status: 7,
+      stderr: expect.stringContaining("is already compiled, so -DN=9 changes nothing"),
+    });
+    expect(warploom(["build", "-DN=5", "-o", file("main.c"), file("main.c")]).status).toBe(2);
+    expect(readFileSync(file("main.c"), "utf8")).toBe(source);
+  }, 600_000);
+
+  test("is told where its arguments go", () => {
+    expect(warploom(["run", "main.cu", "1024"]).stderr).toMatch(/1024 is not a .cu.*arguments after --/);
+  });
+});
 
 describe("run", () => {
   test.each(findCorpusFiles(["programs/basic-"]))("$name gives NVIDIA's result on WebGPU", ({ folder, ptx }) => {

@@ -29,6 +29,11 @@ test("compiles text to PTX, with headers, macros and warnings", async () => {
   expect([...(await out.read())]).toEqual([42]);
 });
 
+test("--ftz=true flushes denormals", async () => {
+  const { ptx } = await compiler.compile("__global__ void k(float* x) { *x *= x[1]; }", { flags: ["--ftz=true"] });
+  expect(ptx).toMatch(/mul(\.rn)?\.ftz\.f32/);
+});
+
 test("builds CUDA, C++ and C together, with device code linked across files", async () => {
   const files = {
     "main.cu": `\uFEFF#include <stdio.h>\r
@@ -93,6 +98,11 @@ describe("a mistake has its place, its cause and a remedy", () => {
       message: expect.stringContaining(message),
       diagnostics: [{ file: "main.cu", line, severity: "error" }],
     });
+  });
+
+  test("a C function that C++ declares without its linkage", async () => {
+    const files = { "a.cpp": "int f(int); int main() { return f(1); }", "b.c": "int f(int x) { return x; }" };
+    await expect(compiler.build(files)).rejects.toThrow(/undefined symbol f\(int\).* declare it extern "C"/);
   });
 
   test("a symbol that two files define", async () => {

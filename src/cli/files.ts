@@ -1,6 +1,7 @@
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { mkdir, open, readFile, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
+import { isSource } from "../cuda/user-files.ts";
 import type { ReadFile } from "../launch/arrays.ts";
 import type { LaunchFile } from "../launch/format.ts";
 import { parseLaunchFile } from "../launch/parse.ts";
@@ -17,7 +18,19 @@ export function readInput(path: string): Promise<Uint8Array> {
   return readFile(path).catch((error: unknown) => Promise.reject(fileError("read", path, error)));
 }
 
+/** By its name or, since a Makefile's programs have no extension, by WebAssembly's signature. */
+export async function isBuiltProgram(path: string): Promise<boolean> {
+  if (path.endsWith(".wasm")) return true;
+  // Reading a pipe would use it up.
+  const file = await stat(path)
+    .then((found) => (found.isFile() ? open(path) : undefined))
+    .catch(() => undefined);
+  const start = await file?.read({ buffer: Buffer.alloc(4) }).finally(() => file.close());
+  return start?.buffer.toString("latin1") === "\0asm";
+}
+
 export async function writeOutput(path: string, contents: Uint8Array | string): Promise<void> {
+  if (isSource(path)) throw new UsageError(`the output ${path} has the name of a source file; give it another`);
   try {
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, contents);
@@ -38,12 +51,21 @@ export interface CompilerFlags {
   readonly layouts?: boolean;
 }
 
+/** `debug` adds `-G` by itself, so that goes unmentioned. */
+export function warnOfUnusedFlags(path: string, compilerFlags: readonly string[] = []): void {
+  const unused = compilerFlags.filter((flag) => flag !== "-G").join(" ");
+  if (unused) console.error(`warning: ${path} is already compiled, so ${unused} changes nothing`);
+}
+
 /** CUDA source is compiled first. */
 export async function readModule(path: string, { compilerFlags, layouts }: CompilerFlags = {}): Promise<NamedPtx> {
   const bytes = await readInput(path);
   const isCuda = /\.cu$/i.test(path);
   if (layouts && !isCuda) throw new UsageError(`--layouts needs the CUDA source, and ${path} is not a .cu file`);
-  if (!isCuda) return { ptx: bytes, file: path };
+  if (!isCuda) {
+    warnOfUnusedFlags(path, compilerFlags);
+    return { ptx: bytes, file: path };
+  }
   const { ptx, warnings } = await showingProgress((onProgress) =>
     compileCuda(path, { flags: compilerFlags, layouts, onProgress }),
   );

@@ -9,6 +9,7 @@ import { bench } from "./bench.ts";
 import { build, copyCompiler } from "./build.ts";
 import type { DebugFlags } from "./debug.ts";
 import { listDevices } from "./device.ts";
+import { isBuiltProgram } from "./files.ts";
 import { type RunFlags, run } from "./run.ts";
 import type { ProgramFlags } from "./run-program.ts";
 import { compile, inspect } from "./translate.ts";
@@ -81,8 +82,8 @@ function report(error: unknown): number {
 }
 
 /** Whether the files are a whole program or a launch file. Throws for options that belong to the other kind. */
-function isProgram(files: string[], args: string[], flags: Partial<RunFlags & DebugFlags>): boolean {
-  if (files.some((file) => isSource(file) || file.endsWith(".wasm"))) {
+async function isProgram(files: string[], args: string[], flags: Partial<RunFlags & DebugFlags>): Promise<boolean> {
+  if (files.some(isSource) || (await isBuiltProgram(files[0]))) {
     const misplaced = (["ptx", "out", "npy", "record"] as const).find((name) => flags[name]);
     if (misplaced) throw new UsageError(`--${misplaced} is for launch files, and ${files[0]} is a whole program`);
     return true;
@@ -94,7 +95,8 @@ function isProgram(files: string[], args: string[], flags: Partial<RunFlags & De
 }
 
 async function runFiles(files: string[], args: string[], flags: RunFlags & ProgramFlags): Promise<number> {
-  if (isProgram(files, args, flags)) return (await import("./run-program.ts")).runWholeProgram(files, args, flags);
+  if (await isProgram(files, args, flags))
+    return (await import("./run-program.ts")).runWholeProgram(files, args, flags);
   return (await run(files[0], flags)) ? exitStatus.fine : exitStatus.failed;
 }
 
@@ -159,7 +161,8 @@ export async function runCommandLine(args: readonly string[]): Promise<number> {
     .action(async (operands: string[], flags) => {
       const [files, args] = filesAndArguments(operands);
       const { debug } = await import("./debug.ts");
-      if (!(await debug(files, isProgram(files, args, flags) ? args : undefined, flags))) status = exitStatus.failed;
+      if (!(await debug(files, (await isProgram(files, args, flags)) ? args : undefined, flags)))
+        status = exitStatus.failed;
     });
 
   program.command("devices").description("list the devices").action(listDevices);

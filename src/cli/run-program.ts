@@ -1,9 +1,11 @@
 import { basename, extname } from "node:path";
+import { readFlags } from "../cuda/flags.ts";
+import { isSource } from "../cuda/user-files.ts";
 import { type RunOptions, runProgram } from "../program/index.ts";
 import { UsageError } from "../runtime/errors.ts";
 import { buildSources } from "./build.ts";
 import { contextOptionsOf, type DeviceFlags } from "./device.ts";
-import { type CompilerFlags, readInput } from "./files.ts";
+import { type CompilerFlags, isBuiltProgram, readInput, warnOfUnusedFlags } from "./files.ts";
 
 export interface ProgramFlags extends DeviceFlags, CompilerFlags {
   readonly dir?: readonly string[];
@@ -13,9 +15,15 @@ export interface ProgramFlags extends DeviceFlags, CompilerFlags {
 const BROKEN_PIPE = 141;
 
 export async function loadProgram(files: readonly string[], flags: CompilerFlags): Promise<Uint8Array> {
-  if (!files.some((file) => file.endsWith(".wasm"))) return buildSources(files, flags);
-  if (files.length > 1) throw new UsageError("a built program runs alone; put its arguments after --");
-  return readInput(files[0]);
+  if ((await Promise.all(files.map(isBuiltProgram))).includes(true)) {
+    if (files.length > 1) throw new UsageError("a built program runs alone; put its arguments after --");
+    warnOfUnusedFlags(files[0], flags.compilerFlags);
+    return readInput(files[0]);
+  }
+  const stranger = files.find((file) => !isSource(file));
+  if (stranger !== undefined && !readFlags(flags.compilerFlags).isAllCuda)
+    throw new UsageError(`${stranger} is not a .cu, .cpp, .cc, .cxx or .c file; put the program's arguments after --`);
+  return buildSources(files, flags);
 }
 
 /** Gives a program this process's environment and outputs. */

@@ -35,14 +35,14 @@ const int64AsLong = Object.entries({
   "__UINT64_C(n)": "n##UL",
 }).flatMap(([macro, value]) => [`-U${macro.replace("(n)", "")}`, `-D${macro}=${value}`]);
 
-function deviceTarget({ arch, debug, fastMath, fusesMultiplyAdd }: Settings): string[] {
+function deviceTarget(settings: Settings): string[] {
+  const { arch, debug, fastMath, fusesMultiplyAdd, flushesToZero = fastMath } = settings;
   return [
     ...["-triple", DEVICE_TRIPLE, "-aux-triple", HOST_TRIPLE, "-fcuda-is-device", "-target-cpu", arch],
     ...["-target-feature", "+ptx80", "-fno-threadsafe-statics", `-ffp-contract=${fusesMultiplyAdd ? "fast" : "off"}`],
     ...(debug ? ["-O0"] : optimiserFlags),
-    ...(fastMath
-      ? ["-fgpu-approx-transcendentals", "-fapprox-func", "-fdenormal-fp-math-f32=preserve-sign,preserve-sign"]
-      : []),
+    ...(fastMath ? ["-fgpu-approx-transcendentals", "-fapprox-func"] : []),
+    ...(flushesToZero ? ["-fdenormal-fp-math-f32=preserve-sign,preserve-sign"] : []),
   ];
 }
 

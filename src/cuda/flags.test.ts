@@ -24,7 +24,9 @@ test.each([
   ["-arch=sm_35", { arch: "sm_50" }],
   ["--std c++20 -std=c99", { standard: 20 }],
   ["-G --fmad=false", { debug: true, fusesMultiplyAdd: false }],
-  ["-DI=1 -DLIST=a,b -Ux", { macros: ["-DI=1", "-DLIST=a,b", "-Ux"] }],
+  ["-DI=1 -DA=1,B=2 -Ux,y", { macros: ["-DI=1", "-DA=1", "-DB=2", "-Ux", "-Uy"] }],
+  ['-DLIST=a\\,b -DS="x,y" -DF(x,y)=x', { macros: ["-DLIST=a,b", '-DS="x,y"', "-DF(x,y)=x"] }],
+  ["--use_fast_math --ftz=false", { fastMath: true, flushesToZero: false }],
   ["-Werror all-warnings -Werror", { warningFlags: [], ignored: [] }],
   ["--frobnicate", { ignored: ["--frobnicate"] }],
 ])("%s", (line, settings) => {
@@ -33,6 +35,10 @@ test.each([
 
 test("an option without its value is an error", () => {
   expect(() => readFlags(["-I"])).toThrow("-I needs a value");
+});
+
+test("a standard that is too new is not taken for an old one", () => {
+  expect(() => readFlags(["-std=c++26"])).toThrow("does not know -std=c++26");
 });
 
 test("leaves a command line's own options and arguments", () => {

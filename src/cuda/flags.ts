@@ -16,6 +16,8 @@ export interface Settings {
   debug: boolean;
   fastMath: boolean;
   fusesMultiplyAdd: boolean;
+  /** Of `float` denormals. By default they are flushed only with `fastMath`. */
+  flushesToZero?: boolean;
   /** `-x cu`: every source is CUDA, whatever its name. */
   isAllCuda: boolean;
 }
@@ -31,10 +33,17 @@ function nearestArch(name: string): string {
 
 /** Warploom's headers need C++17, so older programs are compiled as that, with what it removed put back. */
 function standardOf(name: string): number | undefined {
-  const year = /\+\+(\w+)$/.exec(name)?.[1];
-  if (!year) return undefined;
-  return { "20": 20, "2a": 20, "23": 23, "2b": 23 }[year] ?? 17;
+  if (/^(c|gnu)(\d[\dx])$/.test(name)) return undefined;
+  const year = /^(?:c|gnu)\+\+(\w+)$/.exec(name)?.[1] ?? "";
+  if (/^(98|03|0x|1[147yz])$/.test(year)) return 17;
+  const standard = { "20": 20, "2a": 20, "23": 23, "2b": 23 }[year];
+  if (!standard) throw new CudaCompileError(`the compiler does not know -std=${name}; the newest is c++23`);
+  return standard;
 }
+
+/** nvcc reads `A=1,B=2` as two macros, unless the comma is escaped or quoted. One in brackets stays here too. */
+const macrosIn = (list: string): string[] =>
+  (list.match(/(?:\\,|"[^"]*"|\([^)]*\)|[^,])+/g) ?? []).map((macro) => macro.replaceAll("\\,", ","));
 
 type Apply = (settings: Settings, value: string) => unknown;
 const ignore: Apply = () => {};
@@ -46,12 +55,13 @@ const withValue: readonly (readonly [names: string, apply: Apply])[] = [
     (settings, folders) => settings.includeFolders.push(...folders.split(",")),
   ],
   ["idirafter", (settings, folder) => settings.lateIncludeFolders.push(folder)],
-  ["D define-macro", (settings, macro) => settings.macros.push(`-D${macro}`)],
-  ["U undefine-macro", (settings, macro) => settings.macros.push(`-U${macro}`)],
+  ["D define-macro", (settings, list) => settings.macros.push(...macrosIn(list).map((macro) => `-D${macro}`))],
+  ["U undefine-macro", (settings, list) => settings.macros.push(...macrosIn(list).map((macro) => `-U${macro}`))],
   ["include pre-include", (settings, file) => settings.forcedIncludes.push(file)],
   ["arch gpu-architecture cuda-gpu-arch", (settings, name) => (settings.arch = nearestArch(name))],
   ["std", (settings, name) => (settings.standard = standardOf(name) ?? settings.standard)],
   ["fmad", (settings, value) => (settings.fusesMultiplyAdd = value !== "false")],
+  ["ftz", (settings, value) => (settings.flushesToZero = value !== "false")],
   ["x", (settings, language) => (settings.isAllCuda = language === "cu" || language === "cuda")],
   // Of the host compiler's options only the macros, folders and warnings count, and the rest pass without a word.
   ["Xcompiler compiler-options", (settings, flags) => apply({ ...settings, ignored: [] }, flags.split(/[\s,]+/))],
@@ -59,7 +69,7 @@ const withValue: readonly (readonly [names: string, apply: Apply])[] = [
   [
     "l L library library-path code gpu-code gencode generate-code rdc relocatable-device-code ccbin compiler-bindir " +
       "Xptxas ptxas-options Xlinker linker-options Xnvlink Xcudafe Xfatbin maxrregcount threads t default-stream " +
-      "cudart ftz prec-div prec-sqrt diag-suppress optimize machine",
+      "cudart prec-div prec-sqrt diag-suppress optimize machine",
     ignore,
   ],
 ];

@@ -37,13 +37,14 @@ const remedies: readonly (readonly [RegExp, string])[] = [
 /** Begins the name of the host function that launches a kernel. */
 const LAUNCHER = "__device_stub__";
 
-function describe(message: string): string {
+function describe(message: string, hasC: boolean): string {
   const missing = /^undefined symbol: (.*)/.exec(message)?.[1];
   if (!missing) return message;
   if (missing === "main")
     return "the program has no main function; to run kernels alone, name their file in a launch file";
   const name = missing.includes(LAUNCHER) ? `kernel ${missing.replace(LAUNCHER, "")}` : `symbol ${missing}`;
-  return `undefined ${name}: ${remedies.find(([pattern]) => pattern.test(missing))?.[1]}`;
+  const linkage = hasC && /^\w+\(/.test(missing) ? ', or if that is a .c file, declare it extern "C"' : "";
+  return `undefined ${name}: ${remedies.find(([pattern]) => pattern.test(missing))?.[1]}${linkage}`;
 }
 
 export function cannotLink(diagnostics: readonly CudaDiagnostic[], otherwise = ""): CudaCompileError {
@@ -52,13 +53,14 @@ export function cannotLink(diagnostics: readonly CudaDiagnostic[], otherwise = "
 }
 
 /** The linker's errors, each once, and in terms of the user's files. An object knows no lines, so each has line 1. */
-function hostLinkError(messages: string, firstFile: string): CudaCompileError {
+function hostLinkError(messages: string, objects: readonly HostObject[]): CudaCompileError {
+  const hasC = objects.some(({ file }) => file.endsWith(".c"));
   const errors = messages.split(/^wasm-ld: /m).filter((entry) => entry.startsWith("error: "));
   const byMessage = new Map<string, CudaDiagnostic>();
   for (const error of errors) {
     const [, object = "", cause] = /^error: (?:(.*?): (?=undefined symbol))?(.*)/s.exec(error) ?? [];
-    const message = describe(cause.trim().replaceAll("\n>>>", ","));
-    const file = object === "" || object.startsWith(SYSTEM_ROOT) ? firstFile : object;
+    const message = describe(cause.trim().replaceAll("\n>>>", ","), hasC);
+    const file = object === "" || object.startsWith(SYSTEM_ROOT) ? objects[0].file : object;
     if (!byMessage.has(message)) byMessage.set(message, { file, line: 1, column: 1, severity: "error", message });
   }
   return cannotLink([...byMessage.values()], messages.trim());
@@ -85,6 +87,6 @@ export async function link(
     files: new Map([...own, ...members, [IMPORTS, new TextEncoder().encode(runtimeCalls.join("\n"))]]),
   });
   const messages = result.messages.replace(new RegExp(`${OBJECTS}/(\\d+)\\.o`, "g"), (_, index) => objects[index].file);
-  if (!result.ok) throw hostLinkError(messages, objects[0].file);
+  if (!result.ok) throw hostLinkError(messages, objects);
   return { wasm: result.output, warnings: messages.replaceAll("wasm-ld: ", "") };
 }

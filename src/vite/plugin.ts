@@ -86,6 +86,8 @@ export function warploom(options: WarploomPluginOptions = {}): Plugin {
     const [, own] =
       Object.entries(options.programs ?? {}).find(([main]) => resolve(root, main) === resolve(path)) ?? [];
     const sources = [path, ...(own?.sources ?? []).map((source) => resolve(root, source))];
+    // Mending any of them must retry a build that failed to link.
+    for (const source of sources) plugin.addWatchFile(source);
     const flags = [...(options.flags ?? []), ...(own?.flags ?? [])];
     const built = await showingProgress((onProgress) =>
       buildProgram(sources, { arch: options.arch, flags, onProgress }),
