@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin, type Rolldown, type UserConfig } from "vite";
 import manifest from "./package.json" with { type: "json" };
 import { cudaInNode, entryPoints, projectRoot, sourceAliases } from "./scripts/entry-points.ts";
@@ -21,6 +22,9 @@ function chunkFileNames({ moduleIds }: Rolldown.PreRenderedChunk): string {
   return `chunks/${parts.findLast(Boolean) ?? "shared"}-[hash].js`;
 }
 
+/** The compiler's threads in Node load it by its path. */
+const WASI_SHIM = fileURLToPath(import.meta.resolve("@bjorn3/browser_wasi_shim"));
+
 const library: UserConfig = {
   // Workers' scripts are found relative to the code that starts them.
   base: "./",
@@ -29,8 +33,10 @@ const library: UserConfig = {
   build: {
     target: "es2022",
     minify: false,
+    // The devDependencies that the source imports are bundled, so that only those who run programs ever load them.
+    license: { fileName: "LICENSES.md" },
     lib: {
-      entry: { ...entryPoints, "cuda-node": cudaInNode, cli: "src/cli/main.ts" },
+      entry: { ...entryPoints, "cuda-node": cudaInNode, "wasi-shim": WASI_SHIM, cli: "src/cli/main.ts" },
       formats: ["es"],
     },
     rolldownOptions: {

@@ -1,6 +1,6 @@
 // The package as users get it: packed, installed outside the checkout, and driven through the examples.
 import { execSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer as createSocketServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -92,7 +92,7 @@ function testInstallation(folder) {
     expect(warploom("run main.cu --device emulator")).toBe("1 4 9\n");
 
     warploom("build main.cu");
-    expect(warploom("run main.wasm --device emulator", withoutCache)).toBe("1 4 9\n");
+    expect(shell("npx --no -- warploom run main.wasm --device emulator", folder(), withoutCache)).toBe("1 4 9\n");
     const script = `
       import { createCudaCompiler } from "warploom/cuda";
       console.log((await (await createCudaCompiler()).compile("__global__ void k() {}")).ptx);`;
@@ -134,6 +134,14 @@ test.describe("from npm pack", () => {
   test("publint and arethetypeswrong find nothing", () => {
     expect(shell(`npx --no -- publint run "${tarball}" --strict`, projectRoot)).toContain("All good");
     shell(`npx --no -- attw "${tarball}"`, projectRoot);
+  });
+
+  test("the libraries that only whole programs need are bundled, with their licences", () => {
+    const modules = join(examples, "node_modules");
+    for (const name of ["@bjorn3/browser_wasi_shim", "nanotar"]) {
+      expect(existsSync(join(modules, name))).toBe(false);
+      expect(readFileSync(join(modules, "warploom/dist/LICENSES.md"), "utf8")).toContain(name);
+    }
   });
 
   test("a page with no bundler", ({ page }) =>

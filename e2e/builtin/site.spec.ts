@@ -101,7 +101,7 @@ test("the dev server serves the compiler and built programs", ({ context }) =>
   }));
 
 test("a program compiles and runs in Firefox", async () => {
-  test.skip(!findFirefox(), "needs Firefox 153 or later");
+  test.skip(!findFirefox() && !process.env.CI, "needs Firefox 153 or later");
   test.setTimeout(600_000);
   const reported = new Promise((resolve) => {
     site.server.httpServer.prependListener("request", ({ url }) => {

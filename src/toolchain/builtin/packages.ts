@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { CudaCompileError } from "../../cuda/errors.ts";
 import type { Task } from "../../cuda/types.ts";
-import { packageFolder } from "../package-folder.ts";
+import { isCheckout, packageFolder } from "../package-folder.ts";
 import { withLock } from "./cache.ts";
 
 /** The optional packages: LLVM as WebAssembly, and Emscripten's sources of the C and C++ libraries. */
@@ -60,8 +60,7 @@ async function installInCheckout({ onProgress, signal }: Task): Promise<void> {
 export async function findPackage(name: PackageName, task: Task): Promise<string> {
   const folder = findInstalled(name);
   if (folder) return folder;
-  const isCheckout = existsSync(join(packageFolder(), "src"));
-  if (!isCheckout) throw notInstalled(`needs two optional packages, and ${name}@${versionOf(name)} is missing. `);
+  if (!isCheckout()) throw notInstalled(`needs two optional packages, and ${name}@${versionOf(name)} is missing. `);
   await installInCheckout(task);
   return join(checkoutCopies(), "node_modules", name);
 }

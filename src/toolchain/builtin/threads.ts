@@ -1,11 +1,13 @@
 import { once } from "node:events";
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import { type Files, runTool, type ToolCommand, type ToolResult } from "../../cuda/run-tool.ts";
 import { SYSTEM_ROOT } from "../../cuda/target.ts";
 import { WarploomError } from "../../ptx/diagnostics.ts";
+import { isCheckout, packageFolder } from "../package-folder.ts";
 import { type Fingerprint, lookAt } from "./look-at.ts";
 
 export interface ThreadResult extends ToolResult {
@@ -40,10 +42,12 @@ const STACK_MEGABYTES = 64;
 /** Each thread's clang takes some hundreds of megabytes. */
 const MOST_THREADS = 8;
 
-/** The package can only be imported, and `import.meta.resolve` does not survive every bundler. */
+/** The built package has its own copy of the shim. */
 function shimUrl(): string {
-  const require = createRequire(import.meta.url);
-  return pathToFileURL(require.resolve("@bjorn3/browser_wasi_shim")).href;
+  const path = isCheckout()
+    ? createRequire(import.meta.url).resolve("@bjorn3/browser_wasi_shim")
+    : join(packageFolder(), "dist", "wasi-shim.js");
+  return pathToFileURL(path).href;
 }
 
 /** Runs tools side by side, one on each core. Idle threads do not keep the process alive. */
