@@ -69,3 +69,8 @@ it.each([0, 7])("lets threads store %i and read it back, again and again", async
   const round = `@%p1 st.shared.u32 [partial], ${value}; @%p1 ld.shared.u32 %r1, [partial];`;
   expect(await messagesOf(`and.b32 %r2, %t, 30; setp.eq.u32 %p1, %r2, 0; ${round.repeat(3)}`, 128)).toEqual([]);
 });
+
+it("advises __syncthreads() for a count that several warps read while it is still being added to", async () => {
+  const counting = ".loc 1 1 0\n red.shared.add.u32 [partial], 1;\n .loc 1 2 0\n ld.shared.u32 %r1, [partial];";
+  expect(await messagesOf(counting, 128)).toEqual([expect.stringContaining("no __syncthreads() between")]);
+});

@@ -68,8 +68,11 @@ export class RaceChecker implements Observer {
   readonly #opNumbers = new Map<Op, number>();
   /** Reads that their warp followed with an atomic on the same cell. */
   readonly #guesses = new Set<number>();
-  /** Races of a plain read with an atomic, held back until it is known whether the read is a guess. */
-  readonly #deferred = new Map<number, { readonly key: string; readonly found: ThreadFault }>();
+  /** The widest race of each plain read with an atomic, held back until it is known whether the read is a guess. */
+  readonly #deferred = new Map<
+    number,
+    { readonly lines: string; readonly distance: number; readonly found: ThreadFault }
+  >();
 
   /** Races within a warp, by their lines. `__syncwarp()` is the wrong cure if those lines race more widely too. */
   readonly #withinWarps = new Map<string, ThreadFault>();
@@ -107,8 +110,11 @@ export class RaceChecker implements Observer {
   }
 
   flush(): void {
-    for (const [read, { key, found }] of this.#deferred)
-      if (!this.#guesses.has(read)) this.#reporter.report(key, () => found);
+    for (const [read, { lines, distance, found }] of this.#deferred) {
+      if (this.#guesses.has(read)) continue;
+      if (distance > 0) this.#reporter.report(keyOf(lines, distance), () => found);
+      else if (!this.#withinWarps.has(lines)) this.#withinWarps.set(lines, found);
+    }
     for (const [lines, found] of this.#withinWarps)
       if (!this.#isSeenWidely(lines)) this.#reporter.report(keyOf(lines, 0), () => found);
   }
@@ -193,12 +199,13 @@ export class RaceChecker implements Observer {
     const isOutOfScope = (flags | past.flags) & BLOCK_SCOPE && past.block !== warp.block.index;
     if (flags & past.flags & STRONG && !isOutOfScope) return;
     const read = this.#possibleGuess(access, past);
-    if (this.#deferred.has(read) || this.#guesses.has(read)) return;
-    const [lines, distance] = [Reporter.keyOf("race", warp.op, this.#ops[past.op]), distanceOf(warp, past)];
+    const distance = distanceOf(warp, past);
+    if ((this.#deferred.get(read)?.distance ?? -1) >= distance || this.#guesses.has(read)) return;
+    const lines = Reporter.keyOf("race", warp.op, this.#ops[past.op]);
     const key = keyOf(lines, distance);
     const isKnown = distance === 0 && (this.#withinWarps.has(lines) || this.#isSeenWidely(lines));
     if (isKnown || this.#reporter.hasSeen(key) || this.#ordering.isAfterByChain(warp, past)) return;
-    if (read >= 0) this.#deferred.set(read, { key, found: this.#describe(access, past) });
+    if (read >= 0) this.#deferred.set(read, { lines, distance, found: this.#describe(access, past) });
     else if (distance === 0 && !this.#isUrgent) this.#withinWarps.set(lines, this.#describe(access, past));
     else this.#reporter.report(key, () => this.#describe(access, past));
   }
