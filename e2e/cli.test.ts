@@ -18,9 +18,10 @@ afterAll(() => {
   rmSync(scratch, { recursive: true });
 });
 
-function warploom(args, env = {}) {
+function warploom(args, env = {}, input = "") {
   const { status, stdout, stderr } = spawnSync(process.execPath, [program, ...args], {
     encoding: "utf8",
+    input,
     env: { ...process.env, ...env },
   });
   expect(stderr).not.toMatch(/^\s+at .*:\d+:\d+/m);
@@ -62,6 +63,23 @@ describe("a whole program", () => {
     });
     expect(warploom(["build", "-DN=5", "-o", file("main.c"), file("main.c")]).status).toBe(2);
     expect(readFileSync(file("main.c"), "utf8")).toBe(source);
+  }, 600_000);
+
+  test("in the debugger, a line number alone stays in its file", async () => {
+    await prepareCompiler();
+    const kernel = (name) => `__global__ void ${name}(int x) {\n  x++;\n}\n`;
+    const file = caseWith(
+      {},
+      {
+        "a.cu": `${kernel("a")}void more();\nint main() { a<<<1, 1>>>(0); more(); return cudaDeviceSynchronize(); }`,
+        "b.cu": `${kernel("b")}void more() { b<<<1, 1>>>(0); }`,
+      },
+    );
+    const { stdout } = warploom(["debug", file("a.cu"), file("b.cu")], {}, "break 2\ncontinue\ncontinue\n");
+    expect(stdout.match(/^breakpoint 1: \w+,|exited with status 0/gm)).toEqual([
+      "breakpoint 1: a,",
+      "exited with status 0",
+    ]);
   }, 600_000);
 
   test("is told where its arguments go", () => {

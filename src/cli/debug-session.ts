@@ -70,6 +70,13 @@ export class DebugSession {
     return { ...place, source };
   }
 
+  /** What a line number alone refers to. A program's kernels lie in any number of files, so there it is the chosen frame's. */
+  get defaultFile(): string | undefined {
+    return this.#target.isProgram
+      ? (this.thread.sourceFrames()[this.frameIndex] ?? this.stop.place).source?.file
+      : undefined;
+  }
+
   /** The call in the PTX that the chosen frame lies in. */
   get frame(): StackFrame {
     const { thread, frameIndex } = this;

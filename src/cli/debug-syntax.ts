@@ -27,13 +27,13 @@ export const parsePcOrLabel = (text: string): number | string =>
   /^\*?\d+$/.test(text) ? Number(text.replace("*", "")) : text;
 
 /** `LINE`, `FILE:LINE`, `ptx:LINE`, `*PC`, `LABEL`, `FUNCTION`, `FUNCTION:*PC` or `FUNCTION:LABEL`. */
-export function parseLocation({ stop, thread }: DebugSession, text = ""): CodeLocation {
+export function parseLocation({ stop, thread, defaultFile }: DebugSession, text = ""): CodeLocation {
   const [, scope, name] = /^(?:(.+):)?([^:]+)$/.exec(text) ?? [];
   if (!name) throw new UsageError("give a line, FILE:LINE, ptx:LINE, *PC, a label or a function");
   if (/^\d+$/.test(name)) {
     const hasLines = stop.code().instructions.some(({ source }) => source);
     const isPtx = scope === undefined ? !hasLines : /(^|\.)ptx$/.test(scope);
-    return isPtx ? { ptxLine: Number(name) } : { line: Number(name), file: scope };
+    return isPtx ? { ptxLine: Number(name) } : { line: Number(name), file: scope ?? defaultFile };
   }
   const code = stop.code(scope ?? thread.place?.function);
   if (scope !== undefined || name[0] === "*" || code.labels.has(name)) {

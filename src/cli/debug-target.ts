@@ -27,6 +27,7 @@ export interface TargetRun {
 export interface DebugTarget {
   /** Where its source files may be. */
   readonly folder: string;
+  readonly isProgram: boolean;
   /** Sets up one run from the beginning. */
   prepare(context: Context): Promise<TargetRun>;
 }
@@ -46,6 +47,7 @@ export async function launchFileTarget(path: string, flags: TargetFlags): Promis
   const { file, folder, source, readFile } = await readCase(path, withDebugInfo(flags));
   return {
     folder,
+    isProgram: false,
     async prepare(context) {
       const prepared = await prepareLaunchFile(context, file, { module: await context.loadModule(source), readFile });
       return {
@@ -86,6 +88,7 @@ export async function programTarget(
   const options = { ...processOptions(files[0], args, flags.dir), stdin };
   return {
     folder: dirname(files[0]),
+    isProgram: true,
     prepare: async (context) => ({
       buffers: [],
       async start(signal) {

@@ -29,6 +29,7 @@ export interface MemoryLocation {
 
 /** Which threads stop. A missing field, or a missing `y` or `z`, matches any. */
 export interface ThreadFilter {
+  /** Its name in the PTX or in the source. */
   readonly kernel?: string;
   /** The `launchNumber` of a stop. */
   readonly launch?: number;
@@ -70,7 +71,7 @@ export function checkMemoryLocation({ space, address, size, on = "write" }: Memo
 export function lanesMatching(warp: Warp, mask: number, filter: ThreadFilter): number {
   const { kernel, launch, block = [], thread = [] } = filter;
   if (launch !== undefined && launch !== warp.grid.launch.serial) return 0;
-  if (kernel !== undefined && kernel !== warp.grid.executable.linked.entry.name) return 0;
+  if (kernel !== undefined && !isCalled(warp.grid.executable.linked.entry, kernel)) return 0;
   if (!block.every((index, axis) => index === warp.block.id[axis])) return 0;
   return lanesWhere(mask, (lane) => thread.every((index, axis) => index === threadIdOf(warp, lane).thread[axis]));
 }

@@ -46,6 +46,22 @@ const read = (registers, name) => registers.find((register) => register.name ===
 const wordsOf = (bytes) => [...new Int32Array(bytes.buffer)];
 
 describe("Debugger", () => {
+  it("takes a kernel's name in the source for a filter", async () => {
+    const session = new Debugger();
+    using context = await createContext({ device: "emulator", emulator: { debugger: session } });
+    const module = await context.loadModule(ptx.replace(".entry k(", ".entry _Z3sumPi("));
+    session.breakAt({ line: 10 }, { kernel: "other" });
+    const wanted = session.breakAt({ line: 10 }, { kernel: "sum" });
+    const launched = context.queue.launch(module.kernel("sum"), { grid: 1, block: 1 }, [
+      context.allocate(Int32Array, 1),
+    ]);
+    const stop = await session.stopped();
+    expect(stop.breakpoint).toBe(wanted);
+    expect(stop.thread.evaluate("(uint8_t)-1").value).toBe(255);
+    session.continue();
+    await launched;
+  });
+
   it("gives the sizes of a thread's stack and frames, and says which ranges it can read", async () => {
     const { session, launch, out } = await start();
     session.breakAt({ line: 4, file: "sum.cu" }, { thread: [1] });

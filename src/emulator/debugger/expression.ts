@@ -31,7 +31,7 @@ const TOKEN = new RegExp([NUMBER, NAME, CHARACTER, OPERATOR].map(({ source }) =>
 const LEVELS = ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "@", "+ -", "* / %"];
 const PRECEDENCE = new Map(LEVELS.flatMap((level, rank) => level.split(" ").map((operator) => [operator, rank])));
 
-const TYPE_WORD = /^(?:void|bool|char|short|int|long|float|double|signed|unsigned)$/;
+const TYPE_WORD = /^(?:void|bool|char|short|int|long|float|double|signed|unsigned|size_t|u?int(?:8|16|32|64)_t)$/;
 const IGNORED_WORD = /^(?:const|volatile|struct|enum|union)$/;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", 0: "\0" };
 
