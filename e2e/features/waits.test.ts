@@ -62,6 +62,41 @@ describe.each(devices.filter(([, { baseline }]) => !baseline))("on %s", (_, opti
     expect((await launch({ ...options, waitLimit: 64 }, body, { grid: 2, cooperative: true })).fault?.kind).toBe(kind);
   });
 
+  test("a wait outlasts short loops of warp operations that nest", async () => {
+    const body = `setp.ne.u32 %p, %t, 7; @%p bra L;
+      OUTER: mov.u32 %seen, 0;
+      INNER: bar.warp.sync 0x80; add.u32 %seen, %seen, 1; setp.lt.u32 %p, %seen, 16; @%p bra INNER;
+      add.u32 %n, %n, 1; setp.lt.u32 %p, %n, 16; @%p bra OUTER;
+      st.global.u32 [%out], %n; ${set}
+      L: ${untilSet} @%p bra L;`;
+    expect(await launch({ ...options, waitLimit: 64 }, body)).toEqual({ result: 16 });
+  });
+
+  test("threads that take turns make progress, though only the one whose turn it is sees the count", async () => {
+    const body = `L: ld.volatile.global.u32 %seen, [%cells+4]; setp.ne.u32 %p, %seen, %t; @%p bra NEXT;
+      atom.global.add.u32 %n, [%out], 1; setp.eq.u32 %p, %n, 999; @%p bra LAST;
+      xor.b32 %seen, %t, 1; atom.global.exch.b32 %seen, [%cells+4], %seen;
+      NEXT: ${untilSet} @%p bra L; bra END;
+      LAST: ${set}`;
+    expect(await launch({ ...options, waitLimit: 64 }, body, { block: 2 })).toEqual({ result: 1000 });
+  });
+
+  test("a wait outlasts a polling loop with many warp operations in each iteration", async () => {
+    const body = `setp.ne.u32 %p, %t, 7; @%p bra L;
+      WORK: ${"bar.warp.sync 0x80;".repeat(12)}
+      add.u32 %n, %n, 1; ${untilSet} setp.lt.and.u32 %p, %n, 40, %p; @%p bra WORK;
+      st.global.u32 [%out], %n; ${set}
+      L: ${untilSet} @%p bra L;`;
+    expect(await launch({ ...options, waitLimit: 64 }, body)).toEqual({ result: 40 });
+  });
+
+  test("a loop that draws from a counter only now and then is not taken for endless", async () => {
+    const body = `L: add.u32 %n, %n, 1; and.b32 %n, %n, 3; setp.ne.u32 %p, %n, 3; @%p bra PEEK;
+      atom.global.add.u32 %seen, [%out], 1; setp.ge.u32 %p, %seen, 99; @%p bra END;
+      PEEK: ${untilSet} @%p bra L;`;
+    expect(await launch(options, body, { block: 1 })).toEqual({ result: 100 });
+  });
+
   test("a wait lasts for as long as the thread that it needs is at work", async () => {
     const body = `setp.ne.u32 %p, %t, 7; @%p bra L;
       WORK: add.u32 %n, %n, 1; ${untilSet} setp.lt.and.u32 %p, %n, 20000, %p; @%p bra WORK;

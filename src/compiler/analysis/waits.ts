@@ -7,7 +7,7 @@ import { exitOf } from "../ir/cfg.ts";
 import { DominatorTree } from "../ir/dominators.ts";
 import type { Graph } from "../ir/graph.ts";
 import type { MemoryAccess } from "../ir/ir.ts";
-import { type Block, bigintOf, numberOf, type Value } from "../ir/ir.ts";
+import { type Block, bigintOf, numberOf, synchronises, type Value } from "../ir/ir.ts";
 import { valuesWhere } from "../ir/rewrite.ts";
 import { countOf } from "./counted-loops.ts";
 import { type Loop, LoopForest } from "./loops.ts";
@@ -18,6 +18,9 @@ import { type Slice, Steering, valuesOf } from "./steering.ts";
 /** How often a loop whose state keeps changing may repeat before it lets other threads run. A power of two. */
 export const PATIENCE = 16;
 
+/** With this many barriers or warp operations, `PATIENCE` iterations would take as many rounds as the least limit. */
+const MANY_ROUNDS = 4;
+
 /** A loop that memory may keep from ending. */
 export interface Wait {
   readonly loop: Loop;
@@ -25,10 +28,14 @@ export interface Wait {
   readonly needsOthers: boolean;
   /** Each iteration passes a block barrier, at which the block's other threads run anyway. */
   readonly hasBarrier: boolean;
+  /** One iteration can take so many rounds that the thread must report its progress after each. */
+  readonly takesManyRounds: boolean;
   /** The reads that steer it. */
   readonly polls: readonly MemoryAccess[];
   /** Its state: the header's phis, and the reads and stores, that bear on when this or any other wait ends. */
   readonly state: ReadonlySet<Value>;
+  /** The reads of its state that some iterations skip. What they last gave is still part of the state then. */
+  readonly occasionalReads: readonly Value[];
   /** Additions that take back an earlier one of the same iteration, as after a semaphore's refusal. */
   readonly retractions: ReadonlyMap<Value, Value>;
 }
@@ -49,12 +56,15 @@ const observes = (value: Value): value is MemoryAccess =>
   value.data.regions?.some(({ kind }) => kind !== "local") === true;
 
 export function findWaits(graph: Graph): Waits {
-  const loops = new LoopForest(graph).loops.filter((loop) => (countOf(loop)?.passes ?? Infinity) > PATIENCE);
+  const { loops } = new LoopForest(graph);
+  const isLong = (loop: Loop): boolean => (countOf(loop)?.passes ?? Infinity) > PATIENCE;
   const mayPoll = (loop: Loop): boolean =>
     loop.header.phis.length === 0 || valuesOf(loop).some((value) => observes(value) || value.op === "fence");
-  const suspects = loops.filter(mayPoll);
-  const waits = suspects.length > 0 ? new WaitFinder(graph).examine(suspects) : [];
-  return { waits, others: loops.filter((loop) => !waits.some((wait) => wait.needsOthers && wait.loop === loop)) };
+  const candidates = loops.filter((loop) => isLong(loop) && mayPoll(loop));
+  const waits = candidates.length > 0 ? new WaitFinder(graph).examine(candidates) : [];
+  const mutual = new Set<Loop | undefined>(waits.flatMap(({ loop, needsOthers }) => (needsOthers ? [loop] : [])));
+  // Short loops add up when they nest. One that lies directly in a wait, as a warp's reduction does, is part of it.
+  return { waits, others: loops.filter((loop) => !mutual.has(loop) && (isLong(loop) || !mutual.has(loop.parent))) };
 }
 
 type Finding = Pick<Wait, "loop" | "needsOthers" | "polls"> & { readonly slice: Slice };
@@ -85,18 +95,31 @@ class WaitFinder {
     const signals = (value: Value): boolean => isWrite(value) && awaited.some((read) => mayAlias(read, value));
     return findings.map(({ loop, needsOthers, polls, slice }) => {
       const { values } = needsOthers ? this.#steering.slice(loop, valuesOf(loop).filter(signals)) : slice;
+      const runsAlways = ({ block }: Value): boolean => this.#dominators.dominates(block as Block, loop.latches[0]);
+      const hasBarrier = valuesOf(loop).some((value) => value.op === "barrier" && runsAlways(value));
+      const state = [...values].filter((value) => this.#isState(value, loop));
+      const retractions = this.#findRetractions(values);
+      const cancelled = new Set([...retractions].flat());
       return {
         loop,
         needsOthers,
         polls,
-        hasBarrier: [...loop.blocks].some(
-          (block) =>
-            this.#dominators.dominates(block, loop.latches[0]) && block.values.some(({ op }) => op === "barrier"),
-        ),
-        state: new Set([...values].filter((value) => this.#isState(value, loop))),
-        retractions: this.#findRetractions(values),
+        hasBarrier,
+        takesManyRounds: !hasBarrier && this.#takesManyRounds(loop),
+        state: new Set(state),
+        occasionalReads: state.filter((value) => isRead(value) && !runsAlways(value) && !cancelled.has(value)),
+        retractions,
       };
     });
+  }
+
+  #loopsIn(loop: Loop): Loop[] {
+    return this.#loops.filter(({ header }) => header !== loop.header && loop.blocks.has(header));
+  }
+
+  #takesManyRounds(loop: Loop): boolean {
+    const roundsOf = (each: Loop): number => valuesOf(each).filter(synchronises).length;
+    return roundsOf(loop) >= MANY_ROUNDS || this.#loopsIn(loop).some((inner) => roundsOf(inner) > 0);
   }
 
   #examine(loop: Loop): Finding | undefined {
@@ -110,13 +133,14 @@ class WaitFinder {
       !values.some((value) => value.op === "phi" || value.op === "effect" || isWrite(value));
     const polls = reads.filter((read) =>
       observes(read)
-        ? rivals.of(read).kind !== "counter" || this.#knocks(read)
+        ? rivals.of(read).kind !== "counter" || this.#isCountingLock(read)
         : spinsPlainly && !isSteady(read) && rivals.of(read).kind !== "none",
     );
     if (polls.length === 0) return undefined;
-    const needsTeam = valuesOf(loop).some(({ op }) => op === "barrier") || values.some(({ op }) => op === "collective");
-    const innerLoops = this.#loops.filter(({ header }) => header !== loop.header && loop.blocks.has(header));
-    const outcome = needsTeam
+    const actsWithOthers =
+      valuesOf(loop).some(({ op }) => op === "barrier") || values.some(({ op }) => op === "collective");
+    const innerLoops = this.#loopsIn(loop);
+    const outcome = actsWithOthers
       ? "waits"
       : runSolo({ loop, slice, innerLoops, postDominators: this.#steering.postDominators, rivals });
     return outcome === "ends" ? undefined : { loop, needsOthers: outcome === "waits", polls, slice };
@@ -127,14 +151,14 @@ class WaitFinder {
   }
 
   /** Counts up and asks only whether the count was zero, which further counting will not bring about. */
-  #knocks(read: MemoryAccess): boolean {
+  #isCountingLock(read: MemoryAccess): boolean {
     const testsZero = ({ op, args }: Value): boolean => (op === "eq" || op === "ne") && bigintOf(args[1]) === 0n;
     const step = read.op === "atomic" && read.data.kind === "add" ? (bigintOf(read.args[1]) ?? 0n) : 0n;
     return step > 0n && step < 2n ** 31n && this.#users.get(read)?.every(testsZero) === true;
   }
 
   #isState(value: Value, loop: Loop): boolean {
-    if (isRead(value)) return this.#isUsed(value) && !isSteady(value) && !this.#knocks(value);
+    if (isRead(value)) return this.#isUsed(value) && !isSteady(value) && !this.#isCountingLock(value);
     if (value.op !== "store") return value.op === "phi" && value.block === loop.header;
     const isRelease = value.args[1].op === "const" && this.#rivals.writesTo(value).some(({ op }) => op === "atomic");
     return !isRelease;

@@ -89,6 +89,8 @@ class Watcher {
   readonly #digests = new Map<Wait, Variable>();
   /** Of its previous one, for each depth of nesting. */
   readonly #previous: Variable[] = [];
+  /** What each occasional read last gave. */
+  readonly #lastResults = new Map<Value, Variable>();
 
   constructor(
     graph: Graph,
@@ -105,6 +107,8 @@ class Watcher {
     this.roundWatch = yields && !this.#resumable ? this.#watch : undefined;
     this.#keepsStep = hasValue(graph, ({ op }) => op === "lockstep");
     for (const wait of waits) this.#digests.set(wait, { name: "digest", type: "u32" });
+    for (const read of waits.flatMap(({ occasionalReads }) => occasionalReads))
+      this.#lastResults.set(read, { name: "last_read", type: read.type });
   }
 
   run(otherLoops: readonly Loop[]): void {
@@ -148,6 +152,11 @@ class Watcher {
     return wait.needsOthers ? this.#mutual.filter((inner) => holds(wait, inner)) : [];
   }
 
+  /** The value is part of this wait's state, and not of an inner one's. */
+  #owns(wait: Wait, value: Value): boolean {
+    return wait.state.has(value) && !this.#innerWaits(wait).some(({ state }) => state.has(value));
+  }
+
   #digestOf(wait: Wait): Variable {
     return this.#digests.get(wait) as Variable;
   }
@@ -172,10 +181,10 @@ class Watcher {
   /** Of an inner wait only the last iteration counts, since how often it spun is chance. */
   #digest(wait: Wait): void {
     const b = this.#b;
-    const { loop, state, retractions } = wait;
+    const { loop, retractions } = wait;
     const digest = this.#digestOf(wait);
     const inner = this.#innerWaits(wait);
-    const isOwn = (value: Value): boolean => state.has(value) && !inner.some((other) => other.state.has(value));
+    const isOwn = (value: Value): boolean => this.#owns(wait, value);
     const before = new Map<Value, Value>();
     for (const block of [...loop.blocks].sort((x, y) => x.order - y.order)) {
       b.block = block;
@@ -195,6 +204,8 @@ class Watcher {
         if (retracted || value.type === "void" || !isOwn(value)) continue;
         before.set(value, b.get(digest));
         b.set(digest, mix(b, b.get(digest), value));
+        const lastResult = this.#lastResults.get(value);
+        if (lastResult) b.set(lastResult, value);
       }
     }
   }
@@ -208,6 +219,8 @@ class Watcher {
     first.successors.length = last.predecessors.length = 0;
     b.block = first;
     const parts = this.#innerWaits(wait).map((inner) => b.get(this.#digestOf(inner)));
+    for (const read of wait.occasionalReads)
+      if (this.#owns(wait, read)) parts.push(b.get(this.#lastResults.get(read) as Variable));
     if ([...wait.state].some(({ op }) => op === "store")) parts.push(readCell(b, ledger));
     body(parts.reduce((mixed, part) => mix(b, mixed, part), b.get(this.#digestOf(wait))));
     b.jump(last);
@@ -254,7 +267,7 @@ class Watcher {
       const repeats = b.or(b.eq(digest, readCell(b, this.#previous[depth])), b.eq(digest, readCell(b, checkpoint)));
       writeCell(b, turns, turn);
       writeCell(b, this.#previous[depth], digest);
-      if (this.#keepsStep) this.#pause(wait, digest, turn);
+      if (this.#keepsStep || (wait.takesManyRounds && !this.#resumable)) this.#pause(wait, digest, turn);
       else b.when(b.or(repeats, b.eq(b.and(turn, PATIENCE - 1), 0)), () => this.#pause(wait, digest, turn));
     });
   }
