@@ -1,5 +1,5 @@
 // The built-in compiler on files, as the command line and Vite use it.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, expect, test, vi } from "vitest";
@@ -34,6 +34,24 @@ test("a build is cached until a file that it read, or looked for, changes", asyn
   expect(await build()).toEqual([2, true]);
   write("first/status.h", "#define STATUS 3");
   expect(await build()).toEqual([3, true]);
+});
+
+test("a linked folder is where it leads, for .., for #pragma once and for the cache", async () => {
+  for (const version of [1, 2]) {
+    write(`v${version}/status.h`, `#pragma once\nenum { STATUS = ${version} };`);
+    write(`v${version}/include/api.h`, '#include "../status.h"');
+  }
+  write("app/status.h", "enum { STATUS = 9 };");
+  write("app/shim.h", '#include "../current/status.h"');
+  const main = write("app/main.c", '#include "lib/api.h"\n#include "shim.h"\nint main(void) { return STATUS; }');
+  for (const version of [1, 2]) {
+    for (const [link, target] of Object.entries({ "app/lib": `v${version}/include`, current: `v${version}` })) {
+      rmSync(join(folder, link), { force: true });
+      symlinkSync(join(folder, target), join(folder, link));
+    }
+    const { program } = await buildProgram([main]);
+    expect((await runProgram(program, { context: { device: "emulator" } })).status).toBe(version);
+  }
 });
 
 test("it is the default where there is no nvcc or clang, and lists the files that it read", async () => {

@@ -15,8 +15,14 @@ export interface ToolResult {
   readonly messages: string;
 }
 
-/** What lies at a path that is not among a command's files. */
-export type FindFile = (path: string) => Uint8Array | "folder" | undefined;
+/** A file or a folder. All the ways to it, through links too, give the same `realPath`. */
+export interface Found {
+  readonly contents: Uint8Array | "folder";
+  readonly realPath: string;
+}
+
+/** What lies at an absolute path that is not among a command's files. The path may have `..` in it. */
+export type FindFile = (path: string) => Found | undefined;
 
 /**
  * Runs a tool of LLVM's one WebAssembly program to its end.
@@ -30,8 +36,11 @@ export function runTool(
 ): ToolResult {
   const { ConsoleStdout, Directory, File, OpenFile, PreopenDirectory, WASI, wasi } = shim;
   const parentOf = (path: string) => path.slice(0, path.lastIndexOf("/"));
+  // The shim sizes the arguments' buffer by characters, not bytes, so they travel in a response file.
+  const quoted = command.args.slice(1).map((arg) => `"${arg.replace(/["\\]/g, "\\$&")}"`);
+  const files = new Map(command.files).set("/.arguments", new TextEncoder().encode(quoted.join(" ")));
   const folders = new Set([""]);
-  for (const path of command.files.keys()) {
+  for (const path of files.keys()) {
     for (let folder = parentOf(path); !folders.has(folder); folder = parentOf(folder)) folders.add(folder);
   }
 
@@ -40,19 +49,24 @@ export function runTool(
     return Object.assign(new File([], { readonly: true }), { data: bytes });
   }
 
-  // clang knows a file by its inode, so each path keeps one.
-  const inodes = new Map<string, WasiShim.Inode | undefined>();
-  function inodeAt(written: string): WasiShim.Inode | undefined {
-    let path = "";
+  function find(written: string): Found | undefined {
+    let realPath = "";
     for (const part of written.split("/")) {
-      if (part === "..") path = parentOf(path);
-      else if (part !== "" && part !== ".") path += `/${part}`;
+      if (part === "..") realPath = parentOf(realPath);
+      else if (part !== "" && part !== ".") realPath += `/${part}`;
     }
-    if (!inodes.has(path)) {
-      const found = folders.has(path) ? "folder" : (command.files.get(path) ?? findElsewhere?.(path));
-      inodes.set(path, found === "folder" ? new Directory([]) : found && fileOf(found));
-    }
-    return inodes.get(path);
+    const contents = folders.has(realPath) ? "folder" : files.get(realPath);
+    return contents ? { contents, realPath } : findElsewhere?.(written.replace(/^\/*/, "/"));
+  }
+
+  // clang knows a file by its inode, as for `#pragma once`, so each keeps one.
+  const inodes = new Map<string, WasiShim.Inode>();
+  function inodeAt(written: string): WasiShim.Inode | undefined {
+    const found = find(written);
+    if (!found) return undefined;
+    const { contents, realPath } = found;
+    if (!inodes.has(realPath)) inodes.set(realPath, contents === "folder" ? new Directory([]) : fileOf(contents));
+    return inodes.get(realPath);
   }
 
   const root = new PreopenDirectory("/", new Map());
@@ -73,9 +87,6 @@ export function runTool(
       messages += decoder.decode(bytes, { stream: true });
     }),
   ];
-  // The shim sizes the arguments' buffer by characters, not bytes, so they travel in a response file.
-  const quoted = command.args.slice(1).map((arg) => `"${arg.replace(/["\\]/g, "\\$&")}"`);
-  inodes.set("/.arguments", fileOf(new TextEncoder().encode(quoted.join(" "))));
   const system = new WASI(["llvm", command.args[0], "@/.arguments"], [], [...streams, root], { debug: false });
   let ok = false;
   try {

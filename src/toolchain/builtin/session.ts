@@ -135,16 +135,9 @@ export class Session {
     }
     const result = await (await this.#startThreads(task)).run({ ...command, readsDisk }, task.signal);
     const record = new TextEncoder().encode(JSON.stringify({ messages: result.messages, consulted: result.consulted }));
-    if (result.ok)
-      await cache.put(
-        key,
-        pack(
-          new Map([
-            ["/record", record],
-            ["/output", result.output],
-          ]),
-        ),
-      );
+    const made = new Map<string, Uint8Array>([["/record", record]]).set("/output", result.output);
+    // A full disk, or a cache that is shared read-only, costs only the time to compile again.
+    if (result.ok) await cache.put(key, pack(made)).catch(() => {});
     return result;
   }
 }

@@ -25,10 +25,12 @@ const runTool = ${runTool};
 const lookAt = ${lookAt};
 parentPort.on("message", ({ args, files, readsDisk }) => {
   const consulted = {};
+  const seen = new Map();
   function findOnDisk(path) {
     if (!readsDisk || path.startsWith("${SYSTEM_ROOT}/")) return undefined;
     const native = process.platform === "win32" ? path.slice(1) : path;
-    const { found, fingerprint } = lookAt({ fs, crypto }, native);
+    if (!seen.has(native)) seen.set(native, lookAt({ fs, crypto }, native));
+    const { found, fingerprint } = seen.get(native);
     consulted[native] = fingerprint;
     return found;
   }
