@@ -14,6 +14,7 @@ import {
   retype,
   row,
   source,
+  sourceLine,
   start,
   table,
   test,
@@ -152,6 +153,7 @@ test("nothing is called clear that was not checked, or that has changed since", 
   await field(page, "Arguments").fill("32 32");
   await start(page, "Profile");
   await expect(row(page, "Profile", "All launches").last()).toHaveText("13%");
+  await expect(sourceLine(page, "void fill")).toHaveAttribute("data-share", "100%");
   await start(page, "Check");
   await expect(allClear).toContainText("in 2 launches");
   await source(page).getByRole("textbox").press("Space");

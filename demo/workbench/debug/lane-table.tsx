@@ -27,6 +27,10 @@ export function isBeside(stop: Stop, thread: Thread, lane: Thread): boolean {
 /** A column for each lane of a thread's warp. */
 export function LaneTable({ label, stop, thread, rows }: LaneTableProps): VNode {
   const head = useRef<HTMLTableRowElement>(null);
+  // A value that all lanes share stays in sight, beside the names, as the lanes scroll.
+  useLayoutEffect(() => {
+    head.current?.closest("table")?.style.setProperty("--names", `${head.current.cells[0].offsetWidth}px`);
+  });
   useLayoutEffect(() => {
     const column = head.current?.cells[thread.lane + 1];
     const scroller = column?.closest(".scroller");
@@ -64,7 +68,9 @@ export function LaneTable({ label, stop, thread, rows }: LaneTableProps): VNode 
             <th scope="row">{name}</th>
             {texts.every((text) => text === texts[0]) ? (
               <td class="uniform" colSpan={lanes.length}>
-                {texts[0]} {texts.length > 1 && <small>in every lane</small>}
+                <span>
+                  {texts[0]} {texts.length > 1 && <small>in every lane</small>}
+                </span>
               </td>
             ) : (
               texts.map((text, index) => (

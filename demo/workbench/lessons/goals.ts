@@ -2,6 +2,7 @@
 import type { ProfileCounts } from "warploom/emulator";
 import { decodeElements, type ElementType } from "warploom/launch";
 import { formatCount, plural } from "../../ui/format.ts";
+import { streamsOf } from "../run/outcome.ts";
 import type { Goal } from "./lesson.ts";
 
 /** Some allocation ends up holding exactly these values. */
@@ -54,11 +55,10 @@ export const keepsLanesBusy = profiled(
 
 export const pipelinesTwoStreams: Goal = {
   text: "Two streams each copy in, launch and copy back",
-  judge({ trace }) {
-    const events = trace?.traceEvents ?? [];
-    const streams = events.filter(({ ph, args }) => ph === "M" && /^stream \d/.test(String(args.name)));
-    const whole = streams.filter((stream) => {
-      const kinds = events.filter(({ tid }) => tid === stream.tid).map(({ cat }) => cat);
+  judge(evidence) {
+    const events = evidence.trace?.traceEvents ?? [];
+    const whole = streamsOf(evidence).filter((stream) => {
+      const kinds = events.filter(({ tid }) => tid === stream).map(({ cat }) => cat);
       return /write.*launch.*read/.test(kinds.join());
     });
     return whole.length >= 2 || `${plural(whole.length, "stream does", "streams do")}`;

@@ -38,7 +38,7 @@ const asGiven = {
   reduction: [expect.anything(), "see Problems"],
   warps: [expect.stringMatching(/of 64 are wrong/), true],
   atomics: ["6 of 10 are wrong", "see Problems"],
-  streams: ['it should print "6288384"', "0 streams do", true],
+  streams: [true, "0 streams do", true],
 };
 
 describe.each(lessons)("$title", { timeout: 600_000 }, (lesson) => {

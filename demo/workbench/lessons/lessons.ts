@@ -129,11 +129,14 @@ export const lessons: readonly Lesson[] = [
     title: "Streams",
     summary: "Work that the host does not wait for.",
     idea: "A stream is a queue of copies and launches. The host does not wait for them, and an NVIDIA GPU can overlap one stream's copy with another's kernel, though here they take turns. A launch that names no stream goes to the default one, which holds up the others.",
-    task: "The host adds up the values before they are back, and the Timeline shows the kernels on the wrong stream. Mend both.",
-    hint: "A launch is `<<<blocks, threads, sharedBytes, stream>>>`. `cudaStreamSynchronize` waits for one stream, and `cudaDeviceSynchronize` for all.",
+    task: "The total is right, but the Timeline shows most of the work on the default stream, where nothing can overlap. Put all three steps of each half on its own stream.",
+    hint: "A launch is `<<<blocks, threads, sharedBytes, stream>>>`. `cudaMemcpy` has no stream and makes the host wait, and `cudaMemcpyAsync` takes one as its last argument.",
     answer: [
       ["<<<half / 256, 256>>>", "<<<half / 256, 256, 0, streams[s]>>>"],
-      ["int total = 0;", "cudaDeviceSynchronize();\n  int total = 0;"],
+      [
+        "cudaMemcpy(here, there, bytes, cudaMemcpyDefault);",
+        "cudaMemcpyAsync(here, there, bytes, cudaMemcpyDefault, streams[s]);",
+      ],
     ],
     goals: [prints("The host sees the tripled values", `${3 * sum(range(2048))}`), pipelinesTwoStreams],
   },

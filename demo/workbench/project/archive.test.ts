@@ -17,7 +17,10 @@ test("a project comes back from its archive as it was", () => {
 });
 
 test("an archive of a folder of sources opens without the folder", () => {
-  const { name, files } = unpackProject("bfs", zipOf({ "bfs/main.cu": "a", "bfs/data/graph": "b", "__MACOSX/x": "" }));
+  const { name, files } = unpackProject(
+    "bfs",
+    zipOf({ "bfs/main.cu": "a", "bfs\\data\\graph": "b", "__MACOSX/x": "" }),
+  );
   expect(name).toBe("bfs");
   expect(files).toEqual([
     { name: "main.cu", content: "a" },

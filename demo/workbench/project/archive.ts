@@ -38,11 +38,13 @@ export function unpackProject(name: string, archive: Uint8Array): Project {
       return !name.endsWith("/") && !name.startsWith("__MACOSX/");
     },
   });
-  const paths = Object.keys(unpacked);
+  // PowerShell writes paths with backslashes.
+  const contents = new Map(Object.entries(unpacked).map(([path, bytes]) => [path.replaceAll("\\", "/"), bytes]));
+  const paths = [...contents.keys()];
   // An archive that was made of a folder has that folder's name before every path.
   const folder = `${paths[0]?.split("/")[0]}/`;
   const start = paths.every((path) => path.startsWith(folder)) ? folder.length : 0;
-  const entries = new Map(paths.map((path) => [path.slice(start), unpacked[path]]));
+  const entries = new Map([...contents].map(([path, bytes]) => [path.slice(start), bytes]));
 
   const [manifest, launch] = [entries.get(MANIFEST_FILE), entries.get(LAUNCH_FILE)];
   const {

@@ -72,6 +72,12 @@ export interface Outcome extends Partial<Results> {
 export const isAllClear = ({ mode, status, launchCount = 0, problems }: Outcome): boolean =>
   mode === "Check" && status === "finished" && launchCount > 0 && problems.length === 0;
 
+/** The tracks of the streams that a program created. */
+export const streamsOf = ({ trace }: Outcome): number[] =>
+  (trace?.traceEvents ?? [])
+    .filter(({ ph, args }) => ph === "M" && /^stream \d/.test(String(args.name)))
+    .map(({ tid }) => tid);
+
 /** The length of a row for a grid of two dimensions: an argument that it just covers, or else its own width. */
 export function rowLengthOf({ grid, block, args }: LaunchRecord, length: number): number | undefined {
   if ((grid[1] ?? 1) * (block[1] ?? 1) === 1) return undefined;

@@ -8,7 +8,7 @@ import { locationOf } from "../debug/session.ts";
 import type { Problem, ProblemPlace } from "../problems.ts";
 import { kind, project } from "../project/state.ts";
 import { problems } from "../run/findings.ts";
-import { isAllClear, type Outcome } from "../run/outcome.ts";
+import { isAllClear, type Outcome, streamsOf } from "../run/outcome.ts";
 import { freshOutcome, outcome, run, running } from "../run/runner.ts";
 import { loopBudget, raiseLoopBudget } from "../run/settings.ts";
 import { PlaceLink } from "./place-link.tsx";
@@ -68,6 +68,7 @@ function Verdict({ result }: { readonly result: Outcome }): VNode | null {
         <CircleCheck size={16} aria-hidden />
         The checkers found nothing wrong in {plural(launchCount, "launch", "launches")}
         {code}, on this input.
+        {streamsOf(result).length > 0 && " They do not look for a missing wait for a stream."}
       </p>
     );
   }

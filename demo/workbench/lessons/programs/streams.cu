@@ -18,8 +18,9 @@ int main() {
     int *here = host + s * half, *there = device + s * half;
     cudaMemcpyAsync(there, here, bytes, cudaMemcpyDefault, streams[s]);
     triple<<<half / 256, 256>>>(there);
-    cudaMemcpyAsync(here, there, bytes, cudaMemcpyDefault, streams[s]);
+    cudaMemcpy(here, there, bytes, cudaMemcpyDefault);
   }
+  cudaDeviceSynchronize();  // The host must wait before it reads.
 
   int total = 0;
   for (int i = 0; i < n; i++) total += host[i];
