@@ -29,8 +29,7 @@ export interface ServerOptions {
   readonly context: Context;
   readonly queue: Queue;
   readonly code: LinkedCode;
-  /** The context was opened for this run, so the program may change its limits. */
-  readonly ownsContext: boolean;
+  readonly mayRaiseLimits: boolean;
   readonly keepMemory: boolean;
   readonly control: LaunchControl;
   onLaunch?(launch: ProgramLaunch): void;
@@ -96,11 +95,11 @@ export class DeviceServer {
 
   /** Returns whether the limit is now at least `bytes`. */
   raiseLimit(limit: Limit, bytes: number): boolean {
-    const { context, ownsContext, note } = this.#options;
+    const { context, mayRaiseLimits, note } = this.#options;
     if (bytes <= (context.settings[limit] ?? DEFAULT_STACK_BYTES[context.device.kind])) return true;
-    if (ownsContext) context.settings[limit] = bytes;
+    if (mayRaiseLimits) context.settings[limit] = bytes;
     else note(`the program asks for more than its context has; create that with { ${limit}: ${bytes} }`);
-    return ownsContext;
+    return mayRaiseLimits;
   }
 
   async findKernel(file: number, name: string): Promise<KernelFacts | undefined> {

@@ -32,6 +32,8 @@ export interface RunOptions {
   readonly onLaunch?: (launch: ProgramLaunch) => void;
   /** Gives copies of the program's device memory in the result. */
   readonly keepMemory?: boolean;
+  /** Lets `cudaDeviceSetLimit` raise the context's limits. By default, only if the run opened the context. */
+  readonly mayRaiseLimits?: boolean;
   /** How long a launch may hold a GPU at a time. With it, a launch that is stopped leaves the GPU free at once. */
   readonly sliceMs?: number;
   /** Stops the program, wherever it is. The run then rejects with the signal's reason. */

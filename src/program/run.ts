@@ -117,7 +117,9 @@ export async function runProgram(program: Uint8Array | ArrayBuffer, options: Run
   const sliced = sliceMs === undefined ? {} : { signal, sliceMs };
   const control = context.device.kind === "emulator" ? { signal, onFindings: onFault } : sliced;
   const queue = options.queue ?? context.queue;
-  const device = new DeviceServer({ context, queue, code, ownsContext, keepMemory, control, onLaunch, onFault, note });
+  const { mayRaiseLimits = ownsContext } = options;
+  const listeners = { onLaunch, onFault, note };
+  const device = new DeviceServer({ context, queue, code, mayRaiseLimits, keepMemory, control, ...listeners });
   const { onPrint } = context;
   context.onPrint = (text) => device.print(text);
   occupied.add(context);

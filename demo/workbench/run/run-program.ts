@@ -41,7 +41,7 @@ export async function runWholeProgram(
   const [out, errors] = [new TextDecoder(), new TextDecoder()];
   const data = project.files.filter(({ name }) => !isCode(name));
   const { status, crash, fault, files, allocations } = await runProgram(build.program as Uint8Array, {
-    ...{ context, signal, onLaunch, keepMemory: true },
+    ...{ context, signal, onLaunch, keepMemory: true, mayRaiseLimits: true },
     args: splitWords(project.args),
     stdin: project.stdin || typedInput,
     files: Object.fromEntries(data.map(({ name, content }) => [name, content])),
