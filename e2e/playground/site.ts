@@ -8,7 +8,9 @@ import { test as base, expect } from "../support/test.ts";
 
 export { expect };
 
-export const test = base.extend<object, { siteUrl: string }>({
+export const viewport = { width: 1400, height: 1000 };
+
+export const test = base.extend<object, { siteUrl: string; warmPage: Page }>({
   /** The playground as it is published: built, and served from a folder that is not the root. */
   siteUrl: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
@@ -26,6 +28,16 @@ export const test = base.extend<object, { siteUrl: string }>({
       rmSync(outDir, { recursive: true, force: true });
     },
     { scope: "worker", timeout: 120_000 },
+  ],
+  /** Loading the compiler and precompiling its headers take longer than any test, so the workbench's tests share a page. */
+  warmPage: [
+    async ({ browser, siteUrl }, use) => {
+      const page = await browser.newPage({ viewport, reducedMotion: "reduce" });
+      await page.goto(`${siteUrl}#/workbench`);
+      await use(page);
+      await page.close();
+    },
+    { scope: "worker" },
   ],
   page: async ({ page }, use) => {
     const errors: Error[] = [];

@@ -73,6 +73,34 @@ test("a program runs on WebGPU, and its memory, launches and WGSL can be looked 
   });
 });
 
+test("a pasted C++ program may raise its limits, and can be stopped while it floods the console", async ({
+  bench: page,
+}) => {
+  await newProgram(
+    page,
+    `#include <iostream>
+    #include <vector>
+    __global__ void grab(int* got) { *got = malloc(12 << 20) != nullptr; }
+    int main(int argc, char**) {
+      for (int line = 0; argc > 1; line++) std::cout << "line " << line << " of a flood that never comes to an end" << std::endl;
+      cudaDeviceSetLimit(cudaLimitMallocHeapSize, 32 << 20);
+      std::vector<int> got(1);
+      int* onDevice; cudaMalloc(&onDevice, 4);
+      grab<<<1, 1>>>(onDevice);
+      cudaMemcpy(got.data(), onDevice, 4, cudaMemcpyDeviceToHost);
+      std::cout << "got " << got[0] << std::endl;
+    }`,
+  );
+  await start(page);
+  await expect(printed(page)).toHaveText("got 1");
+  await tab(page, "Input").click();
+  await field(page, "Arguments").fill("flood");
+  await button(page, "Run").click();
+  await expect(page.getByText("Earlier output is not kept")).toBeVisible();
+  await start(page, "Stop", "Stopped");
+  expect((await printed(page).textContent())?.length).toBeLessThanOrEqual(100_000);
+});
+
 test("a program of several files takes arguments, input and dropped data", async ({ bench: page }) => {
   await pick(page, "Examples", "Counting letters");
   await page.getByLabel("Standard input").fill("Abba");

@@ -1,21 +1,11 @@
 import { deflateSync } from "node:zlib";
 import type { Locator, Page } from "@playwright/test";
-import { test as base, button, expect, field, tab } from "./site.ts";
+import { test as base, button, expect, field, tab, viewport } from "./site.ts";
 
-export const viewport = { width: 1400, height: 1000 };
+export { viewport };
 
-export const test = base.extend<{ bench: Page }, { warmPage: Page }>({
-  /** Loading the compiler and precompiling its headers take longer than any test, so one page serves them all. */
-  warmPage: [
-    async ({ browser, siteUrl }, use) => {
-      const page = await browser.newPage({ viewport, reducedMotion: "reduce" });
-      await page.goto(`${siteUrl}#/workbench`);
-      await use(page);
-      await page.close();
-    },
-    { scope: "worker" },
-  ],
-  /** That page, with the emulator for its device. */
+export const test = base.extend<{ bench: Page }>({
+  /** The workbench on the warm page, with the emulator for its device. */
   bench: async ({ warmPage: page }, use, testInfo) => {
     testInfo.slow();
     const errors: Error[] = [];

@@ -2,7 +2,11 @@
 import { signal } from "@preact/signals";
 
 /** An endless loop can print. Past this many characters, the oldest go. */
-const MOST_KEPT = 200_000;
+const MOST_KEPT = 100_000;
+/** Each change of stream makes an element, which counts as this many. */
+const PASSAGE_COST = 50;
+/** Laying the text out again for every line would make a long output take minutes. */
+const REDRAW_MS = 100;
 
 export interface Passage {
   readonly stream: "out" | "error" | "typed";
@@ -15,25 +19,33 @@ export const answer = signal<((line: string | undefined) => void) | undefined>(u
 
 let typed: (string | undefined)[] = [];
 
-export function print(text: string, stream: Passage["stream"]): void {
-  const { passages: before, isCut } = transcript.peek();
-  const last = before.at(-1);
-  const passages =
-    last?.stream === stream ? before.with(-1, { stream, text: last.text + text }) : [...before, { stream, text }];
-  let excess = passages.reduce((sum, passage) => sum + passage.text.length, passages.length * 100) - MOST_KEPT;
-  const isOver = excess > 0;
-  // Cutting a tenth at a time keeps a flood from copying the text at every line.
-  if (isOver) excess += MOST_KEPT / 10;
-  while (excess > 0) {
-    const [first] = passages;
-    if (first.text.length <= excess && passages.length > 1) passages.shift();
-    else passages[0] = { ...first, text: first.text.slice(excess) };
-    excess -= first.text.length + 100;
+let unshown: Passage[] = [];
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+/** Shows all that has been printed. */
+export function flushConsole(): void {
+  clearTimeout(timer);
+  timer = undefined;
+  const { passages: shown, isCut } = transcript.peek();
+  const kept: Passage[] = [];
+  let room = MOST_KEPT;
+  for (const { stream, text } of [...shown, ...unshown].reverse()) {
+    if (room <= 0) break;
+    const later = kept.at(-1)?.stream === stream ? kept.pop() : undefined;
+    kept.push({ stream, text: text.slice(-room) + (later?.text ?? "") });
+    room -= text.length + (later ? 0 : PASSAGE_COST);
   }
-  transcript.value = { passages, isCut: isCut || isOver };
+  unshown = [];
+  transcript.value = { passages: kept.reverse(), isCut: isCut || room <= 0 };
+}
+
+export function print(text: string, stream: Passage["stream"]): void {
+  unshown.push({ stream, text });
+  timer ??= setTimeout(flushConsole, REDRAW_MS);
 }
 
 export function clearConsole(): void {
+  unshown = [];
   transcript.value = { passages: [], isCut: false };
   answer.value = undefined;
 }

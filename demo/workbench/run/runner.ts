@@ -6,7 +6,7 @@ import { attachDebugger, type Destination } from "../debug/session.ts";
 import { compilesAlike, runsAlike } from "../project/project.ts";
 import { kind, project, release } from "../project/state.ts";
 import { type View, view } from "../views/view.ts";
-import { answer, clearConsole, print, transcript, typedLines } from "./console.ts";
+import { answer, clearConsole, flushConsole, print, transcript, typedLines } from "./console.ts";
 import { execute } from "./execute.ts";
 import type { Mode, Outcome } from "./outcome.ts";
 import { baseline, loopBudget } from "./settings.ts";
@@ -75,6 +75,7 @@ function end(result: Outcome | undefined): void {
   current?.abort();
   batch(() => {
     for (const state of [running, runningBuild, progress, answer]) state.value = undefined;
+    flushConsole();
     outcome.value = result;
   });
 }
