@@ -12,7 +12,7 @@ const ANSWER_BITS = 15u;
 const WAIT_PERIODS = 4u;
 
 // What the block remembers from one look to the next.
-struct Vigil {
+struct BlockProgress {
   progressed: atomic<u32>,
   period: atomic<u32>,
   idle_periods: atomic<u32>,
@@ -22,7 +22,7 @@ struct Vigil {
   exited: atomic<u32>,
 }
 
-var<workgroup> vigil: Vigil;
+var<workgroup> block_progress: BlockProgress;
 
 fn wait_mix(digest: u32, word: u32) -> u32 {
   let product = (digest ^ word) * 0x9e3779b1u;
@@ -38,7 +38,7 @@ fn wait_round() -> u32 {
 }
 
 fn note_block_progress() {
-  atomicStore(&vigil.progressed, 1u);
+  atomicStore(&block_progress.progressed, 1u);
 }
 
 fn note_grid_progress() {
@@ -51,18 +51,18 @@ fn grid_activity() -> u32 {
 
 fn is_first_in_period() -> bool {
   let period = meetings / wait_period();
-  return atomicLoad(&vigil.period) < period && atomicMax(&vigil.period, period) < period;
+  return atomicLoad(&block_progress.period) < period && atomicMax(&block_progress.period, period) < period;
 }
 
 // The thread that is waited for may have faulted, and the first fault is the one reported.
 fn block_is_stuck() -> bool {
   if (is_first_in_period()) {
-    atomicAdd(&vigil.idle_periods, 1u);
-    if (atomicExchange(&vigil.progressed, 0u) != 0u) {
-      atomicStore(&vigil.idle_periods, 0u);
+    atomicAdd(&block_progress.idle_periods, 1u);
+    if (atomicExchange(&block_progress.progressed, 0u) != 0u) {
+      atomicStore(&block_progress.idle_periods, 0u);
     }
   }
-  return (atomicLoad(&vigil.idle_periods) >= WAIT_PERIODS) | has_faulted();
+  return (atomicLoad(&block_progress.idle_periods) >= WAIT_PERIODS) | has_faulted();
 }
 
 fn enter_grid(thread: u32) {
@@ -72,7 +72,7 @@ fn enter_grid(thread: u32) {
 }
 
 fn leave_grid() {
-  if (atomicAdd(&vigil.exited, 1u) == BLOCK_THREADS - 1u) {
+  if (atomicAdd(&block_progress.exited, 1u) == BLOCK_THREADS - 1u) {
     atomicSub(&status[STATUS_RESIDENTS], 1u + (atomicAdd(&status[STATUS_ACTIVITY], 1u) & run_time_zero()));
   }
 }
@@ -81,24 +81,24 @@ fn leave_grid() {
 // system has put aside, does not answer, so the others wait for it however long it takes.
 fn grid_is_stuck() -> bool {
   if (is_first_in_period()) {
-    let progressed = atomicExchange(&vigil.progressed, 0u);
+    let progressed = atomicExchange(&block_progress.progressed, 0u);
     let activity = atomicAdd(&status[STATUS_ACTIVITY], progressed) + progressed;
     let after = activity & run_time_zero();
     var roll_call = atomicLoad(&status[STATUS_ROLL_CALL + after]);
-    if ((roll_call >> ANSWER_BITS) + 1u != atomicLoad(&vigil.answered)) {
+    if ((roll_call >> ANSWER_BITS) + 1u != atomicLoad(&block_progress.answered)) {
       roll_call = atomicAdd(&status[STATUS_ROLL_CALL + after], 1u) + 1u;
-      atomicStore(&vigil.answered, (roll_call >> ANSWER_BITS) + 1u);
-      atomicAdd(&vigil.idle_periods, 1u);
+      atomicStore(&block_progress.answered, (roll_call >> ANSWER_BITS) + 1u);
+      atomicAdd(&block_progress.idle_periods, 1u);
     }
     let answers = roll_call & ((1u << ANSWER_BITS) - 1u);
     if (answers >= atomicLoad(&status[STATUS_RESIDENTS])) {
       atomicMax(&status[STATUS_ROLL_CALL], roll_call - answers + (1u << ANSWER_BITS));
     }
-    if ((atomicExchange(&vigil.activity, activity) != activity) | (progressed != 0u)) {
-      atomicStore(&vigil.idle_periods, 0u);
+    if ((atomicExchange(&block_progress.activity, activity) != activity) | (progressed != 0u)) {
+      atomicStore(&block_progress.idle_periods, 0u);
     }
   }
-  return (atomicLoad(&vigil.idle_periods) >= WAIT_PERIODS) | has_faulted();
+  return (atomicLoad(&block_progress.idle_periods) >= WAIT_PERIODS) | has_faulted();
 }
 
 // Drivers would inline all of the above at every wait. A wait therefore only leaves its fault site here, and the thread

@@ -2,7 +2,8 @@
 import type { FunctionBody, Operand, Register, Statement } from "./ast.ts";
 import { hasResult } from "./isa/forms.ts";
 
-function registersIn(operand: Operand): Register[] {
+/** The registers that an operand names, at any depth. */
+export function registersIn(operand: Operand): Register[] {
   switch (operand.kind) {
     case "register":
     case "selection":

@@ -56,7 +56,8 @@ function countBy(comparison: Value, test: Block, loop: Loop): Count | undefined 
   const [lowest, highest] = [start.min + offset, start.max + offset];
   const limit = bound + (op === "ule" || op === "sle" ? (countsUp ? 1 : -1) : 0);
   const isSmall = lowest >= 0 && Math.max(highest, bound) + Math.abs(step) <= SIGNED_MAX;
-  if (!isSmall || countsUp !== step > 0 || (!countsUp && op[0] === "u" && limit + 1 + step < 0)) return undefined;
+  const wrapsBelowZero = !countsUp && (op === "ult" || op === "ule") && limit + 1 + step < 0;
+  if (!isSmall || countsUp !== step > 0 || wrapsBelowZero) return undefined;
   const passesFrom = (first: number): number => Math.max(0, Math.ceil((limit - first) / step));
   const passes = passesFrom(countsUp ? lowest : highest);
   return { test, comparison, passes, isExact: passesFrom(lowest) === passesFrom(highest) };

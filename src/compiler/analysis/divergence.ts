@@ -3,7 +3,7 @@
 import { DominatorTree } from "../ir/dominators.ts";
 import type { Graph } from "../ir/graph.ts";
 import { intrinsics } from "../ir/intrinsics.ts";
-import { type Block, calls, numberOf, type Value } from "../ir/ir.ts";
+import { type Block, calls, FULL_MASK, numberOf, type Value } from "../ir/ir.ts";
 import { exitsOf, type Loop, LoopForest } from "./loops.ts";
 
 /** Who agrees on a value. `lane` is a multiple of 32 that the warp agrees on, plus the lane. */
@@ -77,7 +77,7 @@ export class Divergence {
         if (value.data.order || value.data.regions?.some(({ kind }) => kind === "local")) return "thread";
         break;
       case "collective":
-        return value.data.sameForAll && numberOf(value.args[0]) === 0xffffffff ? "warp" : "thread";
+        return value.data.sameForAll && numberOf(value.args[0]) === FULL_MASK ? "warp" : "thread";
       case "read":
       case "atomic":
       case "effect":

@@ -1,3 +1,4 @@
+import { DominatorTree } from "../ir/dominators.ts";
 import type { Graph } from "../ir/graph.ts";
 import type { Block } from "../ir/ir.ts";
 
@@ -38,3 +39,11 @@ export class LoopForest {
 
 export const exitsOf = (loop: Loop): Block[] =>
   [...loop.blocks].flatMap((block) => block.successors.filter((successor) => !loop.blocks.has(successor)));
+
+/** Every cycle of the ordered graph has one entry. */
+export function isReducible(graph: Graph): boolean {
+  const dominators = DominatorTree.of(graph);
+  return graph.blocks.every((block) =>
+    block.successors.every((target) => target.order > block.order || dominators.dominates(target, block)),
+  );
+}

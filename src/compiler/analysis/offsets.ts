@@ -17,7 +17,7 @@ const MAX_CONSTANT_OFFSET = 2 ** 44;
 const MAX_FACTORS = 3;
 const MAX_PRODUCTS = 64;
 
-const magnitudeOf = (value: Value): number | undefined => {
+const absoluteValueOf = (value: Value): number | undefined => {
   const bits = bigintOf(value);
   return bits === undefined ? undefined : Math.abs(Number(BigInt.asIntN(value.type === "u64" ? 64 : 32, bits)));
 };
@@ -74,7 +74,7 @@ export function scalingOperands(value: Value): readonly Value[] {
 }
 
 function constantFactor({ op, args }: Value): number {
-  if (op === "mul") return magnitudeOf(args[1]) ?? 1;
+  if (op === "mul") return absoluteValueOf(args[1]) ?? 1;
   if (op === "shl") return 2 ** (numberOf(args[1]) ?? 0);
   return op === "shr" || op === "sar" ? 2 ** -(numberOf(args[1]) ?? 0) : 1;
 }
@@ -112,7 +112,7 @@ const scaled = (terms: Terms, factor: number): Terms =>
 function withConstant({ op, type, args }: Value, terms: Terms): Terms {
   // Narrowing takes away the high bits that a compiler's constant may have.
   if (op === "lo" && terms.has("")) return termsOf([...terms.values()].filter(({ factors }) => factors.length > 0));
-  const scale = type === "u64" && (op === "add" || op === "sub") ? (magnitudeOf(args[1]) ?? 0) : 0;
+  const scale = type === "u64" && (op === "add" || op === "sub") ? (absoluteValueOf(args[1]) ?? 0) : 0;
   return scale > 0 && scale < MAX_CONSTANT_OFFSET ? merge(terms, termsOf([{ scale, factors: [] }])) : terms;
 }
 

@@ -2,6 +2,7 @@
 import { closure } from "../ir/cfg.ts";
 import type { Graph } from "../ir/graph.ts";
 import {
+  type AtomicKind,
   type Block,
   bigintOf,
   isAccess,
@@ -11,6 +12,7 @@ import {
   type Value,
   type ValueOf,
 } from "../ir/ir.ts";
+import type { Region } from "../ir/regions.ts";
 import { valuesWhere } from "../ir/rewrite.ts";
 import { mayOverlap } from "./overlap.ts";
 
@@ -19,7 +21,7 @@ export const isWrite = (value: Value): value is ValueOf<"store" | "atomic"> =>
 export const isRead = (value: Value): value is ValueOf<"load" | "atomic"> =>
   value.op === "load" || value.op === "atomic";
 
-const isOnlyIn = ({ data }: MemoryAccess, space: string): boolean =>
+const isOnlyIn = ({ data }: MemoryAccess, space: Region["kind"]): boolean =>
   data.regions?.every(({ kind }) => kind === space) === true;
 
 /** All threads of the grid have the same value, at all times. */
@@ -65,6 +67,8 @@ export type Rivalry =
   | { readonly kind: "claim"; readonly vacant: Value }
   | { readonly kind: "open" };
 
+const countingKinds: readonly AtomicKind[] = ["add", "increment", "decrement"];
+
 export class Rivals {
   readonly #writes: readonly MemoryAccess[];
   /** The accesses that may come before the block's first barrier, and those that may come after it. */
@@ -106,7 +110,7 @@ export class Rivals {
     const rivals = this.writesTo(read).filter((write) => !initialises(write));
     if (rivals.length === 0) return { kind: "none" };
     const operand = rivals[0].args[1];
-    const allAre = (kind: string): boolean =>
+    const allAre = (kind: AtomicKind): boolean =>
       isFixed(operand) &&
       rivals.every(
         (write) =>
@@ -116,7 +120,7 @@ export class Rivals {
           write.args[1] === operand,
       );
     if (allAre("compareExchange")) return { kind: "claim", vacant: operand };
-    const counts = bigintOf(operand) !== 0n && ["add", "increment", "decrement"].some(allAre);
+    const counts = bigintOf(operand) !== 0n && countingKinds.some(allAre);
     return { kind: read.op === "atomic" && counts ? "counter" : "open" };
   }
 }

@@ -65,6 +65,7 @@ class Terms extends Builder {
 }
 
 const strictOpposites: Partial<Record<Op, Op>> = { ule: "ult", sle: "slt" };
+const strictOrderings: ReadonlySet<Op> = new Set<Op>(["ult", "slt", "flt"]);
 const bitsOf = (term: Value): Value => (term.op === "asFloat" || term.op === "asBits" ? term.args[0] : term);
 
 class Path {
@@ -108,7 +109,8 @@ class Path {
     const { slice, rivals } = this.input;
     const values = [...slice.values].filter(({ block }) => inner.blocks.has(block as Block));
     if (values.some(isWrite)) this.#cells = [];
-    this.#isExposed ||= values.filter(isRead).some((read) => /open|claim/.test(rivals.of(read).kind));
+    const kinds = values.filter(isRead).map((read) => rivals.of(read).kind);
+    this.#isExposed ||= kinds.includes("open") || kinds.includes("claim");
   }
 
   /** What was computed before the loop is looked into a little way, to see through casts. */
@@ -151,7 +153,8 @@ class Path {
     if (access.op === "load") return old;
     const { kind } = access.data;
     if (kind === "compareExchange" && !this.#holds(b.eq(old, operand))) return old;
-    write(bytes < 4 || !/exchange/i.test(kind) ? b.unknown(access) : (replacement ?? operand));
+    const replacesWord = bytes >= 4 && (kind === "exchange" || kind === "compareExchange");
+    write(replacesWord ? (replacement ?? operand) : b.unknown(access));
     return kind === "compareExchange" ? operand : old;
   }
 
@@ -188,6 +191,6 @@ class Path {
   #areOrdered(x: Value, y: Value): boolean {
     const compares = (args: readonly Value[]): boolean =>
       [x, y].every((term) => args.map(bitsOf).includes(bitsOf(term)));
-    return [...this.#facts].some(([{ op, args }, truth]) => truth && /^[usf]lt$/.test(op) && compares(args));
+    return [...this.#facts].some(([{ op, args }, truth]) => truth && strictOrderings.has(op) && compares(args));
   }
 }

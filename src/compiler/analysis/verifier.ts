@@ -1,21 +1,20 @@
 import { InternalError } from "../../ptx/diagnostics.ts";
 import type { Contract, Invariant } from "../ir/contract.ts";
-import { DominatorTree } from "../ir/dominators.ts";
 import type { Graph } from "../ir/graph.ts";
 import { isAccess, type Op, type Value } from "../ir/ir.ts";
 import { Printer } from "../ir/print.ts";
 import { armsOf, holdsBarrier, type Statement } from "../ir/tree.ts";
-import { exitsOf, LoopForest } from "./loops.ts";
+import { exitsOf, isReducible, LoopForest } from "./loops.ts";
 import { findNonUniform } from "./uniformity.ts";
 import { findGraphProblem } from "./verify-graph.ts";
 import { findTreeProblem } from "./verify-tree.ts";
 
 type Ir = Graph | readonly Statement[];
 
-const valuesOf = (ir: Ir): Value[] =>
+const valuesIn = (ir: Ir): Value[] =>
   "blocks" in ir
     ? ir.blocks.flatMap((block) => [...block.phis, ...block.values])
-    : ir.flatMap((statement) => (statement.kind === "value" ? [statement.value] : armsOf(statement).flatMap(valuesOf)));
+    : ir.flatMap((statement) => (statement.kind === "value" ? [statement.value] : armsOf(statement).flatMap(valuesIn)));
 
 const anyOf =
   (...ops: Op[]) =>
@@ -45,11 +44,8 @@ const forbidden: Readonly<Record<Exclude<Invariant, ShapeInvariant>, (value: Val
 };
 
 function hasNormalLoops(graph: Graph): boolean {
-  const dominators = DominatorTree.of(graph);
-  const isReducible = graph.blocks.every((block) =>
-    block.successors.every((target) => target.order > block.order || dominators.dominates(target, block)),
-  );
-  if (!isReducible || graph.blocks.filter(({ successors }) => successors.length === 0).length !== 1) return false;
+  if (!isReducible(graph) || graph.blocks.filter(({ successors }) => successors.length === 0).length !== 1)
+    return false;
   return new LoopForest(graph).loops.every((loop) => loop.latches.length === 1 && exitsOf(loop).length > 0);
 }
 
@@ -75,7 +71,7 @@ export class Verifier {
   }
 
   #findBrokenPromise(ir: Ir): string | undefined {
-    const values = valuesOf(ir);
+    const values = valuesIn(ir);
     for (const invariant of this.#held) {
       const test = invariant in forbidden && forbidden[invariant as keyof typeof forbidden];
       const culprit = test && values.find(test);

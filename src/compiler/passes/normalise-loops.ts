@@ -4,12 +4,11 @@
  */
 
 import { findCycles } from "../analysis/cycles.ts";
-import { exitsOf, LoopForest } from "../analysis/loops.ts";
+import { exitsOf, isReducible, LoopForest } from "../analysis/loops.ts";
 import { Builder } from "../ir/builder.ts";
 import { addPhi, detach, funnel, link, orderBlocks, splitEdge } from "../ir/cfg.ts";
 import { definePass } from "../ir/contract.ts";
 import { demoteLiveValues } from "../ir/demote.ts";
-import { DominatorTree } from "../ir/dominators.ts";
 import type { Graph } from "../ir/graph.ts";
 import type { Block, Value } from "../ir/ir.ts";
 import { resolveUses } from "../ir/rewrite.ts";
@@ -46,13 +45,6 @@ export const normaliseLoops = definePass(
     orderBlocks(graph);
   },
 );
-
-function isReducible(graph: Graph): boolean {
-  const dominators = DominatorTree.of(graph);
-  return graph.blocks.every((block) =>
-    block.successors.every((target) => target.order > block.order || dominators.dominates(target, block)),
-  );
-}
 
 function makeReducible(graph: Graph, report: Report | undefined): void {
   const regions = [{ blocks: [...graph.blocks], dispatchers: 0 }];

@@ -105,20 +105,20 @@ class Parts {
   }
 }
 
-interface Routine {
+interface RoutineText {
   /** The names of the parameters after `at`. */
   readonly operands: readonly string[];
   readonly body: (parts: Parts) => string;
 }
 
-const routine = (operands: readonly string[], body: Routine["body"]): Routine => ({ operands, body });
+const routine = (operands: readonly string[], body: RoutineText["body"]): RoutineText => ({ operands, body });
 
-const nativeAtomic = (name: NativeAtomic, updated: string): Routine =>
+const nativeAtomic = (name: NativeAtomic, updated: string): RoutineText =>
   routine(["value"], (p) => `${p.replace(updated, () => `let old = ${name}(&${p.cell()}, value);`)}\nreturn old;`);
 
 const WITH_BITS = "(old & ~mask) | bits";
 
-const routines: Readonly<Record<ArrayRoutine, Routine>> = {
+const routines: Readonly<Record<ArrayRoutine, RoutineText>> = {
   load: routine([], (p) => `let old = ${p.read()};\n${p.observe("old")}\nreturn old;`),
   load2: routine([], (p) => `return vec2u(${p.call("load", "at")}, ${p.call("load", "at + 1u")});`),
   load4: routine([], (p) => `return vec4u(${p.call("load2", "at")}, ${p.call("load2", "at + 2u")});`),

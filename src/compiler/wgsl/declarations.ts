@@ -81,7 +81,7 @@ export const systemDeclarations: Readonly<Record<SystemResource, Declaration>> =
     names: ["WAIT_LIMIT"],
     write: ({ compilation }) => [constant("WAIT_LIMIT", compilation.options.waitLimit ?? DEFAULT_WAIT_LIMIT)],
   },
-  progress: { names: ["vigil"], workgroupBytes: 32 },
+  progress: { names: ["block_progress"], workgroupBytes: 32 },
   strayAccess: { names: ["note_stray_access"] },
   runTimeZero: {
     names: ["run_time_zero"],

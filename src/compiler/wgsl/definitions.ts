@@ -19,7 +19,7 @@ interface Written {
 const encodeStep = ({ operands, target }: DoubleStep): number =>
   operands.reduce((word, { cell, negated }, at) => word + (cell | (negated ? 0x80 : 0)) * 256 ** at, target * 256 ** 3);
 
-function declareArray({ compilation }: ModuleScope, name: string, type: string, elements: readonly string[]): string {
+function declareTable({ compilation }: ModuleScope, name: string, type: string, elements: readonly string[]): string {
   if (!compilation.target.workarounds.includes("avoidArrayValues"))
     return `var ${name} = array(${elements.join(", ")});`;
   const stores = elements.map((element, at) => `${name}[${at}] = ${element};`);
@@ -38,8 +38,8 @@ function writeDoubleLoop(
   const cells = Array.from({ length: cellCount }, (_, at) => inputs[at] ?? "vec2u()");
   const table = steps.map((step) => u32Literal(encodeStep(step)));
   const body = `
-    ${declareArray(scope, "cells", "vec2u", cells)}
-    ${declareArray(scope, "table", "u32", table)}
+    ${declareTable(scope, "cells", "vec2u", cells)}
+    ${declareTable(scope, "table", "u32", table)}
     for (var at = 0u; at < ${steps.length}u; at++) {
       let code = table[at];
       cells[code >> 24u] = ${scope.linker.call(intrinsics.f64_step, ...operands, "code")};
@@ -72,7 +72,7 @@ function writeLogLiteral(scope: ModuleScope, bytes: Uint8Array): Written {
   const words = new Uint32Array(Math.floor(bytes.length / 4) + 1);
   new Uint8Array(words.buffer).set(bytes);
   const body = `
-    ${declareArray(scope, "text", "u32", Array.from(words, u32Literal))}
+    ${declareTable(scope, "text", "u32", Array.from(words, u32Literal))}
     let record = ${linker.call(intrinsics.log_reserve, `${words.length}u`)};
     for (var at = 0u; at < ${words.length}u; at++) {
       ${linker.call(intrinsics.log_write, "record", "at", "text[at]")};

@@ -1,6 +1,7 @@
 /** What becomes of a value that is read, as far as the text of its function shows. */
 import type { Instruction, Operand } from "../../ptx/ast.ts";
-import { registersIn, sourcesOf } from "../machine/register-use.ts";
+import { registersIn } from "../../ptx/liveness.ts";
+import { sourcesOf } from "../machine/register-use.ts";
 import type { Op } from "../machine/state.ts";
 
 /**
@@ -18,14 +19,14 @@ export function useOf({ statement: read, owner }: Op): ValueUse {
   if (read.kind !== "instruction") return "used";
   // An exchange is a common way to initialise.
   if (read.opcode !== "ld") return read.modifiers.includes("exch") ? "ignored" : "used";
-  const carriers = new Set(registersIn(read.operands.slice(0, 1)));
+  const carriers = new Set(read.operands.slice(0, 1).flatMap(registersIn));
   const stores: Instruction[] = [];
   let isMasked = false;
   for (const register of carriers) {
     for (const user of owner.body?.statements ?? []) {
       if (!sourcesOf(user).includes(register)) continue;
       if (user.kind !== "instruction") return "used";
-      const firsts = registersIn(user.operands.slice(0, 1));
+      const firsts = user.operands.slice(0, 1).flatMap(registersIn);
       if (user.opcode === "st" && !firsts.includes(register)) stores.push(user);
       else if (isMasking(user) || /^(?:or|mov|cvt|prmt)$/.test(user.opcode))
         for (const result of firsts) carriers.add(result);

@@ -1,16 +1,7 @@
 /** Which registers a statement reads and writes. */
-import type { Instruction, Operand, Register, Statement } from "../../ptx/ast.ts";
+import type { Instruction, Register, Statement } from "../../ptx/ast.ts";
+import { registersIn } from "../../ptx/liveness.ts";
 import type { Op } from "./state.ts";
-
-export function registersIn(operands: readonly Operand[]): Register[] {
-  return operands.flatMap((operand) => {
-    if (operand.kind === "vector") return registersIn(operand.elements);
-    if (operand.kind === "pair") return registersIn([operand.first, operand.second]);
-    if (operand.kind === "image") return registersIn([operand.handle, ...operand.coordinates]);
-    if (operand.kind === "address") return operand.base?.kind === "register" ? [operand.base] : [];
-    return "register" in operand ? [operand.register] : [];
-  });
-}
 
 function hasResult({ opcode, modifiers, operands: [first] }: Instruction): boolean {
   if (first?.kind === "address" || first?.kind === "image") return false;
@@ -21,13 +12,18 @@ function hasResult({ opcode, modifiers, operands: [first] }: Instruction): boole
 export function sourcesOf(statement: Statement): Register[] {
   if (statement.kind === "unsupported") return [];
   if (statement.kind === "call")
-    return [...registersIn(statement.arguments), ...(statement.callee.kind === "register" ? [statement.callee] : [])];
-  return registersIn(statement.operands.slice(hasResult(statement) ? 1 : 0));
+    return [
+      ...statement.arguments.flatMap(registersIn),
+      ...(statement.callee.kind === "register" ? [statement.callee] : []),
+    ];
+  return statement.operands.slice(hasResult(statement) ? 1 : 0).flatMap(registersIn);
 }
 
 export function resultsOf(statement: Statement): Register[] {
-  if (statement.kind === "call") return registersIn(statement.results);
-  return statement.kind === "instruction" && hasResult(statement) ? registersIn(statement.operands.slice(0, 1)) : [];
+  if (statement.kind === "call") return statement.results.flatMap(registersIn);
+  return statement.kind === "instruction" && hasResult(statement)
+    ? statement.operands.slice(0, 1).flatMap(registersIn)
+    : [];
 }
 
 /** Whether some path from the instruction at `pc` reads the register before writing it. */

@@ -1,11 +1,11 @@
 /** Tells a wait that can never end from a long one: only the first comes back to the same state. */
 
 import type { Register, Statement } from "../../ptx/ast.ts";
+import { registersIn } from "../../ptx/liveness.ts";
 import { bitsOf } from "../../ptx/types.ts";
 import type { BasicBlock } from "../machine/flow.ts";
 import { WARP_SIZE } from "../machine/lanes.ts";
 import type { GlobalMemory } from "../machine/memory.ts";
-import { registersIn } from "../machine/register-use.ts";
 import type { Block, Frame, Path, Routine, Warp } from "../machine/state.ts";
 
 const FIRST_SPAN = 16;
@@ -122,7 +122,7 @@ function relevantWords({ columns, definition }: Routine, statements: readonly St
     if (instruction?.opcode === "nanosleep") continue;
     if (statement.kind === "call" && statement.callee.kind === "register") relevant.add(statement.callee);
     const operands = statement.kind === "call" ? statement.arguments : (instruction?.operands ?? []);
-    const [first = [], ...rest] = operands.map((operand) => registersIn([operand]));
+    const [first = [], ...rest] = operands.map(registersIn);
     if (instruction && COMPUTES.test(instruction.opcode) && !instruction.modifiers.includes("cc")) {
       for (const result of first) sourcesOf.set(result, [...(sourcesOf.get(result) ?? []), ...guard, ...rest.flat()]);
     } else {

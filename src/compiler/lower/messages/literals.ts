@@ -1,5 +1,6 @@
 /** Finds the string literals that a call is given, so that no code has to read them at run time. */
 import type { Call, FunctionBody, Instruction, Operand, PtxModule, Register, Variable } from "../../../ptx/ast.ts";
+import { registersWrittenBy } from "../../../ptx/liveness.ts";
 
 /** What nvcc, clang, Triton and Numba call literals. Any other variable may change before it is printed. */
 const literalName =
@@ -13,12 +14,6 @@ interface Tracing {
 
 const tracings = new WeakMap<PtxModule, Tracing>();
 
-function registersIn(operand: Operand | undefined): Register[] {
-  if (operand?.kind === "register" || operand?.kind === "selection") return [operand.register];
-  if (operand?.kind === "pair") return [operand.first, operand.second].flatMap(registersIn);
-  return operand?.kind === "vector" ? operand.elements.flatMap(registersIn) : [];
-}
-
 function trace(module: PtxModule): Tracing {
   const definitions = new Map<Register, Instruction | undefined>();
   const parameterStores = new Map<Variable, Instruction | undefined>();
@@ -27,10 +22,10 @@ function trace(module: PtxModule): Tracing {
   };
   const traceBody = ({ statements }: FunctionBody): void => {
     for (const statement of statements) {
-      if (statement.kind === "call") for (const each of statement.results.flatMap(registersIn)) note(definitions, each);
+      if (statement.kind === "call") for (const each of registersWrittenBy(statement)) note(definitions, each);
       if (statement.kind !== "instruction") continue;
       const [first] = statement.operands;
-      for (const register of registersIn(first)) note(definitions, register, statement);
+      for (const register of registersWrittenBy(statement)) note(definitions, register, statement);
       if (first?.kind === "address" && first.base?.kind === "variable") note(parameterStores, first.base, statement);
     }
   };

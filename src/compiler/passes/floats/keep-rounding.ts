@@ -82,17 +82,17 @@ function markSum(value: Value, hidden: Set<Value>): void {
 }
 
 const isConstant = (value: Value): boolean => value.op === "const";
-const isPowerOfTwo = (value: Value): boolean => ((numberOf(value) ?? 1) & 0x7fffff) === 0;
+const scalesExactly = (value: Value): boolean => ((numberOf(value) ?? 1) & 0x7fffff) === 0;
 
 /** Whether a constant would round, or leave the range, if a compiler multiplied it into what `factor` is made of. */
 function wouldMerge(factor: Value, scale: Value, user: Value): boolean {
   if (factor.op !== "fmul")
-    return sums.has(factor.op) && isConstant(factor.args.at(-1) ?? factor) && !isPowerOfTwo(scale);
+    return sums.has(factor.op) && isConstant(factor.args.at(-1) ?? factor) && !scalesExactly(scale);
   const inner = factor.args.find(isConstant);
   // The maths library reduces an argument with `fma`, and the argument must be the same number in every step.
-  if (!inner) return user.op === "fma" && !isPowerOfTwo(scale);
+  if (!inner) return user.op === "fma" && !scalesExactly(scale);
   const joint = Math.abs((constantOf(inner) ?? 1) * (constantOf(scale) ?? 1));
-  return joint < LEAST_NORMAL || joint > 1 / LEAST_NORMAL || !(isPowerOfTwo(inner) || isPowerOfTwo(scale));
+  return joint < LEAST_NORMAL || joint > 1 / LEAST_NORMAL || !(scalesExactly(inner) || scalesExactly(scale));
 }
 
 function markFactor(factor: Value, other: Value, user: Value, hidden: Set<Value>): void {

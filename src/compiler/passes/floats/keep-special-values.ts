@@ -100,14 +100,14 @@ function hideKnownOperands(graph: Graph): void {
   }
   const disguises = new Map<Value, Value>();
   // Equal constants stay one value, so that the search for equal operands finds them.
-  const hide = (builder: Builder, value: Value): Value => {
+  const disguiseOnce = (builder: Builder, value: Value): Value => {
     const known = disguises.get(value);
     if (known?.block === builder.block) return known;
     disguises.set(value, disguise(builder, value, 1));
     return disguises.get(value) as Value;
   };
   rewrite(graph, (builder, value) => {
-    value.args = value.args.map((arg, at) => (hidden.has(value, at) ? hide(builder, arg) : arg));
+    value.args = value.args.map((arg, at) => (hidden.has(value, at) ? disguiseOnce(builder, arg) : arg));
     return undefined;
   });
 }

@@ -6,13 +6,16 @@ import { type Block, resolve, type Value } from "../../ir/ir.ts";
 import { simplify } from "../simplify.ts";
 
 /** A constant, perhaps behind the run-time zero that hides it from the shader compiler. */
-const isConstant = (value: Value): boolean =>
+const isDisguisedConstant = (value: Value): boolean =>
   value.op === "const" ||
   (value.op === "word" && value.data.kind === "zero") ||
-  (value.op === "add" && value.args[1].op === "const" && value.args[0].op === "shl" && isConstant(value.args[0])) ||
-  (value.op === "shl" && value.args.every((arg) => !arg.block && isConstant(arg)));
+  (value.op === "add" &&
+    value.args[1].op === "const" &&
+    value.args[0].op === "shl" &&
+    isDisguisedConstant(value.args[0])) ||
+  (value.op === "shl" && value.args.every((arg) => !arg.block && isDisguisedConstant(arg)));
 
-const mayBeFloat = (value: Value): boolean => value.op === "asBits" || value.op === "phi" || isConstant(value);
+const mayBeFloat = (value: Value): boolean => value.op === "asBits" || value.op === "phi" || isDisguisedConstant(value);
 
 /** Gives type `f32` to the phis that carry the results of float arithmetic, which spares the WGSL their bitcasts. */
 export const typeFloatPhis = definePass(

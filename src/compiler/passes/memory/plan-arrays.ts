@@ -10,13 +10,11 @@ import { type Block, isAccess, type MemoryAccess, needsAtomics } from "../../ir/
 import { inScratch, isGlobal, type MemoryArray, type MemoryPlan, plainArray, type Region } from "../../ir/regions.ts";
 import { valuesWhere } from "../../ir/rewrite.ts";
 import type { Schedule } from "../../ir/schedule.ts";
-import { planExchange } from "./plan-exchange.ts";
+import { planExchange, RESERVED_WORKGROUP_BYTES } from "./plan-exchange.ts";
 
 /** All that WGSL promises for private variables, less room for the few others. */
 const MAX_PRIVATE_BYTES = 8192 - 256;
 const MAX_UNIFORM_BYTES = 65536;
-/** For locks, votes and the like. */
-const RESERVED_WORKGROUP_BYTES = 256;
 
 type Uses = ReadonlyMap<Region, readonly MemoryAccess[]>;
 

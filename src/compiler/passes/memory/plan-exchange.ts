@@ -5,6 +5,9 @@ import { createRegion, type Exchange, plainArray } from "../../ir/regions.ts";
 import { hasValue, valuesWhere } from "../../ir/rewrite.ts";
 import type { Schedule } from "../../ir/schedule.ts";
 
+/** For locks, votes and the like. */
+export const RESERVED_WORKGROUP_BYTES = 256;
+
 /** The exchange that the kernel's warp operations need, if they need one. */
 export function planExchange(graph: Graph, compilation: Compilation, { kind }: Schedule): Exchange | undefined {
   const { regions, target, threads, report } = compilation;
@@ -14,7 +17,10 @@ export function planExchange(graph: Graph, compilation: Compilation, { kind }: S
   const wordRows = collectives.reduce((most, { data }) => Math.max(most, data.published), 0);
   const rows = wordRows + (kind === "phases" ? 2 : Number(collectives.some(({ data }) => data.needsMembers)));
   const bankBytes = 4 * rows * alignUp(threads, 32);
-  const banks = kind === "exchange" && 2 * bankBytes + regions.shared.bytes + 256 <= target.maxWorkgroupBytes ? 2 : 1;
+  const banks =
+    kind === "exchange" && 2 * bankBytes + regions.shared.bytes + RESERVED_WORKGROUP_BYTES <= target.maxWorkgroupBytes
+      ? 2
+      : 1;
   const reason = target.warpSubgroups ? "the phase loop cannot use subgroups" : "the device has no subgroups of 32";
   for (const { place } of collectives)
     report.note("warp-exchange", place, `lanes trade values through memory, as ${reason}`);

@@ -12,7 +12,8 @@ const subtracts = ({ op, args }: Value): boolean =>
 
 /** What a driver may find to be a negation, once it has unrolled a loop and knows the other operand. */
 const mayBeNegation = (value: Value): boolean =>
-  subtracts(value) || (["add", "phi", "select"].includes(value.op) && value.args.some(subtracts));
+  subtracts(value) ||
+  ((value.op === "add" || value.op === "phi" || value.op === "select") && value.args.some(subtracts));
 
 /** Comes after the last folding that could bring two of them together. */
 export const hideNegations = definePass(
