@@ -62,6 +62,15 @@ describe.each(devices.filter(([, { baseline }]) => !baseline))("on %s", (_, opti
     expect((await launch({ ...options, waitLimit: 64 }, body, { grid: 2, cooperative: true })).fault?.kind).toBe(kind);
   });
 
+  test("a cooperative grid's progress counts blocks, however many threads wait", async () => {
+    const body = `red.global.add.u32 [%cells], 1;
+      L: ld.volatile.global.u32 %seen, [%cells]; setp.lt.u32 %p, %seen, 24; @%p bra L;`;
+    const finished = [];
+    const onProgress = (blocks) => finished.push(blocks);
+    await launch({ ...options, waitLimit: 64 }, body, { grid: 2, cooperative: true, onProgress });
+    expect(finished.filter((blocks) => blocks < 0)).toEqual([]);
+  });
+
   test("a wait outlasts short loops of warp operations that nest", async () => {
     const body = `setp.ne.u32 %p, %t, 7; @%p bra L;
       OUTER: mov.u32 %seen, 0;

@@ -115,7 +115,7 @@ function wrapInRounds(graph: Graph, threads: number, resumable: boolean, plan: M
   b.block = tally;
   b.branch(anyThread(b, b.ne(isReady, 0)), round, finish);
   b.block = finish;
-  conclude(b, saved);
+  conclude(b, threads, saved);
 }
 
 function anyThread(b: Builder, condition: Value): Value {
@@ -169,12 +169,13 @@ function cutAtWaits(graph: Graph, threads: number): Site[] {
 }
 
 /** With no thread ready, all have exited, or the block waits for the rest of the grid, or it is stuck. */
-function conclude(b: Builder, saved: SavedState | undefined): void {
+function conclude(b: Builder, threads: number, saved: SavedState | undefined): void {
   let stuck = b.ne(readCell(b, waitingFor), waitCodes.exited);
   if (saved) {
     const isSuspended = b.eq(readCell(b, waitingFor), waitCodes.suspend);
-    stuck = b.and(stuck, b.not(anyThread(b, isSuspended)));
-    b.when(isSuspended, () => b.call("mark_unfinished"));
+    const blockWaits = anyThread(b, isSuspended);
+    stuck = b.and(stuck, b.not(blockWaits));
+    b.when(b.and(blockWaits, b.eq(b.graph.threadIndex(threads), 0)), () => b.call("mark_unfinished"));
     writeCell(b, started, 1);
     saved.save(b);
   }
