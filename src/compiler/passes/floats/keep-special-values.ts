@@ -4,7 +4,15 @@
  * to see: a special constant, equal operands, or a function next to its inverse.
  */
 
-import { findKnowable, isFloatOperation, isMove, mayCoincide, movedOperands } from "../../analysis/knowable.ts";
+import { type ForwardedStores, findForwardedStores } from "../../analysis/forwarding.ts";
+import {
+  findKnowable,
+  isFloatOperation,
+  isMove,
+  mayCoincide,
+  movedOperands,
+  unscaledOperand,
+} from "../../analysis/knowable.ts";
 import { Builder } from "../../ir/builder.ts";
 import { definePass } from "../../ir/contract.ts";
 import type { Graph } from "../../ir/graph.ts";
@@ -60,9 +68,15 @@ class Operands {
   }
 }
 
+const isWordOutsideLocal = ({ op, data }: Value): boolean =>
+  (op === "load" || op === "store") && data.bytes === 4 && data.regions?.[0].kind !== "local";
+
+const passesThroughMemory = (load: Value, forwarded: ForwardedStores): boolean =>
+  isWordOutsideLocal(load) && forwarded.get(load)?.every(isWordOutsideLocal) === true;
+
 /** The operands to hide so that no float operation has one that a compiler knows to be special, or knows all of. */
-function findKnownOperands(graph: Graph): Operands {
-  const isKnowable = findKnowable(graph);
+function findKnownOperands(graph: Graph, forwarded: ForwardedStores): Operands {
+  const isKnowable = findKnowable(graph, forwarded);
   const hidden = new Operands();
   const visited = [new Set<Value>(), new Set<Value>()];
   const work: [user: Value, at: number, evenOrdinary: boolean][] = [];
@@ -81,6 +95,10 @@ function findKnownOperands(graph: Graph): Operands {
     if (isMove(value)) {
       visited[Number(evenOrdinary)].add(value);
       for (const position of movedOperands(value)) work.push([value, position, evenOrdinary]);
+    } else if (passesThroughMemory(value, forwarded)) {
+      // Hidden where it is stored, it costs nothing in a loop that loads it.
+      visited[Number(evenOrdinary)].add(value);
+      for (const store of forwarded.get(value) ?? []) work.push([store, 1, evenOrdinary]);
     } else if (value.op !== "const" || evenOrdinary || isSpecial(value)) {
       hidden.add(user, at);
     }
@@ -88,8 +106,8 @@ function findKnownOperands(graph: Graph): Operands {
   return hidden;
 }
 
-function hideKnownOperands(graph: Graph): void {
-  const hidden = findKnownOperands(graph);
+function hideKnownOperands(graph: Graph, forwarded: ForwardedStores): void {
+  const hidden = findKnownOperands(graph, forwarded);
   if (hidden.isEmpty) return;
   const b = new Builder(graph);
   for (const phi of graph.blocks.flatMap((block) => block.phis)) {
@@ -146,18 +164,28 @@ function findCubedSquares(graph: Graph): Set<Value> {
   return cubed;
 }
 
-function hideIdentities(graph: Graph): void {
-  const isKnowable = findKnowable(graph);
+const mayNegate = (value: Value): boolean => value.op === "fneg" || unscaledOperand(value) !== undefined;
+
+/** Where the second product of `a * b + a * c` has `a`, or -1. As `a * (b + c)`, an infinite `a` would give no NaN. */
+function commonFactorAt({ op, args: [x, y] }: Value): number {
+  if ((op !== "fadd" && op !== "fsub") || x.op !== "fmul" || y.op !== "fmul" || x === y) return -1;
+  return y.args.findIndex((factor) => factor.op !== "const" && x.args.includes(factor));
+}
+
+function hideIdentities(graph: Graph, forwarded: ForwardedStores): void {
+  const isKnowable = findKnowable(graph, forwarded);
   const hidden = new Operands();
   const cubed = findCubedSquares(graph);
   for (const operation of valuesWhere(graph, isFloatOperation)) {
     const { op, args } = operation;
     const [x, y] = args;
-    const cancels = op === "fsub" || (op === "fadd" && (x.op === "fneg" || y.op === "fneg")) || isQuotient(operation);
+    const cancels = op === "fsub" || (op === "fadd" && args.some(mayNegate)) || isQuotient(operation);
     const compares = op === "feq" || op === "flt" || op === "fle";
     // A square hides a root's NaN.
     const squaresRoot = (op === "fmul" || op === "fma") && x === y && isInvertible(x) && !cubed.has(operation);
-    if (squaresRoot || ((cancels || compares) && mayCoincide(x, y, isKnowable))) hidden.add(operation, 1);
+    if (squaresRoot || ((cancels || compares) && mayCoincide(x, y, isKnowable, forwarded))) hidden.add(operation, 1);
+    const common = commonFactorAt(operation);
+    if (common >= 0) hidden.add(y, common);
     const last = args.length - 1;
     if (isInvertible(operation) && isScaledResultOf(args[last], isInvertible)) hidden.add(operation, last);
   }
@@ -175,7 +203,8 @@ export const keepSpecialValues = definePass(
   { name: "keep-special-values", needs: ["ssa", "resolvedAddresses", "keptRounding"] },
   (graph: Graph): void => {
     if (!hasValue(graph, ({ type }) => type === "f32")) return;
-    hideKnownOperands(graph);
-    hideIdentities(graph);
+    const forwarded = findForwardedStores(graph);
+    hideKnownOperands(graph, forwarded);
+    hideIdentities(graph, forwarded);
   },
 );
