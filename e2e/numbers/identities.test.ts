@@ -8,6 +8,7 @@ const bodies = {
   "x * y - y * x": "mul.f32 %a, %x, %y; mul.f32 %b, %y, %x; sub.f32 %r, %a, %b;",
   "(x + y) - (y + x)": "add.f32 %a, %x, %y; add.f32 %b, %y, %x; sub.f32 %r, %a, %b;",
   "x * y + x * z": "mul.f32 %a, %x, %y; mul.f32 %b, %x, %z; add.f32 %r, %a, %b;",
+  "x * -2 + y * -2": "mul.f32 %a, %x, -2.0; mul.f32 %b, %y, -2.0; add.f32 %r, %a, %b;",
   "x times a zero that was just stored": "st.global.u32 [%out], 0; ld.global.f32 %a, [%out]; mul.f32 %r, %a, %x;",
   "x less the x that was just stored": "st.global.f32 [%out], %x; ld.global.f32 %a, [%out]; sub.f32 %r, %a, %x;",
 };

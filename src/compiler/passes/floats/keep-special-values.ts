@@ -169,7 +169,8 @@ const mayNegate = (value: Value): boolean => value.op === "fneg" || unscaledOper
 /** Where the second product of `a * b + a * c` has `a`, or -1. As `a * (b + c)`, an infinite `a` would give no NaN. */
 function commonFactorAt({ op, args: [x, y] }: Value): number {
   if ((op !== "fadd" && op !== "fsub") || x.op !== "fmul" || y.op !== "fmul" || x === y) return -1;
-  return y.args.findIndex((factor) => factor.op !== "const" && x.args.includes(factor));
+  // A positive constant changes no sign, and makes no NaN.
+  return y.args.findIndex((factor) => (numberOf(factor) ?? SIGN) >= SIGN && x.args.includes(factor));
 }
 
 function hideIdentities(graph: Graph, forwarded: ForwardedStores): void {
