@@ -227,6 +227,27 @@ test("on WebGPU, the loop budget can be raised, a flood is refused, and Stop fre
   await expectValues(page, "out", [5]);
 });
 
+test("a running kernel can be paused, and a condition that makes no sense stops and says why", async ({
+  page,
+  siteUrl,
+}) => {
+  await hideWebGpu(page);
+  await page.goto(linkTo(siteUrl, counting, countTo(1000, 2 ** 20, 32)));
+  await start(page, "Debug", "Paused");
+  await start(page, "Continue", "Running");
+  await start(page, "Pause", "Paused");
+  await expect(page.locator(".whereabouts")).toContainText("Paused in count");
+  await sourceLine(page, "add.u32").click();
+  await page.keyboard.press("F9");
+  await button(page, "Breakpoints").click();
+  await enter(page, "Condition at line 10", "%r ==");
+  await expect(page.getByText("Every thread stops here")).toBeVisible();
+  await enter(page, "Condition at line 10", "%r == 777");
+  await button(page, "Registers").click();
+  await button(page, "Continue").click();
+  await expect(row(page, "Registers", "%r")).toHaveText("777 in every lane");
+});
+
 test("the dev server serves the workbench too", async ({ page, playgroundUrl }) => {
   await hideWebGpu(page);
   await page.goto(linkTo(playgroundUrl, saxpy.ptx, saxpyLaunch));
