@@ -10,8 +10,6 @@ describe.each(names)("%s prints what it should", (name) => {
   const folder = `${root}/${name}`;
   const read = (file) => JSON.parse(readFileSync(`${folder}/${file}`, "utf8"));
   const { sources, flags, args, stdin } = read("program.json");
-  // Only expected.json is from NVIDIA hardware.
-  const reference = existsSync(`${folder}/expected.json`) ? "expected.json" : "snapshot.json";
   let built: Promise<Uint8Array> | undefined;
 
   test.each(["emulator", "webgpu"] as const)(
@@ -19,7 +17,7 @@ describe.each(names)("%s prints what it should", (name) => {
     async (device) => {
       built ??= build(folder, sources, flags);
       const result = await runProgram(await built, { context: { device }, args, stdin, files: filesIn(folder) });
-      expect({ stdout: result.stdout, status: result.status }, result.stderr).toEqual(read(reference));
+      expect({ stdout: result.stdout, status: result.status }, result.stderr).toEqual(read("expected.json"));
     },
     300_000,
   );

@@ -63,10 +63,12 @@ function compilerCalls(cuda: Cuda): Imports {
 function errorCalls(cuda: Cuda): Imports {
   const { memory } = cuda;
   const texts = new Map<string, number>();
+  /** A fault can be cleared like any error, until the next call fails with it. */
+  let isFaultCleared = false;
 
   function lastError(): number {
     cuda.unheard = undefined;
-    return codeOf(cuda.link.sticky ?? cuda.lastError);
+    return codeOf((isFaultCleared ? undefined : cuda.link.sticky) ?? cuda.lastError);
   }
 
   function constant(text: string): bigint {
@@ -81,6 +83,7 @@ function errorCalls(cuda: Cuda): Imports {
     cudaGetLastError() {
       const code = lastError();
       cuda.lastError = "Success";
+      isFaultCleared = cuda.link.sticky !== undefined;
       return code;
     },
     cudaGetErrorName: (code: number) => constant(wordsFor(code).name),

@@ -143,8 +143,11 @@ export function transferCalls(cuda: Cuda): Calls {
       return copyWork(cuda, pitched(to, sizeOf(pitch), size), inArray(from, x, y, size), direction);
     },
     Memset: (to: bigint, value: number, bytes: bigint) => fillWork(cuda, linear(to, bytes), byte(value)),
-    Memset2D: (to: bigint, pitch: bigint, value: number, width: bigint, height: bigint) =>
-      fillWork(cuda, pitched(to, sizeOf(pitch), rectangle(width, height)), byte(value)),
+    Memset2D(to: bigint, pitch: bigint, value: number, width: bigint, height: bigint) {
+      // Unlike a copy, this does not say that the pitch is what is invalid.
+      check(width <= pitch);
+      return fillWork(cuda, pitched(to, sizeOf(pitch), rectangle(width, height)), byte(value));
+    },
     *Memset3D(to: bigint, value: number, size: bigint) {
       const { address, pitch, height } = yield* cuda.take(pitchedPointer, to);
       return fillWork(cuda, pitched(address, pitch, yield* cuda.take(extent, size), height), byte(value));
