@@ -30,7 +30,12 @@ const untilSet = "ld.volatile.global.u32 %seen, [%cells]; setp.eq.u32 %p, %seen,
 const set = "st.volatile.global.u32 [%cells], 1;";
 const countsTries = `L: red.global.add.u32 [%out], 1; ${untilSet} @%p bra L; ${set}`;
 
+const inBursts = `L: mov.u32 %n, 0;
+  TRY: ${untilSet} @!%p bra DONE; add.u32 %n, %n, 1; setp.lt.u32 %p, %n, 3; @%p bra TRY; bra L;
+  DONE:`;
+
 const endless = {
+  "a wait in short bursts of tries": `${inBursts} ${set}`,
   "a flag that is set only after the wait": `L: ${untilSet} @%p bra L; ${set}`,
   "a lock that its holder takes twice": `
     A: atom.global.cas.b32 %seen, [%cells], 0, 1; setp.ne.u32 %p, %seen, 0; @%p bra A;
@@ -69,6 +74,11 @@ describe.each(devices.filter(([, { baseline }]) => !baseline))("on %s", (_, opti
     const onProgress = (blocks) => finished.push(blocks);
     await launch({ ...options, waitLimit: 64 }, body, { grid: 2, cooperative: true, onProgress });
     expect(finished.filter((blocks) => blocks < 0)).toEqual([]);
+  });
+
+  test("a wait that only its short inner loop can leave gives way", async () => {
+    const body = `setp.eq.u32 %p, %t, 7; @%p bra DONE; ${inBursts} red.global.add.u32 [%out], 1; ${set}`;
+    expect(await launch(options, body)).toEqual({ result: 8 });
   });
 
   test("a wait outlasts short loops of warp operations that nest", async () => {

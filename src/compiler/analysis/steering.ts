@@ -32,7 +32,7 @@ export class Steering {
     }
   }
 
-  /** All in the loop that its exits, and `roots`, depend on. */
+  /** All in the loop that its exits, its repeating and `roots` depend on. */
   slice(loop: Loop, roots: readonly Value[] = []): Slice {
     const values = new Set<Value>();
     const branches = new Set<Block>();
@@ -67,6 +67,8 @@ export class Steering {
     };
 
     for (const block of loop.blocks) if (block.successors.some((next) => !loop.blocks.has(next))) addBranch(block);
+    // Where every way round leads to the same exit, as out of an inner loop, no exit depends on which is taken.
+    loop.latches.forEach(addBranch);
     roots.forEach(addValue);
     for (const step of work) step();
     return { values, branches };
