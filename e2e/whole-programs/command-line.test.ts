@@ -58,6 +58,11 @@ test("--sanitize says what it checked, and fails on a finding", () => {
   expect(racy).toMatchObject({ status: 1, stdout: "cudaSuccess\n", stderr: expect.stringContaining("kernels.cu:8") });
 });
 
+test("--sanitize finds a total that was never cleared", () => {
+  const result = run([kernels, "--sanitize", "--", "never-cleared"]);
+  expect(result).toMatchObject({ status: 1, stderr: expect.stringMatching(/kernels.cu:11.*uninitialised/s) });
+});
+
 test("Ctrl+C ends an endless loop", async () => {
   const child = start(mishaps, "loop");
   await once(child.stdout, "data");

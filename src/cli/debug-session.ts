@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import type { Checker } from "../emulator/checkers/checkers.ts";
 import {
   Debugger,
   formatReport,
@@ -34,11 +35,11 @@ export class DebugSession {
   /** Among the thread's source frames. */
   frameIndex = 0;
   readonly #target: DebugTarget;
-  readonly #checkers: boolean | undefined;
+  readonly #checkers: boolean | readonly Checker[] | undefined;
   #thread: Thread | undefined;
   #run: Run | undefined;
 
-  constructor(target: DebugTarget, checkers: boolean | undefined) {
+  constructor(target: DebugTarget, checkers: boolean | readonly Checker[] | undefined) {
     this.#target = target;
     this.#checkers = checkers;
   }

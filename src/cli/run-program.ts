@@ -4,7 +4,7 @@ import { isSource } from "../cuda/user-files.ts";
 import { type RunOptions, runProgram } from "../program/index.ts";
 import { UsageError } from "../runtime/errors.ts";
 import { buildSources } from "./build.ts";
-import { contextOptionsOf, type DeviceFlags } from "./device.ts";
+import { contextOptionsOf, type DeviceFlags, PROGRAM_CHECKERS } from "./device.ts";
 import { type CompilerFlags, isBuiltProgram, readInput, warnOfUnusedFlags } from "./files.ts";
 
 export interface ProgramFlags extends DeviceFlags, CompilerFlags {
@@ -47,7 +47,7 @@ export async function runWholeProgram(
   args: readonly string[],
   flags: ProgramFlags,
 ): Promise<number> {
-  const context = contextOptionsOf(flags);
+  const context = { ...contextOptionsOf(flags), emulator: { checkers: flags.sanitize && PROGRAM_CHECKERS } };
   const program = await loadProgram(files, flags);
   const readerLeft = new AbortController();
   process.stdout.once("error", () => readerLeft.abort());

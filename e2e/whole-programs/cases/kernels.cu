@@ -8,6 +8,7 @@ __global__ void race(int* out) { *out = threadIdx.x; }
 __global__ void race_again(int* out) { out[1] = threadIdx.x; }
 __global__ void insist(int value) { assert(value == 1); }
 __global__ void greet() { printf("hello\n"); }
+__global__ void count(int* total) { atomicAdd(total, 1); }
 
 static void report(cudaError_t error) { puts(cudaGetErrorName(error)); }
 
@@ -39,6 +40,7 @@ int main(int, char** argv) {
     for (int i = 0; i < 3; i++) race<<<1, 64>>>(device);
     race_again<<<1, 64>>>(device);
   }
+  if (is("never-cleared")) count<<<1, 4>>>(device);
   if (is("overrun")) fill<<<1, 8>>>(device, 0);
   if (is("misaligned")) fill<<<1, 1>>>((int*)((char*)device + 1), 0);
   if (is("freed")) cudaFree(device), fill<<<1, 4>>>(device, 0);
