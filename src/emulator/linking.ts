@@ -1,5 +1,5 @@
 import type { PtxFunction, Statement, Variable } from "../ptx/ast.ts";
-import { CompileError, type Diagnostic } from "../ptx/diagnostics.ts";
+import { CompileError, type Diagnostic, LINKING_ADVICE } from "../ptx/diagnostics.ts";
 import { functionAddress, layOutParameters } from "../ptx/layout.ts";
 import { reachFrom } from "../ptx/reach.ts";
 import { sharedVariablesOf } from "../ptx/shared-layout.ts";
@@ -23,7 +23,7 @@ export function link(code: PtxCode, externals: Externals = {}): Linked {
     message: `${entry.name} calls ${name}, which is declared but not defined`,
     file: (origin ?? module).file,
     span,
-    notes: ["load the module that defines it along with this one, or give it to the emulator's externals"],
+    notes: [LINKING_ADVICE, "or give it to the emulator's externals"],
   });
   if (unsupported.length + missing.length > 0)
     throw new CompileError([...unsupported, ...missing.map(undefinedFunction)]);

@@ -55,3 +55,7 @@ export class InternalError extends WarploomError {
     super(`${message} (this is a bug in Warploom; please report it with the PTX)`, options);
   }
 }
+
+/** The remedy for a name that no module defines. Without the flag, nvcc drops or hides what only another file uses. */
+export const LINKING_ADVICE =
+  "load the module that defines it along with this one; nvcc must compile both with -rdc=true";

@@ -41,31 +41,44 @@ for (const compiler of ["nvcc", "clang"]) {
     expect(existsSync("warploom-marker")).toBe(false);
   });
 
-  test.runIf(await canCompile(compiler))(
-    `${compiler}: two files share functions and variables with no flag`,
-    async () => {
-      const library = write(
-        "library.cu",
-        "__device__ int calls; __device__ int twice(int x) { calls++; return 2 * x; }",
-      );
-      const user = write(
-        "user.cu",
-        `extern __device__ int calls; __device__ int twice(int);
+  test.runIf(await canCompile(compiler))(`${compiler}: two files share functions and variables`, async () => {
+    const library = write("library.cu", "__device__ int calls; __device__ int twice(int x) { calls++; return 2 * x; }");
+    const user = write(
+      "user.cu",
+      `extern __device__ int calls; __device__ int twice(int);
       static __device__ int own = 5;
       static __global__ void k(int* out) { out[0] = twice(own++); out[1] = calls; }
       void* keep = (void*)k;`,
-      );
-      using context = await createContext({ device: "emulator" });
-      const module = await context.loadModule([
-        await compileCuda(user, { compiler }),
-        await compileCuda(library, { compiler }),
-      ]);
-      const out = context.allocate(Int32Array, 2);
-      context.queue.launch(module.kernel("k"), { grid: 1, block: 1 }, [out]);
-      expect([...(await out.read())]).toEqual([10, 1]);
-    },
-  );
+    );
+    using context = await createContext({ device: "emulator" });
+    const options = { compiler, flags: compiler === "nvcc" ? ["-rdc=true"] : [] };
+    const module = await context.loadModule([await compileCuda(user, options), await compileCuda(library, options)]);
+    const out = context.allocate(Int32Array, 2);
+    context.queue.launch(module.kernel("k"), { grid: 1, block: 1 }, [out]);
+    expect([...(await out.read())]).toEqual([10, 1]);
+  });
 }
+
+test.runIf(await canCompile("nvcc"))(
+  "nvcc keeps each file's definitions to itself, and the error names the flag",
+  async () => {
+    const compile = (name, text) => compileCuda(write(name, text), { compiler: "nvcc" });
+    const helper = (factor) => `__device__ int scale(int x) { return ${factor} * x; }`;
+    using context = await createContext({ device: "emulator" });
+    const { kernels } = await context.loadModule([
+      await compile("two.cu", `${helper(2)} extern "C" __global__ void two(int* out) { out[0] = scale(5); }`),
+      await compile("three.cu", `${helper(3)} extern "C" __global__ void three(int* out) { out[1] = scale(5); }`),
+      await compile(
+        "none.cu",
+        `__device__ int scale(int); extern "C" __global__ void none(int* out) { *out = scale(5); }`,
+      ),
+    ]);
+    const out = context.allocate(Int32Array, 2);
+    for (const kernel of [kernels.two, kernels.three]) context.queue.launch(kernel, { grid: 1, block: 1 }, [out]);
+    expect([...(await out.read())]).toEqual([10, 15]);
+    expect(() => context.queue.launch(kernels.none, { grid: 1, block: 1 }, [out])).toThrow("-rdc=true");
+  },
+);
 
 describe.runIf(await canCompile("clang"))("clang with no toolkit", () => {
   test.each([

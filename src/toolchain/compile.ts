@@ -38,10 +38,7 @@ function compilerArguments({ kind }: Compiler, { arch = "sm_80", flags = [] }: C
   const include = includeFolder();
   if (kind === "nvcc") {
     const lines = flags.includes("-G") ? [] : ["-lineinfo"];
-    // Otherwise nvcc drops the functions and hides the variables that only another file uses.
-    const linkable = flags.some((flag) => /^--?(?:rdc|relocatable-device-code)\b/.test(flag)) ? [] : ["-rdc=true"];
-    const fixed = ["-x", "cu", "-ptx", `-arch=${arch}`, "--expt-relaxed-constexpr", `-I${include}`];
-    return [...fixed, ...lines, ...linkable, ...flags];
+    return ["-x", "cu", "-ptx", `-arch=${arch}`, ...lines, "--expt-relaxed-constexpr", `-I${include}`, ...flags];
   }
   // With --cuda-path, clang uses that toolkit's headers and libdevice; otherwise ours stand in for them.
   const standIns = ["-isystem", join(include, "no-toolkit"), "-D__CUDACC__", "-include", "warploom_cuda.h"];

@@ -1,6 +1,7 @@
 /** Calls: inlined, dispatched by a switch when indirect, and jumps over an explicit stack when recursive. */
 
 import type { Call, Operand, PtxFunction } from "../../ptx/ast.ts";
+import { LINKING_ADVICE } from "../../ptx/diagnostics.ts";
 import { functionAddress } from "../../ptx/layout.ts";
 import { callTargets } from "../../ptx/reach.ts";
 import type { Block, Value } from "../ir/ir.ts";
@@ -58,8 +59,7 @@ export class Calls {
     const args = call.arguments.map((operand, index) => this.#argumentWords(operand, fn.parameters[index]));
     if (!fn.body) {
       const lower = externals.get(fn.name);
-      if (!lower)
-        context.unsupported(`${fn.name} is declared but not defined`, "compile its definition into this module");
+      if (!lower) context.unsupported(`${fn.name} is declared but not defined`, LINKING_ADVICE);
       const result = lower?.(
         context,
         args.map((words) => b.join(words)),

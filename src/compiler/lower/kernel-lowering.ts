@@ -1,5 +1,5 @@
 import type { Instruction, Operand, PtxModule, Variable as PtxVariable, Register } from "../../ptx/ast.ts";
-import { InternalError } from "../../ptx/diagnostics.ts";
+import { InternalError, LINKING_ADVICE } from "../../ptx/diagnostics.ts";
 import { functionAddress } from "../../ptx/layout.ts";
 import { bitsOf, isSigned, type ScalarType, type StateSpace } from "../../ptx/types.ts";
 import type { Compilation } from "../compilation.ts";
@@ -117,10 +117,7 @@ export class KernelLowering implements Lowering {
     return (
       this.frame.addressOf(this.b, variable) ??
       this.symbols.addressOf(this.b, variable) ??
-      this.unsupported(
-        `${variable.name} is declared but not defined`,
-        "compile the file that defines it into this module",
-      )
+      this.unsupported(`${variable.name} is declared but not defined`, LINKING_ADVICE)
     );
   }
 
