@@ -1,5 +1,5 @@
 import type { Call, Operand, PtxFunction, PtxModule, Signature, Statement, Variable } from "./ast.ts";
-import type { Diagnostic } from "./diagnostics.ts";
+import { type Diagnostic, LINKING_ADVICE } from "./diagnostics.ts";
 import { bytesOfValue } from "./layout.ts";
 
 export interface Reach {
@@ -141,6 +141,6 @@ const isUndefined = ({ linkage, space, size }: Variable): boolean =>
 
 function undefinedVariable({ name, space }: Variable, { file }: { file: string }, { span }: Statement): Diagnostic {
   const message = `the .${space} variable ${name} is declared .extern but not defined`;
-  const notes = ["load the module that defines it along with this one, or give it a length"];
+  const notes = [LINKING_ADVICE, "or give it a length"];
   return { code: "undefined-variable", message, file, span, notes };
 }
