@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import type { Checker } from "../emulator/checkers/checkers.ts";
+import type { Checker } from "../emulator/checkers/names.ts";
 import {
   Debugger,
   formatReport,

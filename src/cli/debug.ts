@@ -1,9 +1,9 @@
 import { createInterface } from "node:readline";
+import { ALL_CHECKERS } from "../emulator/checkers/names.ts";
 import { UsageError } from "../runtime/errors.ts";
 import { carryOut } from "./debug-commands.ts";
 import { DebugSession } from "./debug-session.ts";
 import { launchFileTarget, programTarget, type TargetFlags } from "./debug-target.ts";
-import { PROGRAM_CHECKERS } from "./device.ts";
 
 export interface DebugFlags extends TargetFlags {
   readonly sanitize?: boolean;
@@ -43,7 +43,7 @@ export async function debug(
   flags: DebugFlags,
 ): Promise<boolean> {
   const target = await (args ? programTarget(files, args, flags) : launchFileTarget(files[0], flags));
-  const session = new DebugSession(target, flags.sanitize && (args ? PROGRAM_CHECKERS : true));
+  const session = new DebugSession(target, flags.sanitize && (args ? ALL_CHECKERS : true));
   try {
     await converse(session);
     return !session.hasFailed;

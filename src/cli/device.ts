@@ -1,4 +1,3 @@
-import type { Checker } from "../emulator/checkers/checkers.ts";
 import { type Context, type ContextOptions, createContext, platform } from "../index.ts";
 import { UsageError } from "../runtime/errors.ts";
 
@@ -10,15 +9,6 @@ export interface DeviceFlags {
   readonly waitLimit?: number;
   readonly sanitize?: boolean;
 }
-
-/** A launch file's buffers start as zeros. What `cudaMalloc` gives need not, so a program must write it first. */
-export const PROGRAM_CHECKERS: readonly Checker[] = [
-  "memory",
-  "uninitialized",
-  "unwritten",
-  "races",
-  "synchronization",
-];
 
 export function contextOptionsOf(flags: DeviceFlags): ContextOptions {
   const { device, baseline, exact, generalForms, waitLimit, sanitize } = flags;

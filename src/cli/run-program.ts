@@ -1,10 +1,11 @@
 import { basename, extname } from "node:path";
 import { readFlags } from "../cuda/flags.ts";
 import { isSource } from "../cuda/user-files.ts";
+import { ALL_CHECKERS } from "../emulator/checkers/names.ts";
 import { type RunOptions, runProgram } from "../program/index.ts";
 import { UsageError } from "../runtime/errors.ts";
 import { buildSources } from "./build.ts";
-import { contextOptionsOf, type DeviceFlags, PROGRAM_CHECKERS } from "./device.ts";
+import { contextOptionsOf, type DeviceFlags } from "./device.ts";
 import { type CompilerFlags, isBuiltProgram, readInput, warnOfUnusedFlags } from "./files.ts";
 
 export interface ProgramFlags extends DeviceFlags, CompilerFlags {
@@ -47,7 +48,7 @@ export async function runWholeProgram(
   args: readonly string[],
   flags: ProgramFlags,
 ): Promise<number> {
-  const context = { ...contextOptionsOf(flags), emulator: { checkers: flags.sanitize && PROGRAM_CHECKERS } };
+  const context = { ...contextOptionsOf(flags), emulator: { checkers: flags.sanitize && ALL_CHECKERS } };
   const program = await loadProgram(files, flags);
   const readerLeft = new AbortController();
   process.stdout.once("error", () => readerLeft.abort());

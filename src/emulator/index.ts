@@ -1,4 +1,4 @@
-export type { Checker } from "./checkers/checkers.ts";
+export type { Checker } from "./checkers/names.ts";
 export { configureEmulator } from "./configure.ts";
 export type {
   Breakpoint,

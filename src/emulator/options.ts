@@ -1,6 +1,6 @@
 import { checkOptions, describe } from "../runtime/checks.ts";
 import { UsageError } from "../runtime/errors.ts";
-import type { Checker } from "./checkers/checkers.ts";
+import type { Checker } from "./checkers/names.ts";
 import type { Debugger } from "./debugger/debugger.ts";
 import type { ExternalFunction } from "./externals.ts";
 import type { Report } from "./reports.ts";

@@ -5,20 +5,12 @@ import type { ThreadFault } from "../machine/faults.ts";
 import type { Placement } from "../machine/launch.ts";
 import type { Region } from "../machine/memory.ts";
 import type { Grid, Observer } from "../machine/state.ts";
+import { ALL_CHECKERS, type Checker, DEFAULT_CHECKERS } from "./names.ts";
 import { RaceChecker } from "./races.ts";
 import { Reporter } from "./reporter.ts";
 import { StreamRaceChecker } from "./stream-races.ts";
 import { SynchronisationChecker } from "./synchronisation.ts";
 import { Definedness } from "./uninitialised.ts";
-
-/**
- * Out-of-bounds, misaligned and freed accesses and deadlocks fail a launch with or without checkers. `memory` also
- * bounds each variable. `unwritten` takes the zeros of a new array for uninitialised, as `cudaMalloc`'s would be.
- */
-export type Checker = "memory" | "uninitialized" | "unwritten" | "races" | "synchronization";
-
-const byDefault: readonly Checker[] = ["memory", "uninitialized", "races", "synchronization"];
-const known: readonly Checker[] = [...byDefault, "unwritten"];
 
 /** Fails an access to the space between variables: the guard zones of shared memory, and a module's padding. */
 function variableBounds({ executable }: Grid): Observer {
@@ -49,9 +41,10 @@ export class Checkers {
   readonly #definedness = new Definedness();
 
   constructor(choice: true | readonly Checker[]) {
-    this.#enabled = choice === true ? byDefault : choice;
-    const unknown = this.#enabled.find((name) => !known.includes(name));
-    if (unknown !== undefined) throw new UsageError(`there is no checker "${unknown}"; there are ${known.join(", ")}`);
+    this.#enabled = choice === true ? DEFAULT_CHECKERS : choice;
+    const unknown = this.#enabled.find((name) => !ALL_CHECKERS.includes(name));
+    if (unknown !== undefined)
+      throw new UsageError(`there is no checker "${unknown}"; there are ${ALL_CHECKERS.join(", ")}`);
     this.streams = this.has("races") ? new StreamRaceChecker() : undefined;
   }
 
