@@ -1,5 +1,4 @@
 import { brief, CompileError, type Span } from "../../ptx/diagnostics.ts";
-import { TokenReader } from "../../ptx/syntax/token-reader.ts";
 import { MAX_NESTING } from "../types.ts";
 
 /** A `label` is a word or a string with a colon after it: a block's name, or that of a field of a metadata node. */
@@ -12,7 +11,7 @@ const WORD_PARTS = Uint8Array.from({ length: 128 }, (_, code) => Number(/[-+\w$.
 const NUMBER = /^-?\d/;
 
 /** Reads one token at a time. The first error ends the parse, since a compiler wrote the text. */
-export class Lexer extends TokenReader<TokenKind> {
+export class Lexer {
   kind: TokenKind = "end";
   /** The token's text, with its sigil and quotes, so that only a keyword equals a keyword. */
   token = "";
@@ -27,12 +26,12 @@ export class Lexer extends TokenReader<TokenKind> {
   private depth = 0;
 
   constructor(text: string, file: string) {
-    super();
     this.text = text;
     this.file = file;
     this.advance();
   }
 
+  /** Moves to the next token and returns the text of the one passed. */
   advance(): string {
     const { text, token, line } = this;
     const start = this.skipBlanks();
@@ -50,6 +49,29 @@ export class Lexer extends TokenReader<TokenKind> {
     this.position = end;
     this.token = text.slice(start, end);
     return token;
+  }
+
+  is(token: string): boolean {
+    return this.token === token;
+  }
+
+  isKind(kind: TokenKind): boolean {
+    return this.kind === kind;
+  }
+
+  accept(token: string): boolean {
+    if (this.token !== token) return false;
+    this.advance();
+    return true;
+  }
+
+  expect(token: string): void {
+    if (!this.accept(token)) this.expected(`"${token}"`);
+  }
+
+  take(kind: TokenKind, what: string): string {
+    if (this.kind !== kind) this.expected(what);
+    return this.advance();
   }
 
   /** A name without its sigil or colon, or a string's contents. */

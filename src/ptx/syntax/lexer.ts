@@ -1,6 +1,5 @@
 import { brief, CompileError, type Diagnostic, type Span } from "../diagnostics.ts";
 import { type Limit, limits } from "../limits.ts";
-import { TokenReader } from "./token-reader.ts";
 
 /** A directive is any word that starts with a dot: `.reg`, `.u32`, the `.x` of `%tid.x`. */
 export type TokenKind = "name" | "directive" | "number" | "string" | "punctuation" | "end";
@@ -37,7 +36,7 @@ const MAX_ERRORS = 50;
 const MAX_MNEMONIC_LENGTH = 256;
 
 /** Reads one token at a time, and collects the errors of the whole parse. */
-export class Lexer extends TokenReader<TokenKind> {
+export class Lexer {
   readonly errors: Diagnostic[] = [];
   kind: TokenKind = "end";
   /** The token's text; a string keeps its quotes, so it never equals a keyword. */
@@ -56,12 +55,12 @@ export class Lexer extends TokenReader<TokenKind> {
   private declarations = 0;
 
   constructor(text: string, file: string) {
-    super();
     this.text = text;
     this.file = file;
     this.advance();
   }
 
+  /** Moves to the next token and returns the text of the one passed. */
   advance(): string {
     const { text, token } = this;
     this.previousEnd = this.position;
@@ -127,6 +126,29 @@ export class Lexer extends TokenReader<TokenKind> {
   skipLine(): void {
     this.position = this.match(REST_OF_LINE, this.start);
     this.advance();
+  }
+
+  is(token: string): boolean {
+    return this.token === token;
+  }
+
+  isKind(kind: TokenKind): boolean {
+    return this.kind === kind;
+  }
+
+  accept(token: string): boolean {
+    if (this.token !== token) return false;
+    this.advance();
+    return true;
+  }
+
+  expect(token: string): void {
+    if (!this.accept(token)) this.expected(`"${token}"`);
+  }
+
+  take(kind: TokenKind, what: string): string {
+    if (this.kind !== kind) this.expected(what);
+    return this.advance();
   }
 
   /** One or more items with commas between them. */
