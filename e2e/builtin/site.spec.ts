@@ -83,7 +83,8 @@ test("a second visit downloads and precompiles nothing", async () => {
     expect(await page.evaluate('app.buildAndRun({ "main.cu": app.source })')).toEqual(squares);
     return page.evaluate("[crossOriginIsolated, ...app.steps]");
   };
-  if ((await page.evaluate("app.steps.size")) === 0) await visit();
+  // Earlier programs may have pushed this one's precompiled header out of the cache.
+  await visit();
   expect(await visit()).toEqual([false, "Compiling", "Linking"]);
 });
 
