@@ -6,6 +6,7 @@ export const projectRoot = fileURLToPath(new URL("..", import.meta.url));
 /** The package's entry points: the name of each built file, and its source. */
 export const entryPoints = {
   index: "src/index.ts",
+  algorithms: "src/algorithms/index.ts",
   compiler: "src/compiler/index.ts",
   cuda: "src/cuda/index.ts",
   emulator: "src/emulator/index.ts",

@@ -1,0 +1,44 @@
+import { checkChoice, describe } from "../runtime/checks.ts";
+import { Context } from "../runtime/context.ts";
+import { UsageError } from "../runtime/errors.ts";
+
+/** Every algorithm, by the name that loads it. */
+// biome-ignore lint/suspicious/noEmptyInterface: each family adds its members.
+export interface Algorithms {}
+
+export type AlgorithmName = keyof Algorithms;
+
+/** A chunk of the package: the algorithms that share their kernels. */
+interface Family<Name extends AlgorithmName> {
+  load(context: Context): Promise<Pick<Algorithms, Name>>;
+}
+
+const families: { readonly [Name in AlgorithmName]: () => Promise<Family<Name>> } = {};
+
+const loadedFamilies = new WeakMap<Context, Map<unknown, Promise<Partial<Algorithms>>>>();
+
+async function loadOne(context: Context, name: AlgorithmName): Promise<unknown> {
+  const { load } = await (families[name] as () => Promise<Family<never>>)();
+  const loaded = loadedFamilies.get(context) ?? new Map<unknown, Promise<Partial<Algorithms>>>();
+  loadedFamilies.set(context, loaded);
+  const family = loaded.get(load) ?? load(context);
+  loaded.set(load, family);
+  try {
+    return (await family)[name];
+  } catch (error) {
+    loaded.delete(load);
+    throw error;
+  }
+}
+
+/** Fetches the named algorithms and loads their kernels, once for each context. They live as long as it does. */
+export async function loadAlgorithms<Name extends AlgorithmName>(
+  context: Context,
+  ...names: [Name, ...Name[]]
+): Promise<Pick<Algorithms, Name>> {
+  if (!(context instanceof Context)) throw new UsageError(`loadAlgorithms takes a context, not ${describe(context)}`);
+  context.core.checkUsable();
+  if (names.length === 0) throw new UsageError('name the algorithms to load, as in loadAlgorithms(context, "sort")');
+  for (const name of names) checkChoice<string>("an algorithm's name", name, Object.keys(families));
+  return Object.fromEntries(await Promise.all(names.map(async (name) => [name, await loadOne(context, name)])));
+}
