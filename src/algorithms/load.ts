@@ -1,10 +1,18 @@
 import { checkChoice, describe } from "../runtime/checks.ts";
 import { Context } from "../runtime/context.ts";
 import { UsageError } from "../runtime/errors.ts";
+import type { Algorithm } from "./define.ts";
+import type { FftAlgorithms } from "./fft.ts";
+import type { GemmArguments } from "./gemm.ts";
+import type { GeamArguments, GemvArguments } from "./gemv.ts";
+import type { VectorAlgorithms } from "./vectors.ts";
 
 /** Every algorithm, by the name that loads it. */
-// biome-ignore lint/suspicious/noEmptyInterface: each family adds its members.
-export interface Algorithms {}
+export interface Algorithms extends FftAlgorithms, VectorAlgorithms {
+  readonly gemm: Algorithm<GemmArguments>;
+  readonly gemv: Algorithm<GemvArguments>;
+  readonly geam: Algorithm<GeamArguments>;
+}
 
 export type AlgorithmName = keyof Algorithms;
 
@@ -13,7 +21,16 @@ interface Family<Name extends AlgorithmName> {
   load(context: Context): Promise<Pick<Algorithms, Name>>;
 }
 
-const families: { readonly [Name in AlgorithmName]: () => Promise<Family<Name>> } = {};
+const family = <Name extends AlgorithmName>(fetch: () => Promise<Family<NoInfer<Name>>>, ...names: Name[]) =>
+  Object.fromEntries(names.map((name) => [name, fetch])) as Record<Name, typeof fetch>;
+
+const families: { readonly [Name in AlgorithmName]: () => Promise<Family<Name>> } = {
+  gemm: () => import("./gemm.ts"),
+  ...family(() => import("./gemv.ts"), "gemv", "geam"),
+  ...family(() => import("./vectors.ts"), "axpy", "scal", "copy", "swap", "rot"),
+  ...family(() => import("./vectors.ts"), "dot", "asum", "nrm2", "iamax", "iamin"),
+  ...family(() => import("./fft.ts"), "fft", "ifft", "rfft", "irfft"),
+};
 
 const loadedFamilies = new WeakMap<Context, Map<unknown, Promise<Partial<Algorithms>>>>();
 
@@ -24,7 +41,7 @@ async function loadOne(context: Context, name: AlgorithmName): Promise<unknown> 
   const family = loaded.get(load) ?? load(context);
   loaded.set(load, family);
   try {
-    return (await family)[name];
+    return ((await family) as Partial<Algorithms>)[name];
   } catch (error) {
     loaded.delete(load);
     throw error;
