@@ -89,3 +89,11 @@ export function checkApart(
       if (array && other && name !== otherName && overlap(array, other))
         throw new UsageError(`${name} overlaps ${otherName}; give it memory of its own`);
 }
+
+export const isSameView = ({ range: a }: DeviceArray, { range: b }: DeviceArray): boolean =>
+  a.allocation === b.allocation && a.offset === b.offset && a.width === b.width;
+
+export function checkBoolean(name: string, value: boolean | undefined): boolean {
+  if (value === undefined || typeof value === "boolean") return value ?? false;
+  throw new UsageError(`${name} must be true or false, not ${describe(value)}`);
+}

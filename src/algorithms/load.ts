@@ -5,10 +5,21 @@ import type { Algorithm } from "./define.ts";
 import type { FftAlgorithms } from "./fft.ts";
 import type { GemmArguments } from "./gemm.ts";
 import type { GeamArguments, GemvArguments } from "./gemv.ts";
+import type { HistogramArguments } from "./histogram.ts";
+import type { ReduceByKeyArguments } from "./reduce-by-key.ts";
+import type { ReduceArguments, ScanArguments } from "./scan.ts";
+import type { SelectArguments } from "./select.ts";
+import type { SortArguments } from "./sort.ts";
 import type { VectorAlgorithms } from "./vectors.ts";
 
 /** Every algorithm, by the name that loads it. */
 export interface Algorithms extends FftAlgorithms, VectorAlgorithms {
+  readonly reduce: Algorithm<ReduceArguments>;
+  readonly scan: Algorithm<ScanArguments>;
+  readonly sort: Algorithm<SortArguments>;
+  readonly select: Algorithm<SelectArguments>;
+  readonly reduceByKey: Algorithm<ReduceByKeyArguments>;
+  readonly histogram: Algorithm<HistogramArguments>;
   readonly gemm: Algorithm<GemmArguments>;
   readonly gemv: Algorithm<GemvArguments>;
   readonly geam: Algorithm<GeamArguments>;
@@ -25,6 +36,12 @@ const family = <Name extends AlgorithmName>(fetch: () => Promise<Family<NoInfer<
   Object.fromEntries(names.map((name) => [name, fetch])) as Record<Name, typeof fetch>;
 
 const families: { readonly [Name in AlgorithmName]: () => Promise<Family<Name>> } = {
+  reduce: () => import("./scan.ts"),
+  scan: () => import("./scan.ts"),
+  sort: () => import("./sort.ts"),
+  select: () => import("./select.ts"),
+  reduceByKey: () => import("./reduce-by-key.ts"),
+  histogram: () => import("./histogram.ts"),
   gemm: () => import("./gemm.ts"),
   ...family(() => import("./gemv.ts"), "gemv", "geam"),
   ...family(() => import("./vectors.ts"), "axpy", "scal", "copy", "swap", "rot"),
