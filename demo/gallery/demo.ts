@@ -1,4 +1,5 @@
-import type { Context, DeviceArray, LaunchShape, Module, Trace } from "warploom";
+import type { FunctionComponent } from "preact";
+import type { Context, ContextOptions, DeviceArray, LaunchShape, Module, Trace } from "warploom";
 import type { TaskNode } from "warploom/stf";
 import type { Control } from "./controls.ts";
 
@@ -20,7 +21,16 @@ export interface Demo {
   /** The kernels that are not launched in `TILE`s. */
   readonly blocks?: Readonly<Record<string, readonly number[]>>;
   readonly widths: ByDetail<number>;
+  /** The canvas's width over its height, if that is not `ASPECT`. */
+  readonly aspect?: number;
+  readonly contextOptions?: ContextOptions;
   readonly controls: readonly Control[];
+  /** What shares the picture's frame with the canvas. */
+  readonly Inset?: FunctionComponent<{ readonly playing: boolean }>;
+  /** What follows the controls. `replay` restarts the demo, and plays it. */
+  readonly Panel?: FunctionComponent<{ readonly replay: () => void }>;
+  /** Fetches what `start` needs. */
+  prepare?(): Promise<void>;
   start(setting: Setting): Scene;
   /** Puts back what its scenes have changed outside themselves, such as a control that they move. */
   restart?(): void;
@@ -62,6 +72,10 @@ export interface Outcome {
   readonly more: boolean;
   /** The pieces of work that it did. */
   readonly effort?: number;
+  /** The scene has made what the visitor would be sorry to lose, so automatic detail must not replace it. */
+  readonly keepsDetail?: boolean;
+  /** What it does with results that it reads back. The frame ends when that has. */
+  readonly reading?: Promise<void>;
 }
 
 export interface Scene {

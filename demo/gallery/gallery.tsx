@@ -1,4 +1,5 @@
 import "../styles/gallery.css";
+import "../styles/transformer.css";
 import type { VNode } from "preact";
 import { chosenDevice } from "../app/device.ts";
 import { route } from "../app/route.ts";

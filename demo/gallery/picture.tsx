@@ -48,8 +48,9 @@ interface PictureProps {
 /** A player's canvas. Each player gets a new one, so it is the frame around it that takes the focus and the keys. */
 export function Picture({ demo, player, frame }: PictureProps): VNode {
   const canvas = useRef<HTMLCanvasElement>(null);
+  const { aspect = ASPECT, Inset } = demo;
   /** Where the pointer was last, or where the arrow keys have taken its stand-in. */
-  const point = useRef({ x: ASPECT / 2, y: 0.5 });
+  const point = useRef({ x: aspect / 2, y: 0.5 });
   useEffect(() => {
     player.run(canvas.current as HTMLCanvasElement);
     return () => player.stop();
@@ -57,7 +58,7 @@ export function Picture({ demo, player, frame }: PictureProps): VNode {
 
   const onPointer = (event: TargetedPointerEvent<HTMLCanvasElement>): void => {
     const { currentTarget: target, pointerId } = event;
-    const [x, y] = [(ASPECT * event.offsetX) / target.clientWidth, event.offsetY / target.clientHeight];
+    const [x, y] = [(aspect * event.offsetX) / target.clientWidth, event.offsetY / target.clientHeight];
     if (event.type === "pointerdown") {
       target.setPointerCapture(pointerId);
       point.current = { x, y };
@@ -71,7 +72,7 @@ export function Picture({ demo, player, frame }: PictureProps): VNode {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key in arrows) {
       const [dx, dy] = arrows[event.key].map((sign) => KEY_STEP * sign);
-      point.current = { x: clamp(point.current.x + dx, 0, ASPECT), y: clamp(point.current.y + dy, 0, 1) };
+      point.current = { x: clamp(point.current.x + dx, 0, aspect), y: clamp(point.current.y + dy, 0, 1) };
       player.drag({ ...point.current, dx, dy, isByKey: true });
     } else if (event.key === " " && !demo.openImage) playing.value = !playing.value;
     else return;
@@ -87,7 +88,14 @@ export function Picture({ demo, player, frame }: PictureProps): VNode {
       aria-label={`${demo.title}. ${demo.hint}, or use the arrow keys.`}
       onKeyDown={onKeyDown}
     >
-      <canvas key={player} ref={canvas} onPointerDown={onPointer} onPointerMove={onPointer} />
+      {Inset && <Inset playing={playing.value} />}
+      <canvas
+        key={player}
+        ref={canvas}
+        style={{ aspectRatio: aspect }}
+        onPointerDown={onPointer}
+        onPointerMove={onPointer}
+      />
       <Readout demo={demo} player={player} />
     </div>
   );

@@ -44,7 +44,7 @@ export class Player {
   async run(canvas: HTMLCanvasElement): Promise<void> {
     const { signal: stopped } = this.#stopped;
     const width = this.#demo.widths[this.#detail];
-    const height = width / ASPECT;
+    const height = width / (this.#demo.aspect ?? ASPECT);
     Object.assign(canvas, { width, height });
     const unwatch = effect(() => {
       for (const state of [playing, ...this.#demo.controls.map((control) => control.state)]) state.value;
@@ -53,8 +53,9 @@ export class Player {
     let context: Context | undefined;
     stopped.addEventListener("abort", () => context?.dispose());
     try {
-      context = await openContext({});
+      context = await openContext(this.#demo.contextOptions ?? {});
       const module = await context.loadModule({ ptx: this.#demo.ptx, file: `${this.#demo.id}.ptx` });
+      await this.#demo.prepare?.();
       stopped.throwIfAborted();
       const pixels = context.allocate(Uint32Array, width * height, { label: "pixels" });
       this.scene = this.#demo.start({ context, module, detail: this.#detail, pixels, width, height });
@@ -95,15 +96,16 @@ export class Player {
     for (let count = 1; !this.#stopped.signal.aborted; count++) {
       this.enqueuedAt = performance.now();
       const first = queue.fill(mark, count);
-      const { more, caption, effort = 1 } = scene.frame({ playing: playing.peek(), effort: pace.effort });
+      const outcome = scene.frame({ playing: playing.peek(), effort: pace.effort });
+      const { more, caption, effort = 1 } = outcome;
       const last = queue.present(pixels, canvas);
       this.#isDirty = more;
-      const reported = queue.finish().then(() => {
+      const reported = Promise.all([queue.finish(), outcome.reading]).then(() => {
         const ms = last.times.ended - first.times.started;
         this.report.value = { count, ms, caption, isLast: !more && !this.#isDirty };
         // The first frame waits for the kernels to compile.
         const advice = count > 1 ? pace.record(ms, effort) : 0;
-        if (advice !== 0) this.#onAdvice(advice);
+        if (advice !== 0 && !outcome.keepsDetail) this.#onAdvice(advice);
       });
       reported.catch(() => {});
       inFlight.push(reported);

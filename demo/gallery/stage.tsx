@@ -75,6 +75,11 @@ export function Stage({ demo }: { readonly demo: Demo }): VNode {
     demo.restart?.();
     restarts.value++;
   };
+  const replay = (): void => {
+    playing.value = true;
+    restart();
+    picture.current?.scrollIntoView({ block: "nearest" });
+  };
   const fillScreen = (): void => {
     picture.current?.focus();
     picture.current?.requestFullscreen();
@@ -117,6 +122,7 @@ export function Stage({ demo }: { readonly demo: Demo }): VNode {
           <Knob key={control.label} control={control} />
         ))}
       </div>
+      {demo.Panel && <demo.Panel replay={replay} />}
       <Schedule player={player} />
     </section>
   );

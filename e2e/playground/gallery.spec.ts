@@ -246,7 +246,7 @@ test("without WebGPU the page says so, and every demo runs on the emulator", asy
   await expect(page.getByText("This browser offers no WebGPU")).toBeVisible();
   await expect(field(page, "Device")).toHaveValue("Emulator");
   expect((await still(page)).at(0.325, 0.43)[0]).toBeGreaterThan(150);
-  for (const title of ["Ink in water", "Path tracer", "Deep zoom", "Photo filters", "Task graph"]) {
+  for (const title of ["Transformer", "Ink in water", "Path tracer", "Deep zoom", "Photo filters", "Task graph"]) {
     await page.getByRole("link", { name: title }).click();
     await expect(page.getByRole("heading", { name: title })).toBeVisible();
     expect((await still(page)).detail, title).toBeGreaterThan(0.08);
