@@ -14,6 +14,11 @@
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
 #define CUDA_VERSION 12040
 
+// nvcc wraps a lambda that has an execution space, and libraries ask whether a type is such a wrapper. clang wraps none.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
 // These are errors to clang, and at most warnings to nvcc and GCC.
 #pragma clang diagnostic ignored "-Wc++11-narrowing"
 #pragma clang diagnostic ignored "-Wregister"

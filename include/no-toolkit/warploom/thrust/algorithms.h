@@ -1,0 +1,15 @@
+// Thrust's vectors and algorithms. Programs count on one header to bring others along, the standard library's too, so
+// each of their headers brings all of this.
+#pragma once
+
+#include <algorithm>
+#include <cassert>
+#include <cfloat>
+#include <iostream>
+#include <stdexcept>
+#include <string>
+
+#include "scanning.h"
+#include "searching.h"
+#include "sorting.h"
+#include "vectors.h"

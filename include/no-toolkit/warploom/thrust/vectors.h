@@ -1,0 +1,247 @@
+// host_vector, device_vector and universal_vector, which differ only in how their elements are made and moved.
+#pragma once
+
+#include <cstring>
+#include <initializer_list>
+#include <memory>
+#include <vector>
+
+#include "reducing.h"
+
+namespace thrust {
+namespace detail {
+
+template <class T> struct HostElements {
+  static void fill(T* to, size_t n, const T& value) { std::uninitialized_fill_n(to, n, value); }
+  static void initialize(T* to, size_t n) { std::uninitialized_value_construct_n(to, n); }
+  template <class It> static void copy(T* to, It first, It last, size_t n) {
+    if constexpr (!std::is_same_v<SystemOf<It>, device_system_tag>) std::uninitialized_copy(first, last, to);
+    else if constexpr (std::is_trivially_destructible_v<T>) thrust::copy(first, last, to);
+    else initialize(to, n), thrust::copy(first, last, to);
+  }
+  static void relocate(T* to, T* from, size_t n) { std::uninitialized_move_n(from, n, to), destroy(from, n); }
+  static void destroy(T* items, size_t n) { std::destroy_n(items, n); }
+};
+
+// Elements are made on the host and copied as bytes, so a vector by itself needs no kernel and works in a .cpp file.
+template <class T> struct DeviceElements {
+  static void fill(T* to, size_t n, const T& value) {
+    if (n == 0) return;
+    const char* bytes = reinterpret_cast<const char*>(std::addressof(value));
+    if (std::memcmp(bytes, bytes + 1, sizeof(T) - 1) == 0) return check(cudaMemset(to, *bytes, n * sizeof(T)), "Thrust could not fill memory");
+    size_t filled = thrust::min<size_t>(n, 1 + 65536 / sizeof(T));
+    const Temporary<Serial, T> staged({}, filled);
+    for (size_t i = 0; i < filled; ++i) std::memcpy((void*)(staged.items + i), bytes, sizeof(T));
+    copyBytes(to, staged.items, filled * sizeof(T));
+    for (; filled < n; filled *= 2) relocate(to + filled, to, thrust::min(filled, n - filled));
+  }
+  static void initialize(T* to, size_t n) {
+    alignas(T) char bytes[sizeof(T)] = {};
+    fill(to, n, *::new ((void*)bytes) T());
+  }
+  template <class It> static void copy(T* to, It first, It last, size_t) { thrust::copy(first, last, device_ptr<T>(to)); }
+  static void relocate(T* to, T* from, size_t n) { copyBytes(to, from, n * sizeof(T)); }
+  static void destroy(T*, size_t) {}
+};
+
+template <class T> using HostPointer = T*;
+
+template <class T, class Allocator, template <class> class Pointer> class vector_base {
+  static constexpr bool kIsOnHost = std::is_pointer_v<Pointer<T>>;
+  using Elements = std::conditional_t<kIsOnHost, HostElements<T>, DeviceElements<T>>;
+  template <class It> using IfIterator = std::enable_if_t<!std::is_integral_v<It>, TraversalOf<It>>;
+
+public:
+  using value_type = T;
+  using allocator_type = Allocator;
+  using size_type = size_t;
+  using difference_type = ptrdiff_t;
+  using pointer = Pointer<T>;
+  using const_pointer = Pointer<const T>;
+  using reference = std::conditional_t<std::is_same_v<pointer, device_ptr<T>>, device_reference<T>, T&>;
+  using const_reference = std::conditional_t<std::is_same_v<pointer, device_ptr<T>>, device_reference<const T>, const T&>;
+  using iterator = normal_iterator<pointer>;
+  using const_iterator = normal_iterator<const_pointer>;
+  using reverse_iterator = thrust::reverse_iterator<iterator>;
+  using const_reverse_iterator = thrust::reverse_iterator<const_iterator>;
+
+  vector_base() = default;
+  explicit vector_base(const Allocator& allocator) : storage(allocator) {}
+  explicit vector_base(size_t n, const Allocator& allocator = Allocator()) : vector_base(allocator) { resize(n); }
+  vector_base(size_t n, const T& value, const Allocator& allocator = Allocator()) : vector_base(allocator) { assign(n, value); }
+  template <class It, class = IfIterator<It>>
+  vector_base(It first, It last, const Allocator& allocator = Allocator()) : vector_base(allocator) { assign(first, last); }
+  vector_base(std::initializer_list<T> values, const Allocator& allocator = Allocator()) : vector_base(values.begin(), values.end(), allocator) {}
+  vector_base(const vector_base& other) : vector_base(other.begin(), other.end(), other.storage.allocator) {}
+  vector_base(vector_base&& other) noexcept : vector_base(other.storage.allocator) { swap(other); }
+  template <class U, class A, template <class> class P> vector_base(const vector_base<U, A, P>& other) : vector_base(other.begin(), other.end()) {}
+  template <class U, class A> vector_base(const std::vector<U, A>& other) : vector_base(other.begin(), other.end()) {}
+  ~vector_base() { clear(); }
+
+  vector_base& operator=(const vector_base& other) {
+    if (this != &other) assign(other.begin(), other.end());
+    return *this;
+  }
+  vector_base& operator=(vector_base&& other) noexcept { return vector_base(std::move(other)).swap(*this), *this; }
+  template <class U, class A, template <class> class P> vector_base& operator=(const vector_base<U, A, P>& other) { return assign(other.begin(), other.end()), *this; }
+  template <class U, class A> vector_base& operator=(const std::vector<U, A>& other) { return assign(other.begin(), other.end()), *this; }
+  vector_base& operator=(std::initializer_list<T> values) { return assign(values.begin(), values.end()), *this; }
+
+  void assign(size_t n, const T& value) {
+    const T kept = value;
+    clear(), resize(n, kept);
+  }
+  template <class It, class = IfIterator<It>> void assign(It first, It last) { clear(), insert(end(), first, last); }
+
+  size_t size() const { return length; }
+  size_t capacity() const { return storage.capacity; }
+  size_t max_size() const { return algorithms::kMostItems; }
+  bool empty() const { return length == 0; }
+  Allocator get_allocator() const { return storage.allocator; }
+
+  pointer data() { return pointer(storage.items); }
+  const_pointer data() const { return const_pointer(storage.items); }
+  reference operator[](size_t i) { return data()[i]; }
+  const_reference operator[](size_t i) const { return data()[i]; }
+  reference front() { return data()[0]; }
+  const_reference front() const { return data()[0]; }
+  reference back() { return data()[length - 1]; }
+  const_reference back() const { return data()[length - 1]; }
+
+#define WARPLOOM_END(name, Iterator, position) \
+  Iterator name() { return Iterator(position); } \
+  const_##Iterator name() const { return const_##Iterator(position); } \
+  const_##Iterator c##name() const { return name(); }
+  WARPLOOM_END(begin, iterator, data()) WARPLOOM_END(end, iterator, data() + length)
+  WARPLOOM_END(rbegin, reverse_iterator, end()) WARPLOOM_END(rend, reverse_iterator, begin())
+#undef WARPLOOM_END
+
+  void reserve(size_t n) { if (n > capacity()) reallocate(n); }
+  void shrink_to_fit() { if (length < capacity()) reallocate(length); }
+  void clear() { truncate(0); }
+  void pop_back() { truncate(length - 1); }
+  void push_back(const T& value) { append(1, [&](T* to) { Elements::fill(to, 1, value); }); }
+  void resize(size_t n) {
+    if (n <= length) truncate(n);
+    else append(n - length, [&](T* to) { Elements::initialize(to, n - length); });
+  }
+  void resize(size_t n, const T& value) {
+    if (n <= length) truncate(n);
+    else append(n - length, [&](T* to) { Elements::fill(to, n - length, value); });
+  }
+
+  iterator insert(const_iterator position, const T& value) { return insert(position, 1, value); }
+  iterator insert(const_iterator position, size_t n, const T& value) {
+    const T kept = value;
+    return splice(position, position, [&] { resize(length + n, kept); });
+  }
+  template <class It, class Traversal = IfIterator<It>> iterator insert(const_iterator position, It first, It last) {
+    if constexpr (!std::is_base_of_v<forward_traversal_tag, Traversal>) {
+      const std::vector<ValueOf<It>> read(first, last);
+      return insert(position, read.begin(), read.end());
+    } else {
+      const size_t n = std::distance(first, last);
+      return splice(position, position, [&] { append(n, [&](T* to) { Elements::copy(to, first, last, n); }); });
+    }
+  }
+  iterator erase(const_iterator position) { return erase(position, position + 1); }
+  iterator erase(const_iterator first, const_iterator last) { return splice(first, last, [] {}); }
+
+  void swap(vector_base& other) noexcept { storage.swap(other.storage), std::swap(length, other.length); }
+
+private:
+  struct Storage {
+    Allocator allocator;
+    T* items = nullptr;
+    size_t capacity = 0;
+
+    Storage() = default;
+    explicit Storage(const Allocator& from, size_t n = 0) : allocator(from), capacity(n) {
+      if (n > 0) items = thrust::raw_pointer_cast(allocator.allocate(n));
+    }
+    ~Storage() {
+      if (items) allocator.deallocate(decltype(allocator.allocate(1))(items), capacity);
+    }
+    void swap(Storage& other) { std::swap(allocator, other.allocator), std::swap(items, other.items), std::swap(capacity, other.capacity); }
+  };
+
+  Storage storage;
+  size_t length = 0;
+
+  void truncate(size_t n) { Elements::destroy(storage.items + n, length - n), length = n; }
+
+  void moveTo(Storage& other) { Elements::relocate(other.items, storage.items, length), storage.swap(other); }
+  void reallocate(size_t n) {
+    Storage other(storage.allocator, n);
+    moveTo(other);
+  }
+
+  // The new elements are made before the old ones move, since they may be copies of those.
+  template <class Make> void append(size_t n, Make make) {
+    if (n <= capacity() - length) {
+      make(storage.items + length);
+    } else {
+      Storage larger(storage.allocator, thrust::max(length + n, length > 0 ? 2 * capacity() : 0));
+      make(larger.items + length);
+      moveTo(larger);
+    }
+    length += n;
+  }
+
+  // Replaces a range with what `appendNew` appends.
+  template <class Append> iterator splice(const_iterator first, const_iterator last, Append appendNew) {
+    const size_t start = first - cbegin(), following = cend() - last;
+    const Storage tail(storage.allocator, following);
+    length -= following;
+    Elements::relocate(tail.items, storage.items + length, following);
+    truncate(start);
+    appendNew();
+    append(following, [&](T* to) { Elements::relocate(to, tail.items, following); });
+    return begin() + start;
+  }
+};
+
+template <class A, class B> bool haveEqualElements(const A& a, const B& b) {
+  if (a.size() != b.size()) return false;
+  if constexpr (!ChoiceFor<typename A::iterator, typename B::iterator>::kIsMixed) return thrust::equal(a.begin(), a.end(), b.begin());
+  else {
+    using T = typename A::value_type;
+    using U = typename B::value_type;
+    return detail::haveEqualElements(vector_base<T, std::allocator<T>, HostPointer>(a), vector_base<U, std::allocator<U>, HostPointer>(b));
+  }
+}
+
+#define WARPLOOM_COMPARE(Left, Right, ...) \
+  template <class T, class A, template <class> class P, class U, class B, ##__VA_ARGS__> \
+  bool operator==(const Left& a, const Right& b) { return detail::haveEqualElements(a, b); } \
+  template <class T, class A, template <class> class P, class U, class B, ##__VA_ARGS__> \
+  bool operator!=(const Left& a, const Right& b) { return !(a == b); }
+#define WARPLOOM_OURS(...) vector_base<__VA_ARGS__>
+#define WARPLOOM_STANDARD std::vector<U, B>
+WARPLOOM_COMPARE(WARPLOOM_OURS(T, A, P), WARPLOOM_OURS(U, B, Q), template <class> class Q)
+WARPLOOM_COMPARE(WARPLOOM_OURS(T, A, P), WARPLOOM_STANDARD)
+WARPLOOM_COMPARE(WARPLOOM_STANDARD, WARPLOOM_OURS(T, A, P))
+#undef WARPLOOM_STANDARD
+#undef WARPLOOM_OURS
+#undef WARPLOOM_COMPARE
+
+}  // namespace detail
+
+#define WARPLOOM_VECTOR(name, DefaultAllocator, Pointer) \
+  template <class T, class Allocator = DefaultAllocator<T>> class name : public detail::vector_base<T, Allocator, Pointer> { \
+    using Base = detail::vector_base<T, Allocator, Pointer>; \
+\
+  public: \
+    using Base::Base; \
+    name() = default; \
+    template <class U, class A, template <class> class P> name& operator=(const detail::vector_base<U, A, P>& other) { return Base::operator=(other), *this; } \
+    template <class U, class A> name& operator=(const std::vector<U, A>& other) { return Base::operator=(other), *this; } \
+    name& operator=(std::initializer_list<T> values) { return Base::operator=(values), *this; } \
+    friend void swap(name& a, name& b) noexcept { a.swap(b); } \
+  };
+WARPLOOM_VECTOR(host_vector, std::allocator, detail::HostPointer)
+WARPLOOM_VECTOR(device_vector, device_allocator, device_ptr)
+WARPLOOM_VECTOR(universal_vector, universal_allocator, universal_ptr)
+#undef WARPLOOM_VECTOR
+
+}  // namespace thrust
