@@ -126,9 +126,20 @@ fn f64_fma(a: vec2u, b: vec2u, c: vec2u, mode: u32) -> vec2u {
   return result;
 }
 
-// One step of a run that rollDoubles made. The top bit of each of the code's low bytes negates an operand.
-fn f64_step(a: vec2u, b: vec2u, c: vec2u, code: u32) -> vec2u {
-  return f64_fma(f64_signed(a, (code << 24u) ^ (code << 16u)), b, f64_signed(c, code << 8u), ROUND_NEAREST);
+// What the interpreters of runs of double arithmetic work on.
+var<private> f64_cells: array<vec2u, 32>;
+
+fn f64_put(cell: u32, a: vec2u) {
+  f64_cells[cell] = a;
+}
+
+fn f64_get(cell: u32) -> vec2u {
+  return f64_cells[cell];
+}
+
+// The low bits of the code name a cell, and bit 7 negates it.
+fn f64_operand(code: u32) -> vec4u {
+  return limbs_unpack(f64_cells[code & 31u] ^ vec2u(0u, (code << 24u) & SIGN_BIT));
 }
 
 // A digit of a quotient or a root, from an estimate that is within a half: never too large, and at most two too small.
@@ -240,6 +251,18 @@ fn f64_whole_size(a: vec2u, mode: u32) -> vec2u {
 fn f64_whole(a: vec2u, mode: u32) -> vec2u {
   let unchanged = a | vec2u(0u, select(0u, F64_QUIET, f64_rank(a) > F64_INFINITY));
   return select(f64_from_wide(a.y, f64_whole_size(a, mode), ROUND_ZERO), unchanged, f64_field(a) >= 1075);
+}
+
+// Where the other side has 64 bits, a NaN gives the top bit.
+fn f64_to_s32(a: vec2u, mode: u32) -> u32 {
+  let digits = f64_digits(a);
+  let places = u32(clamp(1054 - f64_field(a), 1, 33));
+  let whole = (digits.y >> 1u) >> min(places - 1u, 31u);
+  let below = select(digits.y << ((32u - places) & 31u), min(digits.y, 1u), places == 33u);
+  let quarters = (below >> 30u) | min((below << 2u) | digits.x, 1u);
+  let size = whole + ((quarters + round_bias(mode, a.y, 3u, whole & 1u)) >> 2u);
+  let limit = select(~SIGN_BIT, SIGN_BIT, (a.y >= SIGN_BIT) | (f64_rank(a) > F64_INFINITY));
+  return select(select(min(size, limit), 0u - size, a.y >= SIGN_BIT), limit, f64_field(a) >= 1054);
 }
 
 fn f64_to_u64(a: vec2u, mode: u32) -> vec2u {

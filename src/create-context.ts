@@ -19,6 +19,8 @@ export interface ContextOptions {
   readonly baseline?: boolean;
   /** Computes `f32` in integer arithmetic, bit for bit as NVIDIA hardware does. Slow. */
   readonly exact?: boolean;
+  /** `fast` computes doubles with pairs of floats: several times as fast, and good to 13 digits instead of 16. */
+  readonly doubles?: "exact" | "fast";
   /** Uses the general form of every feature, even where a fast one is safe. For testing. */
   readonly generalForms?: boolean;
   /** Recompiles hot kernels in the background for the scalar arguments that keep their value. On by default. */
@@ -63,9 +65,13 @@ function settingsFrom(options: ContextOptions): BackendSettings {
     minimum = 1,
   ): number | undefined =>
     options[name] === undefined ? undefined : checkInteger(name, options[name], minimum, maximum);
+  const { doubles = "exact" } = options;
+  if (doubles !== "exact" && doubles !== "fast")
+    throw new UsageError(`doubles must be "exact" or "fast", not ${describe(doubles)}`);
   return {
     baseline: options.baseline ?? false,
     exact: options.exact ?? false,
+    doubles,
     generalForms: options.generalForms ?? false,
     specialize: options.specialize ?? true,
     profiling: options.profiling ?? false,

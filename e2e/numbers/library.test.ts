@@ -108,6 +108,78 @@ for (const [name, operands, reference] of operations) {
   });
 }
 
+/** Also terms at every distance from each other, and products and quotients at the ends of the range. */
+const doubleRows = (): bigint[][] => {
+  const random = new Random(3);
+  const atPower = (power: number): bigint =>
+    exact.encode(
+      F64,
+      { negative: random.bits(1) > 0n, digits: F64.leastNormal | random.pattern(52), power: power - 52 },
+      "zero",
+    );
+  const spread = Array.from({ length: ROWS }, () => {
+    const result = random.pick([0, 0, 1023, -1022, -1050, -1074]) + random.between(-30, 2);
+    const power = random.between(-60, 60);
+    const other = random.pick([result - power, power - result, power + random.between(-60, 60)]);
+    return [power, other, power + other + random.between(-120, 64)].map(atPower);
+  });
+  return [...floatRows(F64), ...spread];
+};
+
+/** Through a product, as unpacking alone never gives limbs of opposite signs. */
+const inLimbs = (operands: string): string =>
+  operands.replace(/\w/g, "limbs_mul(limbs_unpack($&), limbs_unpack(vec2u(0u, 0x3ff00000u)))");
+
+const negated = (x: bigint): bigint => x ^ F64.sign;
+
+test.each<[string, (a: bigint, b: bigint, c: bigint) => exact.Result]>([
+  ...operations.map(([name, operands, reference]): [string, (...row: bigint[]) => exact.Result] => [
+    `limbs_${name}(${inLimbs(operands)})`,
+    (a, b, c) => reference(F64, "nearest", a, b, c),
+  ]),
+  [`limbs_sub(${inLimbs("a, b")})`, (a, b) => exact.add(F64, "nearest", a, negated(b))],
+  [
+    `limbs_fma(limbs_abs(${inLimbs("a")}), limbs_unpack(b), limbs_negate(${inLimbs("c")}))`,
+    (a, b, c) => exact.fma(F64, "nearest", a % F64.sign, b, negated(c)),
+  ],
+  [
+    `limbs_scale(${inLimbs("a")}, b.x % 128u - 64u, 0xffffffffu)`,
+    (a, b) => exact.mul(F64, "nearest", a, negated(F64.one + ((b % 128n) - 64n) * F64.leastNormal)),
+  ],
+])("unpacked doubles round correctly in case %#", (call, reference) =>
+  check(`limbs_pack(${call})`, doubleRows(), (_, ...row) => reference(...row)),
+);
+
+test("unpacked doubles give the same NaNs as packed ones", async () => {
+  const rows = rowsOf(floatEdges(F64), (random) => [0, 1, 2].map(() => random.pick(floatEdges(F64))));
+  const pairs = [...operations, ["sub", "a, b"]].map(
+    ([name, operands]) =>
+      `(f64_${name}(${operands}, 0u) ^ limbs_pack(limbs_${name}(${operands.replace(/\w/g, "limbs_unpack($&)")})))`,
+  );
+  await check([...pairs, "(a ^ limbs_pack(limbs_unpack(a)))"].join(" | "), rows, () => 0n);
+});
+
+test("unpacked doubles convert correctly", async () => {
+  const fromWord: Reference = (_, a, b) =>
+    exact.encode(F64, { negative: b >= F64.sign, digits: a % 2n ** 32n, power: 0 }, "nearest");
+  for (const form of ["limbs", "pair"]) {
+    await check(`${form}_pack(${form}_from_word(b.y, a.x))`, integerRows(), fromWord);
+    await check(`${form}_pack(${form}_from_f32(a.x))`, floatRows(F32), (_, a) => exact.convert(F32, F64, "nearest", a));
+  }
+  const toSingle: Reference = (_, a) => exact.convert(F64, F32, "nearest", a);
+  await check(word(`limbs_to_f32(${inLimbs("a")})`), floatRows(F64), toSingle, F32);
+  await check(word("pair_to_f32(pair_from_f32(a.x))"), floatRows(F32), (_, a) => (isNan(F32, a) ? undefined : a), F32);
+});
+
+test("doubles round to 32-bit integers, and saturate", () =>
+  check(word("f64_to_s32(a, mode)"), floatRows(F64), (mode, a) => {
+    const x = exact.decode(F64, a);
+    const whole = exact.roundTo(x, 0, mode);
+    const limit = 2n ** 31n - (x.negative || isNan(F64, a) ? 0n : 1n);
+    const size = whole < limit ? whole : limit;
+    return BigInt.asUintN(32, x.negative ? -size : size);
+  }));
+
 test.each([
   ["f64_narrow(a, mode, 8u, 23u)", F64, F32],
   ["f64_narrow(a, mode, 5u, 10u)", F64, F16],

@@ -96,7 +96,14 @@ export async function openPlainDevice(delays: Delays = {}): Promise<PlainDevice>
     limits,
     features: new Set<string>(),
   } as const;
-  const flags = { baseline: false, exact: false, generalForms: false, specialize: false, profiling: false };
+  const flags = {
+    baseline: false,
+    exact: false,
+    doubles: "exact" as const,
+    generalForms: false,
+    specialize: false,
+    profiling: false,
+  };
   const context = await Context.open(
     device,
     () => backend,

@@ -5,18 +5,20 @@ export interface DeviceFlags {
   readonly device: "auto" | "webgpu" | "emulator";
   readonly baseline?: boolean;
   readonly exact?: boolean;
+  readonly doubles?: "exact" | "fast";
   readonly generalForms?: boolean;
   readonly waitLimit?: number;
   readonly sanitize?: boolean;
 }
 
 export function contextOptionsOf(flags: DeviceFlags): ContextOptions {
-  const { device, baseline, exact, generalForms, waitLimit, sanitize } = flags;
+  const { device, baseline, exact, doubles, generalForms, waitLimit, sanitize } = flags;
   if (sanitize && device === "webgpu") throw new UsageError("--sanitize runs on the emulator: drop --device webgpu");
   return {
     device: sanitize ? "emulator" : device,
     baseline,
     exact,
+    doubles,
     generalForms,
     waitLimit,
     emulator: { checkers: sanitize },

@@ -44,6 +44,7 @@ function withFormFlags(command: Command): Command {
   return command
     .option("--baseline", "use WebGPU's default limits and no optional feature")
     .option("--exact", "compute f32 bit for bit, in integer arithmetic")
+    .addOption(new Option("--doubles <form>", "fast gives 13 digits instead of 16").choices(["exact", "fast"]))
     .option("--general-forms", "use the compiler's general forms even where a fast one is safe");
 }
 

@@ -6,7 +6,7 @@ import type { Target } from "./target.ts";
 import { type ShaderText, writeShader } from "./wgsl/shader.ts";
 
 function describe({ variant, regions, report }: Compilation, result: PipelineResult, text: ShaderText): Shader {
-  const { plan, schedule, pointers, floatArguments } = result;
+  const { plan, schedule, pointers, floatArguments, provisional } = result;
   const writesAnywhere = plan.arrays.get(regions.table)?.written;
   const written = regions.allocations.filter((region) => writesAnywhere || plan.arrays.get(region)?.written);
   return {
@@ -14,6 +14,7 @@ function describe({ variant, regions, report }: Compilation, result: PipelineRes
     ...pointers,
     block: variant.block,
     floatArguments,
+    provisional,
     writtenAllocations: written.map(({ allocation }) => allocation),
     resumable: schedule.resumable,
     faultSites: report.faultSites,

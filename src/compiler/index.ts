@@ -38,6 +38,8 @@ export interface PtxOptions {
   readonly baseline?: boolean;
   /** Computes `f32` in integer arithmetic, bit for bit. */
   readonly exact?: boolean;
+  /** `fast` computes doubles with pairs of floats, which are good to 13 digits. `baseline` rules that out. */
+  readonly doubles?: "exact" | "fast";
   /** Uses the general form of every feature, even where a fast one is safe. */
   readonly generalForms?: boolean;
   /** Receives the printed IR after every pass. The names and the text may change from release to release. */
@@ -144,12 +146,15 @@ function checkShape(block: Dim3 | undefined, shared: number): void {
 }
 
 function attempt(module: PtxModule, entry: PtxFunction, options: PtxOptions): Attempt {
-  const { block, shared = 0, baseline, exact, generalForms, onPass } = options;
+  const { block, shared = 0, baseline, exact, doubles, generalForms, onPass } = options;
   checkShape(block, shared);
+  if (doubles !== undefined && doubles !== "exact" && doubles !== "fast")
+    throw new WarploomError(`doubles must be "exact" or "fast", not ${JSON.stringify(doubles)}`);
   try {
     const variant = guessVariant(module, entry, block, shared);
     const shader = compileKernel(module, entry, baseline ? baselineTarget : desktopTarget, variant, {
       exact,
+      doubles,
       generalForms,
       onPass,
     });

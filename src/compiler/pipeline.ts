@@ -9,6 +9,10 @@ import type { Statement } from "./ir/tree.ts";
 import { lowerKernel } from "./lower/lower-kernel.ts";
 import { chooseSchedule } from "./passes/choose-schedule.ts";
 import { countLoops } from "./passes/count-loops.ts";
+import { foldDoubles } from "./passes/doubles/fold-doubles.ts";
+import { rollDoubles } from "./passes/doubles/roll-doubles.ts";
+import { shareRuns } from "./passes/doubles/share-runs.ts";
+import { unpackDoubles } from "./passes/doubles/unpack-doubles.ts";
 import { expandDoubles } from "./passes/expand/doubles.ts";
 import { expandHalves } from "./passes/expand/halves.ts";
 import { expandMatrices } from "./passes/expand/matrices.ts";
@@ -16,7 +20,6 @@ import { expandTextures } from "./passes/expand/textures.ts";
 import { boundFloats } from "./passes/floats/bound-floats.ts";
 import { keepRounding } from "./passes/floats/keep-rounding.ts";
 import { keepSpecialValues } from "./passes/floats/keep-special-values.ts";
-import { rollDoubles } from "./passes/floats/roll-doubles.ts";
 import { shapeFmas } from "./passes/floats/shape-fmas.ts";
 import { typeFloatPhis } from "./passes/floats/type-float-phis.ts";
 import { inferRanges } from "./passes/infer-ranges.ts";
@@ -28,6 +31,7 @@ import { placeLocals } from "./passes/place-locals.ts";
 import { promoteMemory } from "./passes/promote-memory.ts";
 import { promoteVariables } from "./passes/promote-variables.ts";
 import { type PointerFacts, resolveAddresses } from "./passes/resolve-addresses.ts";
+import { rollLadders } from "./passes/roll-ladders.ts";
 import { simplify } from "./passes/simplify.ts";
 import { splitWide } from "./passes/split-wide.ts";
 import { lowerLockstep } from "./passes/sync/lower-lockstep.ts";
@@ -54,6 +58,7 @@ export interface PipelineResult {
   readonly plan: MemoryPlan;
   readonly pointers: PointerFacts;
   readonly floatArguments: readonly number[];
+  readonly provisional: boolean;
 }
 
 const workaroundPasses = [
@@ -84,6 +89,7 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   const local = run(placeLocals);
   run(expandTextures);
   run(boundFloats);
+  run(rollLadders, fastForms);
   run(normaliseLoops, report);
   run(inferRanges);
   const pointers = run(resolveAddresses, compilation, local);
@@ -95,7 +101,9 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   run(keepRounding);
   run(keepSpecialValues);
   const floatArguments = findFloatArguments(graph);
-  run(rollDoubles);
+  run(foldDoubles);
+  const provisional = run(rollDoubles, compilation);
+  run(unpackDoubles, compilation);
   run(expandDoubles);
 
   // Threads and memory.
@@ -111,6 +119,7 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   run(typeFloatPhis);
   for (const [workaround, pass] of workaroundPasses) if (target.workarounds.includes(workaround)) run(pass);
   run(normaliseLoops, report);
+  if (run(shareRuns)) run(normaliseLoops, report);
   if (schedule.kind === "phases") run(buildPhaseLoop, compilation, schedule, plan, roundWatch);
   else run(lowerLockstep, compilation, schedule, plan);
 
@@ -120,5 +129,5 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   body = runOnTree(skipPadding, body, graph, compilation, schedule);
   body = runOnTree(guardBarriers, body, graph, report);
   if (options.loopBudget !== undefined) body = runOnTree(limitLoops, body, graph, options.loopBudget);
-  return { body, schedule, plan, pointers, floatArguments };
+  return { body, schedule, plan, pointers, floatArguments, provisional };
 }

@@ -7,6 +7,8 @@ export const DEFAULT_WAIT_LIMIT = 1024;
 export interface CompileOptions {
   /** Computes `f32` in integer arithmetic, bit for bit. */
   readonly exact?: boolean;
+  /** `fast` computes doubles with pairs of floats, on a target whose `fma` is fused. */
+  readonly doubles?: "exact" | "fast";
   /** Uses the general form of every feature, even where a fast one is safe. */
   readonly generalForms?: boolean;
   /** Faults a thread after this many loop iterations in all. */
@@ -57,6 +59,8 @@ export interface Variant {
   readonly knownWords?: ReadonlyMap<number, number>;
   /** The grid, to compile in as a constant. */
   readonly knownGrid?: Dim3;
+  /** No launch waits for this shader, so it may be one that takes a driver much longer to compile. */
+  readonly thorough?: boolean;
   /** The addresses to look up at run time, for a launch that breaks the `Premises` of the plain variant. */
   readonly untraced?: "loaded-offsets" | "everything";
 }
@@ -191,6 +195,8 @@ export interface Shader {
    * until the status says that all have finished; further dispatches do nothing.
    */
   readonly resumable: boolean;
+  /** It was kept short for a quick start, and the `thorough` variant is faster. */
+  readonly provisional: boolean;
   readonly faultSites: readonly FaultSite[];
   readonly generalForms: readonly GeneralForm[];
 }

@@ -270,6 +270,7 @@ export interface Backend {
 export interface BackendSettings {
   readonly baseline: boolean;
   readonly exact: boolean;
+  readonly doubles: "exact" | "fast";
   readonly generalForms: boolean;
   readonly specialize: boolean;
   readonly profiling: boolean;

@@ -23,8 +23,9 @@ export type Pattern = Omit<Variant, "reachableBuffers" | keyof KnownValues>;
 /** The item's number in order of appearance. */
 const numberIn = <T>(seen: T[], item: T): number => (seen.includes(item) ? seen.indexOf(item) : seen.push(item) - 1);
 
-function compileOptionsOf({ exact, generalForms, loopBudget, waitLimit, stackBytes }: BackendSettings): CompileOptions {
-  return { exact, generalForms, loopBudget, waitLimit, stackBytes };
+function compileOptionsOf(settings: BackendSettings): CompileOptions {
+  const { exact, doubles, generalForms, loopBudget, waitLimit, stackBytes } = settings;
+  return { exact, doubles, generalForms, loopBudget, waitLimit, stackBytes };
 }
 
 export class PtxPlanner implements LaunchPlanner {

@@ -6,8 +6,10 @@ import type { CompiledShader } from "./compiled-shader.ts";
 /** A value that lasts this many launches is compiled in. Each further variant needs that many times longer. */
 export const HOT_LAUNCHES = 8;
 const MAX_SPECIALIZATIONS = 4;
+/** A kernel that is launched only once has no use for a second shader. */
+const PROVISIONAL_LAUNCHES = 2;
 
-export type KnownValues = Pick<Variant, "knownWords" | "knownGrid">;
+export type KnownValues = Pick<Variant, "knownWords" | "knownGrid" | "thorough">;
 
 interface Specialization {
   /** Pairs of a word's index and its value. */
@@ -24,7 +26,10 @@ function matches({ words, grid: knownGrid }: Specialization, parameters: Uint32A
   return !knownGrid || sameGrid(knownGrid, grid);
 }
 
-/** Watches the launches of one variant, and recompiles it for the scalars and the grid that keep their value. */
+/**
+ * Watches the launches of one variant, and recompiles it for the scalars and the grid that keep their value. A
+ * provisional shader is instead recompiled just once, thoroughly, as that takes long.
+ */
 export class Specializer {
   readonly #specializations: Specialization[] = [];
   /** For each watched word and then the grid: the launch at which it last changed. */
@@ -49,8 +54,12 @@ export class Specializer {
     for (const each of this.#specializations) {
       if (matches(each, parameters, grid)) return each.compiled?.pipeline.isReady() ? each.compiled : this.general;
     }
-    if (this.background && this.#specializations.length < MAX_SPECIALIZATIONS)
-      this.#observe(parameters, grid, this.background);
+    const { background } = this;
+    if (background && this.general.shader.provisional) {
+      if (++this.#launches === PROVISIONAL_LAUNCHES) this.#specialize(background, [], { thorough: true });
+    } else if (background && this.#specializations.length < MAX_SPECIALIZATIONS) {
+      this.#observe(parameters, grid, background);
+    }
     return this.general;
   }
 
@@ -70,17 +79,17 @@ export class Specializer {
     const knownGrid = isSteady(watched.length) ? grid : undefined;
     this.#nextReview = this.#launches + patience;
     if (steady.length === 0 && !knownGrid) return;
-    const specialization: Specialization = {
-      words: steady.flatMap((word) => [word, parameters[word]]),
-      grid: knownGrid,
-    };
-    this.#specializations.push(specialization);
+    const words = steady.flatMap((word) => [word, parameters[word]]);
+    const knownWords = new Map(steady.map((word) => [4 * word, parameters[word]]));
+    this.#specialize(background, words, { knownWords, knownGrid });
     this.#nextReview = this.#launches + patience * HOT_LAUNCHES;
+  }
+
+  #specialize(background: Background, words: readonly number[], known: KnownValues): void {
+    const specialization: Specialization = { words, grid: known.knownGrid };
+    this.#specializations.push(specialization);
     background.run(async () => {
-      const compiled = await this.compile({
-        knownWords: new Map(steady.map((word) => [4 * word, parameters[word]])),
-        knownGrid,
-      });
+      const compiled = await this.compile(known);
       await compiled.pipeline.obstacle();
       // Launches were planned for the general shader, so this one must need nothing more, and run in rounds if that does.
       const { general } = this;

@@ -11,3 +11,6 @@ export interface Emitter {
 
 export const trusts = ({ target, options }: Emitter, trait: keyof FloatTraits): boolean =>
   target.floats[trait] && !options.generalForms;
+
+export const hasFastDoubles = ({ options, target }: Pick<Emitter, "options" | "target">): boolean =>
+  options.doubles === "fast" && target.fusedMultiplyAdd && !options.generalForms;

@@ -60,9 +60,11 @@ export interface ArrayOperation {
   readonly combine?: Callee;
 }
 
-/** One round of a loop of double arithmetic: `a * b + c` over cells, each perhaps negated. */
+/** One operation on the doubles in `f64_cells`. It first puts its `constant` in cell 0. */
 export interface DoubleStep {
+  readonly operation: "add" | "sub" | "mul" | "fma" | "div" | "sqrt";
   readonly operands: readonly { readonly cell: number; readonly negated: boolean }[];
+  readonly constant: bigint;
   readonly target: number;
 }
 
@@ -82,7 +84,9 @@ export type Definition =
     }
   | { readonly kind: "warpReduction"; readonly combine: Callee }
   | { readonly kind: "matrixProduct"; readonly product: MatrixProduct; readonly nativeHalves: boolean }
-  | { readonly kind: "doubleLoop"; readonly steps: readonly DoubleStep[]; readonly resultCells: readonly number[] }
+  /** Has no text: `shareRuns` gives its steps to an interpreter. */
+  | { readonly kind: "doubleRun"; readonly steps: readonly DoubleStep[]; readonly resultCells: readonly number[] }
+  | { readonly kind: "doubleInterpreter"; readonly steps: readonly DoubleStep[] }
   | { readonly kind: "logLiteral"; readonly bytes: Uint8Array };
 
 export interface Callee {

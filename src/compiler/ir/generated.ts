@@ -39,8 +39,10 @@ export function matrixProduct(product: MatrixProduct, nativeHalves: boolean): Ca
   };
 }
 
-/** Puts its arguments in the first cells, runs the steps, and gives one, two or four of the cells. */
-export const doubleLoop = (
+const STEP_COST = 170;
+
+/** Puts its arguments in the cells from 1 on, runs the steps, and gives one, two or four of the cells. */
+export const doubleRun = (
   id: number,
   inputs: number,
   steps: readonly DoubleStep[],
@@ -50,9 +52,20 @@ export const doubleLoop = (
   parameters: repeat("u64", inputs),
   result: typeOfWords(2 * resultCells.length),
   hasEffects: false,
-  cost: steps.length * intrinsics.f64_step.cost,
+  cost: steps.length * STEP_COST,
   uses: [],
-  definition: { kind: "doubleLoop", steps, resultCells },
+  definition: { kind: "doubleRun", steps, resultCells },
+});
+
+/** Takes the number of a step and a count, and runs those steps. */
+export const doubleInterpreter = (id: number, steps: readonly DoubleStep[]): Callee => ({
+  name: `f64_interpret_${id}`,
+  parameters: ["u32", "u32"],
+  result: "void",
+  hasEffects: true,
+  cost: STEP_COST,
+  uses: [],
+  definition: { kind: "doubleInterpreter", steps },
 });
 
 /** Logs a text record from the shader's own copy of the bytes, and gives its index. */

@@ -1,6 +1,6 @@
 /** Writes the functions that are made for one shader. Their signatures come from the IR. */
 import { InternalError } from "../../ptx/diagnostics.ts";
-import type { Callee, Definition, DoubleStep } from "../ir/callee.ts";
+import type { Callee, DoubleStep } from "../ir/callee.ts";
 import { intrinsics } from "../ir/intrinsics.ts";
 import { writeArrayRoutine } from "./array-routines.ts";
 import { writeDispatcher } from "./dispatchers.ts";
@@ -15,10 +15,6 @@ interface Written {
   readonly body: string;
 }
 
-/** As `f64_step` reads it: a byte for each operand's cell, with its sign on top, then the target's cell. */
-const encodeStep = ({ operands, target }: DoubleStep): number =>
-  operands.reduce((word, { cell, negated }, at) => word + (cell | (negated ? 0x80 : 0)) * 256 ** at, target * 256 ** 3);
-
 function declareTable({ compilation }: ModuleScope, name: string, type: string, elements: readonly string[]): string {
   if (!compilation.target.workarounds.includes("avoidArrayValues"))
     return `var ${name} = array(${elements.join(", ")});`;
@@ -26,26 +22,34 @@ function declareTable({ compilation }: ModuleScope, name: string, type: string, 
   return [`var ${name}: array<${type}, ${elements.length}>;`, ...stores].join("\n");
 }
 
-function writeDoubleLoop(
-  scope: ModuleScope,
-  { parameters, result }: Callee,
-  { steps, resultCells }: Extract<Definition, { kind: "doubleLoop" }>,
-): Written {
-  const inputs = parameters.map((_, at) => `x${at}`);
-  const cellCount = Math.max(inputs.length, ...steps.map(({ target }) => target + 1));
-  const operands = ["code", "(code >> 8u)", "(code >> 16u)"].map((byte) => `cells[${byte} & 127u]`);
-  const words = resultCells.flatMap((cell) => [`cells[${cell}].x`, `cells[${cell}].y`]);
-  const cells = Array.from({ length: cellCount }, (_, at) => inputs[at] ?? "vec2u()");
-  const table = steps.map((step) => u32Literal(encodeStep(step)));
+function writeDoubleInterpreter(scope: ModuleScope, steps: readonly DoubleStep[]): Written {
+  const operations = [...new Set(steps.map(({ operation }) => operation))];
+  const rows = steps.map(({ operation, operands, constant, target }) => {
+    const bytes = operands.map(({ cell, negated }) => cell | (negated ? 0x80 : 0));
+    const code = bytes.reduce((word, byte, at) => word + byte * 256 ** at, target * 256 ** 3);
+    const words = [Number(constant & 0xffffffffn), Number(constant >> 32n), code, operations.indexOf(operation)];
+    return joinWords("u32x4", words.map(u32Literal));
+  });
+  const operand = (code: string): string => scope.linker.call(intrinsics.f64_operand, code);
+  const cases = operations.map((operation, at) => {
+    const routine = intrinsics[`limbs_${operation}`];
+    const operands = ["a", "b", operand("step.z >> 16u")].slice(0, routine.parameters.length);
+    return `${at === 0 ? "default" : `case ${at}u`}: {\nresult = ${scope.linker.call(routine, ...operands)};\n}`;
+  });
   const body = `
-    ${declareTable(scope, "cells", "vec2u", cells)}
-    ${declareTable(scope, "table", "u32", table)}
-    for (var at = 0u; at < ${steps.length}u; at++) {
-      let code = table[at];
-      cells[code >> 24u] = ${scope.linker.call(intrinsics.f64_step, ...operands, "code")};
-    }
-    return ${joinWords(result, words)};`;
-  return { parameters: inputs, body };
+    ${declareTable(scope, "table", "vec4u", rows)}
+    for (var at = first; at < first + count; at++) {
+      let step = table[at];
+      f64_cells[0] = step.xy;
+      let a = ${operand("step.z")};
+      let b = ${operand("step.z >> 8u")};
+      var result = vec4u();
+      switch (step.w) {
+        ${cases.join("\n")}
+      }
+      f64_cells[(step.z >> 24u) & 31u] = limbs_pack(result);
+    }`;
+  return { parameters: ["first", "count"], body };
 }
 
 function writeWarpReduction(linker: Linker, combine: Callee): Written {
@@ -94,10 +98,11 @@ function write(scope: ModuleScope, callee: Callee): Written {
       return writeLaneGather(callee);
     case "matrixProduct":
       return writeMatrixProduct(definition.product, definition.nativeHalves);
-    case "doubleLoop":
-      return writeDoubleLoop(scope, callee, definition);
+    case "doubleInterpreter":
+      return writeDoubleInterpreter(scope, definition.steps);
     case "logLiteral":
       return writeLogLiteral(scope, definition.bytes);
+    case "doubleRun":
     case "builtIn":
     case "library":
       throw new InternalError(`${callee.name} is not a generated function`);

@@ -3,6 +3,8 @@ import atomics from "../../../shaders/atomics.wgsl?raw";
 import core from "../../../shaders/core.wgsl?raw";
 import float32 from "../../../shaders/float32.wgsl?raw";
 import float64 from "../../../shaders/float64.wgsl?raw";
+import float64Limbs from "../../../shaders/float64-limbs.wgsl?raw";
+import float64Pairs from "../../../shaders/float64-pairs.wgsl?raw";
 import heap from "../../../shaders/heap.wgsl?raw";
 import images from "../../../shaders/images.wgsl?raw";
 import integers from "../../../shaders/integers.wgsl?raw";
@@ -17,7 +19,7 @@ import warp from "../../../shaders/warp.wgsl?raw";
 
 const files = [
   ...[core, atomics, phases, status, waits, warp, log, heap, images, matrices],
-  ...[integers, rounding, float32, softFloat32, float64],
+  ...[integers, rounding, float32, softFloat32, float64, float64Limbs, float64Pairs],
 ];
 
 const declarationStart = /^(?:fn|const|struct|alias|var<\w+>) (\w+)/;

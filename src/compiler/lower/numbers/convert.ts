@@ -64,6 +64,7 @@ function floatToInteger(b: Builder, to: ScalarType, x: Value, rounding: number):
     const word = b.call(signed ? "f32_to_s32" : "f32_to_u32", whole);
     return bits === 32 ? word : clampTo(b, word, signed, bits, signed);
   }
+  if (to === "s32") return b.call("f64_to_s32", x, rounding);
   const double = x.type === "u64" ? x : b.call("f64_from_f32", x);
   const wide = b.call(signed ? "f64_to_s64" : "f64_to_u64", double, rounding);
   const result = bits === 64 ? wide : b.lo(clampTo(b, wide, signed, bits, signed));

@@ -1,6 +1,6 @@
 /** Floating-point instructions of every format: their lanes and modifiers, around the arithmetic itself. */
 import type { Instruction } from "../../../ptx/ast.ts";
-import { trusts } from "../../idioms/emitter.ts";
+import { hasFastDoubles, trusts } from "../../idioms/emitter.ts";
 import { floatExtreme, flush, isNan, magnitudeOf, saturate, withSignOf } from "../../idioms/float-bits.ts";
 import { joinHalves } from "../../idioms/integers.ts";
 import { type DoubleOperation, F32, F64, type Format } from "../../ir/formats.ts";
@@ -11,7 +11,10 @@ import { chosen, computes, has, sources, writeResult } from "./operands.ts";
 import { singleArithmetic } from "./singles.ts";
 
 export const noteDouble = (context: Lowering): void =>
-  context.note("software-double", "WebGPU has no f64, so it is computed in integer arithmetic");
+  context.note(
+    "software-double",
+    `WebGPU has no f64, so it is computed ${hasFastDoubles(context) ? "with pairs of floats" : "in integer arithmetic"}`,
+  );
 
 function doubleArithmetic(context: Lowering, instruction: Instruction, operands: Value[]): Value {
   const { b } = context;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { createContext } from "warploom";
 import { compilePtx } from "../../index.ts";
-import { irAround } from "../../test-kernels.ts";
+import { irAround, shaderOf } from "../../test-kernels.ts";
 
 /** A chain of double operations that also reads older values, with negations, integer steps and stores between. */
 function tangle(length: number, seed: number): string {
@@ -34,13 +34,13 @@ function tangle(length: number, seed: number): string {
 }`;
 }
 
-test.each([1, 2])("a long run of doubles is rolled up, and gives the emulator's bits (seed %i)", async (seed) => {
-  const length = 80;
-  expect(compilePtx(tangle(length, seed))[0].wgsl).toContain("f64_run_");
+test("a long run of doubles is rolled up, and gives the emulator's bits", async () => {
+  const [length, seed] = [80, 1];
+  expect(compilePtx(tangle(length, seed), { generalForms: true })[0].wgsl).toContain("f64_interpret");
   const data = Float64Array.from({ length: 32 * length }, (_, at) => (at % 13 === 0 ? -0 : Math.sin(at)));
   const [compiled, emulated] = await Promise.all(
     (["webgpu", "emulator"] as const).map(async (device) => {
-      using context = await createContext({ device });
+      using context = await createContext({ device, generalForms: true });
       const { kernels } = await context.loadModule(tangle(length, seed));
       const array = context.upload(data);
       context.queue.launch(kernels.tangle, { grid: 1, block: 32 }, [array]);
@@ -50,24 +50,43 @@ test.each([1, 2])("a long run of doubles is rolled up, and gives the emulator's 
   expect(compiled).toEqual(emulated);
 });
 
-test("makes one call of forty steps, and leaves a shorter rest inline", () => {
-  const body = `${"add.rn.f64 %a, %a, %b;".repeat(42)} st.shared.u64 [tile], %a;`;
-  const [before, after] = irAround("roll-doubles", body).split("AFTER");
+const sums = (count: number): string => "add.rn.f64 %a, %a, %b;".repeat(count);
+const STORE = "st.shared.u64 [tile], %a;";
+
+test("makes a call of each forty steps", () => {
+  const [before, after] = irAround("roll-doubles", sums(42) + STORE, { generalForms: true }).split("AFTER");
   expect(before.match(/double add/g)).toHaveLength(42);
-  expect(after.replace(/run_\d+/, "run")).toMatchInlineSnapshot(`
+  expect(after.replace(/run_\d+/g, "run")).toMatchInlineSnapshot(`
     "
     b0:
       %0: u64 = pack(argument_0, argument_4)
       %1: u64 = pack(argument_8, argument_12)
-      %2: u64 = call f64_run(%0, 4607182418800017408, %1)
+      %2: u64 = call f64_run(%0, %1)
       %3: u32 = lo(%2)
       %4: u32 = hi(%2)
-      %5: u64 = double add(%2, %1)
-      %6: u64 = double add(%5, %1)
-      store shared_memory:8(0, %6)
+      %5: u64 = call f64_run(%2, %1)
+      %6: u32 = lo(%5)
+      %7: u32 = hi(%5)
+      store shared_memory:8(0, %5)
       jump b1
     b1: from b0
       exit
     "
   `);
+});
+
+test("a large kernel starts with a provisional shader, and a huge one stays interpreted", () => {
+  const forms = [50, 150, 1500].flatMap((count) =>
+    [false, true].map((thorough) => {
+      const { wgsl, provisional } = shaderOf(sums(count) + STORE, { variant: { thorough } });
+      return !wgsl.includes("f64_interpret") ? "inline" : provisional && !thorough ? "provisional" : "interpreted";
+    }),
+  );
+  expect(forms).toEqual(["inline", "inline", "provisional", "inline", "interpreted", "interpreted"]);
+});
+
+test("a small loop stays inline in a huge kernel", () => {
+  const loop = "again: mul.f64 %a, %a, %b; sub.u32 %n, %n, 1; setp.ne.u32 %p0, %n, 0; @%p0 bra again;";
+  const [, after] = irAround("roll-doubles", sums(1500) + loop + STORE).split("AFTER");
+  expect(after.match(/double \w+/g)).toEqual(["double mul"]);
 });

@@ -1,0 +1,135 @@
+/** Holds `doubles: "fast"` to what docs/differences.md says of it, against the host's doubles. */
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { type Context, createContext } from "warploom";
+import { F64, floatEdges, Random } from "./formats.ts";
+import { MODULE_HEADER } from "./forms.ts";
+
+const ROWS = Number(process.env.NUMBER_ROWS ?? 4096);
+const PRECISION = 2 ** -44;
+
+let context: Context;
+beforeAll(async () => {
+  context = await createContext({ device: "webgpu", doubles: "fast" });
+});
+afterAll(() => context.dispose());
+
+/** Runs statements that leave `%r` for each row of `%a`, `%b` and `%c`. */
+async function evaluate(body: string, rows: number[][], declarations = ""): Promise<Float64Array> {
+  using module = await context.loadModule(`${MODULE_HEADER}${declarations}
+    .visible .entry k(.param .u64 rows) {
+      .reg .pred %p; .reg .f32 %f; .reg .b32 %i, %j; .reg .b64 %at; .reg .f64 %a, %b, %c, %r;
+      mov.u32 %i, %ctaid.x; mov.u32 %j, %tid.x; mad.lo.u32 %i, %i, 64, %j;
+      ld.param.u64 %at, [rows]; mad.wide.u32 %at, %i, 32, %at;
+      ld.global.v2.f64 {%a, %b}, [%at]; ld.global.f64 %c, [%at+16];
+      ${body}
+      st.global.f64 [%at+24], %r;
+    }`);
+  const grid = Math.ceil(rows.length / 64);
+  const words = new Float64Array(4 * 64 * grid);
+  for (const [at, row] of rows.entries()) words.set(row, 4 * at);
+  using array = context.upload(words);
+  context.queue.launch(module.kernels.k, { grid, block: 64 }, [array]);
+  return (await array.read()).filter((_, at) => at % 4 === 3).subarray(0, rows.length);
+}
+
+const numbers = (bits: bigint[]): number[] => [...new Float64Array(BigUint64Array.from(bits).buffer)];
+const random = new Random(7);
+const uniform = (low: number, high: number): number => low + ((high - low) * Number(random.bits(53))) / 2 ** 53;
+const rowsOf = (draw: () => number[]): number[][] => Array.from({ length: ROWS }, draw);
+
+const specials = [0, Number.MIN_VALUE, 1, 1e300, Number.POSITIVE_INFINITY, Number.NaN].flatMap((x) => [x, -x]);
+const anyRows = [
+  ...specials.flatMap((a) => specials.flatMap((b) => specials.map((c) => [a, b, c]))),
+  ...rowsOf(() => numbers([0, 1, 2].map(() => random.float(F64)))),
+  ...rowsOf(() => [uniform(-2, 2), uniform(-2, 2), uniform(-2, 2)]),
+];
+
+type Formula = (a: number, b: number, c: number) => number;
+
+/** Special values must be the same, and others within the error that `allowed` gives. */
+function expectClose(got: Float64Array, rows: number[][], formula: Formula, allowed: Formula): void {
+  const wrong = rows.flatMap(([a, b, c], at) => {
+    const [want, error] = [formula(a, b, c), allowed(a, b, c)];
+    const mayOverflow =
+      Number.isFinite(got[at]) !== Number.isFinite(want) &&
+      Math.min(Math.abs(got[at]), Math.abs(want)) > Number.MAX_VALUE * (1 - PRECISION);
+    const isClose = Math.abs(got[at] - want) <= error + 2 * Number.MIN_VALUE && (want !== 0 || got[at] !== 0);
+    return Object.is(got[at], want) || (isClose && Number.isFinite(want)) || mayOverflow
+      ? []
+      : [`${a}, ${b}, ${c} gave ${got[at]}, not ${want}`];
+  });
+  expect(wrong.slice(0, 5), `${wrong.length} of ${rows.length} rows`).toEqual([]);
+}
+
+const largest: Formula = (a, b) => Math.max(Math.abs(a), Math.abs(b));
+
+test.each<[string, Formula, Formula?]>([
+  ["add.f64 %r, %a, %b;", (a, b) => a + b, largest],
+  ["sub.f64 %r, %a, %b;", (a, b) => a - b, largest],
+  ["mul.f64 %r, %a, %b;", (a, b) => a * b],
+  ["mul.f64 %r, %a, 0dC030000000000000;", (a) => a * -16],
+  ["mul.f64 %r, %a, 0d0000000000000000;", (a) => a * 0],
+  ["add.f64 %r, %a, 0d0000000000000000;", (a) => a + 0],
+  ["sub.f64 %r, %a, %a;", (a) => a - a],
+  ["div.rn.f64 %r, %a, %b;", (a, b) => a / b],
+  ["sqrt.rn.f64 %r, %a;", (a) => Math.sqrt(a)],
+])("%s is good to 44 bits over the whole range", async (body, formula, size = formula) => {
+  expectClose(await evaluate(body, anyRows), anyRows, formula, (...row) => Math.abs(size(...row)) * PRECISION);
+});
+
+test.each(["fma.rn.f64 %r, %a, %b, %c;", "mul.f64 %r, %a, %b; add.f64 %r, %c, %r;"])(
+  "%s is good to 44 bits of its larger term",
+  async (body) => {
+    // The host rounds the product, so it must not overflow or underflow by itself.
+    const isOrdinary = (x: number): boolean => x !== 0 && Number.isFinite(x);
+    const rows = anyRows.filter(([a, b]) => isOrdinary(a * b) === (isOrdinary(a) && isOrdinary(b)));
+    const allowed: Formula = (a, b, c) => largest(a * b, c, 0) * PRECISION;
+    expectClose(await evaluate(body, rows), rows, (a, b, c) => a * b + c, allowed);
+  },
+);
+
+test("whole numbers stay exact", async () => {
+  const whole = (bits: number): number => Number(random.bits(bits)) + 1;
+  const rows = rowsOf(() => [whole(23), whole(22), -whole(45)]);
+  const body = `mul.f64 %r, %a, %b; div.rn.f64 %a, %r, %b; mul.f64 %r, %b, %b; sqrt.rn.f64 %b, %r;
+    fma.rn.f64 %r, %a, %b, %c;`;
+  expect([...(await evaluate(body, rows))]).toEqual(rows.map(([a, b, c]) => a * b + c));
+});
+
+test("a double that is only compared and chosen keeps all its bits", async () => {
+  const rows = [
+    ...rowsOf(() => [uniform(-2, 2), uniform(-2, 2), 3]),
+    ...numbers(floatEdges(F64)).map((a) => [a, 1, 3]),
+  ];
+  const body = `setp.gt.f64 %p, %b, 0d0000000000000000; mul.f64 %c, %c, %c; selp.f64 %r, %a, %c, %p;
+    add.f64 %c, %r, %b; st.global.f64 [%at], %c;`;
+  expect([...(await evaluate(body, rows))]).toEqual(rows.map(([a, b]) => (b > 0 ? a : 9)));
+});
+
+test("adding 1.5 * 2^52 still rounds to a whole number", async () => {
+  const rows = rowsOf(() => [uniform(-1e12, 1e12)]);
+  const body = "add.f64 %r, %a, 0d4338000000000000; sub.f64 %r, %r, 0d4338000000000000;";
+  expect([...(await evaluate(body, rows))]).toEqual(rows.map(([a]) => a + 1.5 * 2 ** 52 - 1.5 * 2 ** 52));
+});
+
+test("a result narrows to the nearest float, or its neighbour", async () => {
+  const body = "mul.f64 %r, %a, %b; cvt.rn.f32.f64 %f, %r; cvt.f64.f32 %r, %f;";
+  const allowed: Formula = (a, b) => Math.abs(a * b) * 2 ** -23 + 2 ** -149;
+  expectClose(await evaluate(body, anyRows), anyRows, (a, b) => Math.fround(a * b), allowed);
+});
+
+test.each<[string, number, number, Formula]>([
+  ["exp", -700, 700, (a) => Math.exp(a)],
+  ["log", 0, 1e6, (a) => Math.log(a)],
+  ["sin", -10, 10, (a) => Math.sin(a)],
+])("%s is as good as if its argument and its result had 43 bits", async (name, low, high, formula) => {
+  const rows = rowsOf(() => [uniform(low, high), 0, 0]);
+  const declaration = `.extern .func (.param .b64 result) __nv_${name}(.param .b64 x);`;
+  const body = `{ .param .b64 x; .param .b64 y; st.param.f64 [x], %a; call (y), __nv_${name}, (x); ld.param.f64 %r, [y]; }`;
+  const allowed: Formula = (a) =>
+    Math.abs(formula(a * (1 + 2 * PRECISION), 0, 0) - formula(a, 0, 0)) + Math.abs(formula(a, 0, 0)) * 2 * PRECISION;
+  expectClose(await evaluate(body, rows, declaration), rows, formula, allowed);
+});
+
+test("an unknown form of doubles is refused", () =>
+  expect(createContext({ doubles: "quick" as "fast" })).rejects.toThrow('doubles must be "exact" or "fast"'));

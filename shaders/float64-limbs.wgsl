@@ -1,0 +1,347 @@
+// Correctly rounded doubles, to nearest, in a form that is quicker to compute with than IEEE 754's bits.
+//
+// A number is (y * 2^28 + x) * 2^(z - 1078), all signed. Its digits are a multiple of 8 from 2^55 to 2^56 in size, even
+// those of a denormal, and x is at most 2^28 in size. So y has the sign, and limbs have room for carries.
+// Zeros, infinities and NaNs have such digits too, and an exponent that sends any result made from them to a rare path.
+
+const LIMB = 0xfffffff;
+const LIMBS_ZERO = -0x4000;
+const LIMBS_INFINITE = 0x10000;
+const LIMBS_NAN = 0x20000;
+// A NaN whose quiet bit is set when it is packed.
+const LIMBS_QUIET = 0x20001;
+
+fn limbs_of(low: i32, high: i32, exponent: i32) -> vec4u {
+  return vec4u(u32(low), u32(high), u32(exponent), 0u);
+}
+
+fn limbs_sign(word: i32) -> i32 {
+  return (word >> 31u) | 1;
+}
+
+fn limbs_special(signed_by: i32, exponent: i32) -> vec4u {
+  return limbs_of(0, limbs_sign(signed_by) << 27u, exponent);
+}
+
+// Whether a result may be anything but a normal number.
+fn limbs_is_rare(exponent: i32) -> bool {
+  return u32(exponent - 1) > 2044u;
+}
+
+fn limbs_unpack(a: vec2u) -> vec4u {
+  var digits = vec2u(a.x, a.y & 0xfffffu);
+  var exponent = f64_field(a);
+  if (u32(exponent - 1) > 2045u) {
+    let empty = wide_is_zero(digits);
+    let spare = select(0u, wide_clz(digits) - 11u, exponent == 0);
+    exponent = select(select(LIMBS_NAN, LIMBS_INFINITE, empty), select(1 - i32(spare), LIMBS_ZERO, empty), exponent == 0);
+    digits = wide_shl(digits, spare);
+  }
+  let sign = limbs_sign(i32(a.y));
+  return limbs_of(i32(digits.x & 0x1ffffffu) * (sign << 3u), i32((digits.y << 7u) | (digits.x >> 25u) | 0x8000000u) * sign, exponent);
+}
+
+fn limbs_pack(a: vec4u) -> vec2u {
+  let sign = limbs_sign(i32(a.y));
+  let low = i32(a.x) * sign;
+  let high = u32(i32(a.y) * sign + (low >> 28u));
+  var digits = vec2u((high << 25u) | (u32(low & LIMB) >> 3u), high >> 7u);
+  var field = i32(a.z) - 1;
+  if (u32(field) > 2045u) {
+    digits = wide_shr(digits, u32(clamp(-field, 0, 63))) | vec2u(0u, select(0u, F64_QUIET, i32(a.z) == LIMBS_QUIET));
+    field = select(2046, 0, field < 0);
+  }
+  return vec2u(digits.x, (digits.y + (u32(field) << 20u)) | (a.y & SIGN_BIT));
+}
+
+fn limbs_negate(a: vec4u) -> vec4u {
+  return vec4u(0u - a.x, 0u - a.y, a.z, 0u);
+}
+
+fn limbs_abs(a: vec4u) -> vec4u {
+  return limbs_of(i32(a.x) * limbs_sign(i32(a.y)), abs(i32(a.y)), i32(a.z));
+}
+
+// A result before rounding. Its low limb has 30 bits and is not negative, and `lost` is zero if nothing lies below that.
+struct Unrounded {
+  high: i32,
+  low: i32,
+  lost: u32,
+  exponent: i32,
+}
+
+fn limbs_round(u: Unrounded) -> vec4u {
+  return limbs_of(((u.low + 15 + i32(min(u32(u.low & 32) | u.lost, 1u))) >> 2u) & ~7, u.high, u.exponent);
+}
+
+// Rounds a result that may overflow or be denormal. The last digit that stays is in one of two overlapping words.
+fn limbs_round_rare(u: Unrounded) -> vec4u {
+  let places = u32(clamp(6 - u.exponent, 5, 58));
+  let in_high = places >= 30u;
+  let word = select(u.low, (u.high << 2u) | (u.low >> 28u), in_high);
+  let unit = 1 << select(places, places - 28u, in_high);
+  let raises_tie = min(u32((word & unit) | select(0, u.low & LIMB, in_high)) | u.lost, 1u);
+  let rounded = ((word + (unit >> 1u) - 1 + i32(raises_tie)) & -unit) >> 2u;
+  let low = select(rounded, 0, in_high);
+  let high = select(u.high, rounded, in_high);
+  let is_doubled = (abs(high + (low >> 28u)) == 0x10000000) & ((low & LIMB) == 0);
+  let vanishes = (u.exponent < -52) | (high == 0);
+  let special = limbs_special(u.high, select(LIMBS_INFINITE, LIMBS_ZERO, vanishes));
+  return select(limbs_of(low, high, u.exponent), special, vanishes | (u.exponent + i32(is_doubled) > 2046));
+}
+
+// As f64_not_finite.
+fn limbs_not_finite(signed_by: i32, invalid: bool, first: vec4u, second: vec4u) -> vec4u {
+  let operand = select(second, first, i32(first.z) >= LIMBS_NAN);
+  let made = select(limbs_special(signed_by, LIMBS_INFINITE), limbs_of(0, -0xc000000, LIMBS_QUIET), invalid);
+  return select(made, vec4u(operand.xy, u32(LIMBS_QUIET), 0u), i32(operand.z) >= LIMBS_NAN);
+}
+
+// The bits of a limb that differ from its sign.
+fn limb_size(limb: i32) -> i32 {
+  return limb ^ (limb >> 31u);
+}
+
+// Of three limbs, the top one has from 1 to 30 such bits, and the others are not negative.
+fn limbs_normalise(top: i32, middle: i32, bottom: i32, lost: u32, exponent: i32) -> Unrounded {
+  let size = limb_size(top);
+  let up = (156u - (bitcast<u32>(f32(size & ~(size >> 1u))) >> 23u)) & 31u;
+  let down = (30u - up) & 31u;
+  let raised = top << up;
+  let low = (raised << 28u) + (middle << up) + ((bottom << 2u) >> down);
+  return Unrounded((raised >> 2u) + (middle >> down), low & 0x3fffffff, u32((bottom << 4u) << up) | lost, exponent + 2 - i32(up));
+}
+
+// The same for a product or a quotient, whose top limb is at most one bit short.
+fn limbs_normalise_once(top: i32, middle: i32, lost: u32, exponent: i32) -> Unrounded {
+  let up = u32(limb_size(top) < 0x8000000);
+  return Unrounded((top << up) + (middle >> (28u - up)), (middle << (up + 2u)) & 0x3fffffff, lost, exponent - i32(up));
+}
+
+// Four limbs, of which only the top one has a sign. Half limbs multiply without overflow.
+fn limbs_product(a: vec4u, b: vec4u) -> vec4i {
+  let a0 = i32(a.x) & 0x3fff;
+  let a1 = i32(a.x) >> 14u;
+  let a2 = i32(a.y) & 0x3fff;
+  let a3 = i32(a.y) >> 14u;
+  let b0 = i32(b.x) & 0x3fff;
+  let b1 = i32(b.x) >> 14u;
+  let b2 = i32(b.y) & 0x3fff;
+  let b3 = i32(b.y) >> 14u;
+  let c0 = a0 * b0;
+  let c1 = a0 * b1 + a1 * b0;
+  let c2 = a0 * b2 + a1 * b1 + a2 * b0 + ((c1 + (c0 >> 14u)) >> 14u);
+  let c3 = a0 * b3 + a1 * b2 + a2 * b1 + a3 * b0;
+  let c4 = a1 * b3 + a2 * b2 + a3 * b1 + ((c3 + (c2 >> 14u)) >> 14u);
+  let c5 = a2 * b3 + a3 * b2;
+  let c6 = a3 * b3 + ((c5 + (c4 >> 14u)) >> 14u);
+  return vec4i(((c1 << 14u) + c0) & LIMB, ((c3 << 14u) + c2) & LIMB, ((c5 << 14u) + c4) & LIMB, c6);
+}
+
+fn limbs_mul(a: vec4u, b: vec4u) -> vec4u {
+  let product = limbs_product(a, b);
+  let u = limbs_normalise_once(product.w, product.z, u32(product.x | product.y), i32(a.z + b.z) - 1022);
+  var result = limbs_round(u);
+  if (limbs_is_rare(u.exponent)) {
+    let not_finite = limbs_not_finite(u.high, min(i32(a.z), i32(b.z)) == LIMBS_ZERO, b, a);
+    result = select(limbs_round_rare(u), not_finite, max(i32(a.z), i32(b.z)) >= LIMBS_INFINITE);
+  }
+  return result;
+}
+
+// Multiplies by 2^power, or by its negative if the sign is -1.
+fn limbs_scale(a: vec4u, power: u32, sign: u32) -> vec4u {
+  var result = vec4u(a.xy * sign, a.z + power, 0u);
+  if (limbs_is_rare(i32(result.z))) {
+    let u = Unrounded(i32(result.y) + (i32(result.x) >> 28u), (i32(result.x) & LIMB) << 2u, 0u, i32(result.z));
+    result = select(limbs_round_rare(u), limbs_not_finite(u.high, false, a, a), i32(a.z) >= LIMBS_INFINITE);
+  }
+  return result;
+}
+
+// `given` is b before any negation, as a NaN keeps its sign.
+fn limbs_sum(a: vec4u, b: vec4u, given: vec4u) -> vec4u {
+  let swapped = i32(a.z) < i32(b.z);
+  let big = vec4i(select(a, b, swapped));
+  let small = vec4i(select(b, a, swapped));
+  let gap = u32(big.z - small.z);
+  let is_far = gap >= 28u;
+  let places = select(gap, min(gap - 28u, 28u), is_far);
+  let high = select(small.y, 0, is_far);
+  let low = select(small.x, small.y + (small.x >> 28u), is_far);
+  let lost = ((low << (28u - places)) | select(0, small.x, is_far)) & LIMB;
+  // Beyond both limbs the small number changes nothing, whatever is left of it here.
+  let sum = big.x + ((high << (28u - places)) & LIMB) + ((low >> places) | min(lost, 1));
+  var top = big.y + (high >> places) + (sum >> 28u);
+  var middle = sum & LIMB;
+  var exponent = big.z;
+  if (limb_size(top) == 0) {
+    top = (top << 28u) + middle;
+    middle = 0;
+    exponent = select(exponent - 28, LIMBS_ZERO, top == 0);
+  }
+  let u = limbs_normalise(top, middle, 0, 0u, exponent);
+  var result = limbs_round(u);
+  if (limbs_is_rare(u.exponent)) {
+    result = select(limbs_round_rare(u), limbs_not_finite(top, top == 0, given, a), big.z >= LIMBS_INFINITE);
+  }
+  return result;
+}
+
+fn limbs_add(a: vec4u, b: vec4u) -> vec4u {
+  return limbs_sum(a, b, b);
+}
+
+fn limbs_sub(a: vec4u, b: vec4u) -> vec4u {
+  return limbs_sum(a, limbs_negate(b), b);
+}
+
+// The product moves by whole limbs only, so the addend makes up the bits. Mostly they start within a limb of each other.
+fn limbs_fma(a: vec4u, b: vec4u, c: vec4u) -> vec4u {
+  var product = limbs_product(a, b);
+  let product_exponent = i32(a.z + b.z) - 1022;
+  // How far the addend lies below the highest place that it can have, which is three limbs above the product's.
+  let drop = u32(clamp(product_exponent - i32(c.z) + 85, 0, 196));
+  let limbs = (drop * 2341u) >> 16u;
+  let places = drop - 28u * limbs;
+  let rise = 29u - places;
+  var addend = vec3i((i32(c.x) << rise) & LIMB, ((i32(c.y) << rise) & LIMB) + ((i32(c.x) << 1u) >> places), (i32(c.y) << 1u) >> places);
+  if (limbs - 2u > 1u) {
+    if (limbs < 2u) {
+      product = select(vec4i(), vec4i(product.x | product.y, product.zw, 0), limbs == 1u);
+    } else {
+      let once = select(addend, vec3i(), i32(c.z) == LIMBS_ZERO);
+      let middle = once.y & LIMB;
+      let top = once.z + (once.y >> 28u);
+      let lowest = select(select(select(top >> 31u, top, limbs == 6u), middle, limbs == 5u), once.x, limbs == 4u);
+      let lost = select(0, once.x, limbs > 4u) | select(0, middle, limbs > 5u) | select(0, top, limbs > 6u);
+      let sum = product.x + (lowest | i32(lost != 0));
+      product.x = sum & LIMB;
+      addend = vec3i(select(select(0, top, limbs == 5u), middle, limbs == 4u) + (sum >> 28u), select(0, top, limbs == 4u), 0);
+    }
+  }
+  let leads = limbs < 3u;
+  product = select(product, vec4i(product.x | product.y, product.zw, 0), leads);
+  let first = product.y + addend.x;
+  let second = product.z + addend.y + (first >> 28u);
+  var sum = vec4i(product.x, first & LIMB, second & LIMB, product.w + addend.z + (second >> 28u));
+  var exponent = select(product_exponent, i32(c.z) - 1 + i32(places), leads);
+  if (limb_size(sum.w) == 0) {
+    sum = vec4i(0, sum.xy, (sum.w << 28u) + sum.z);
+    let twice = limb_size(sum.w) == 0;
+    sum = select(sum, vec4i(0, 0, sum.y, (sum.w << 28u) + sum.z), twice);
+    let thrice = limb_size(sum.w) == 0;
+    sum = select(sum, vec4i(0, 0, 0, (sum.w << 28u) + sum.z), thrice);
+    exponent = select(exponent - select(select(28, 56, twice), 84, thrice), LIMBS_ZERO, sum.w == 0);
+  }
+  let u = limbs_normalise(sum.w, sum.z, sum.y, u32(sum.x), exponent);
+  var result = limbs_round(u);
+  if (limbs_is_rare(u.exponent)) {
+    let sign = i32(a.y ^ b.y);
+    let vanishes = min(i32(a.z), i32(b.z)) == LIMBS_ZERO;
+    let infinite = max(i32(a.z), i32(b.z)) >= LIMBS_INFINITE;
+    let invalid = infinite & (vanishes | ((i32(c.z) == LIMBS_INFINITE) & ((sign ^ i32(c.y)) < 0)));
+    let not_finite = limbs_not_finite(select(i32(c.y), sign, infinite), invalid, b, select(a, c, i32(c.z) >= LIMBS_NAN));
+    let finite = select(limbs_round_rare(u), limbs_special(sign & i32(c.y), LIMBS_ZERO), vanishes & (i32(c.z) == LIMBS_ZERO));
+    result = select(finite, not_finite, infinite | (i32(c.z) >= LIMBS_INFINITE));
+  }
+  return result;
+}
+
+// The nearest integer to a product below 2^22.
+fn limbs_digit(x: f32, y: f32) -> i32 {
+  return bitcast<i32>(fma(x, y, 0x1.8p23f)) - 0x4b400000;
+}
+
+// 53 digits as a low word of 24 bits and a signed high word.
+fn limbs_for_division(a: vec4u, sign: i32) -> vec2i {
+  let low = i32(a.x) * sign;
+  return vec2i((low >> 3u) & 0xffffff, i32(a.y) * (sign << 1u) + (low >> 27u));
+}
+
+// rest * 2^places - digit * divisor. It is smaller than the divisor, so its high word may wrap round on the way.
+fn limbs_remainder(rest: vec2i, places: u32, digit: i32, divisor: vec2i) -> vec2i {
+  let low = ((rest.x << places) & 0xffffff) - digit * (divisor.x & 0xfff);
+  let middle = (low >> 12u) - digit * (divisor.x >> 12u);
+  let high = (rest.y << places) + (rest.x >> (24u - places)) - digit * divisor.y + (middle >> 12u);
+  return vec2i(((rest.x << places) - digit * divisor.x) & 0xffffff, high);
+}
+
+// Long division with signed digits of 17, 19 and 19 bits, each estimated in f32 to within three quarters.
+fn limbs_div(a: vec4u, b: vec4u) -> vec4u {
+  let sign = limbs_sign(i32(b.y));
+  let divisor = limbs_for_division(b, sign);
+  let inverse = 0x1p19f / f32(divisor.y);
+  var rest = limbs_for_division(a, sign);
+  let first = limbs_digit(f32(rest.y), 0.25 * inverse);
+  rest = limbs_remainder(rest, 17u, first, divisor);
+  let second = limbs_digit(f32(rest.y), inverse);
+  rest = limbs_remainder(rest, 19u, second, divisor);
+  let third = limbs_digit(f32(rest.y), inverse);
+  rest = limbs_remainder(rest, 19u, third, divisor);
+  let low = ((second & 511) << 19u) + third + (rest.y >> 31u);
+  let u = limbs_normalise_once((first << 10u) + (second >> 9u) + (low >> 28u), low & LIMB, u32(rest.x | rest.y), i32(a.z - b.z) + 1023);
+  var result = limbs_round(u);
+  if (limbs_is_rare(u.exponent) | (b.z + 64u > 4096u)) {
+    let invalid = a.z == b.z;
+    let is_finite = (i32(a.z) < LIMBS_INFINITE) & (i32(b.z) < LIMBS_NAN) & (i32(b.z) != LIMBS_ZERO);
+    result = select(limbs_not_finite(u.high, invalid, a, b), limbs_round_rare(u), is_finite);
+  }
+  return result;
+}
+
+// Each limb of the root is estimated in f32 and corrected once. Remainders are small, so words that wrap round find them.
+fn limbs_sqrt(a: vec4u) -> vec4u {
+  let halved = a.z & 1u;
+  let low = (i32(a.x) + (i32(a.y & halved) << 28u)) >> halved;
+  let high = i32(a.y) >> halved;
+  let square = f32(abs(high));
+  let inverse = inverseSqrt(square);
+  let rough = limbs_digit(square * 64.0, inverse);
+  let rough_rest = (high << 12u) + (low >> 16u) - rough * rough;
+  let top = (rough << 8u) + limbs_digit(f32(rough_rest), 2.0 * inverse);
+  let rest = (high << 28u) + low - top * top;
+  let step = 0x1p18f / f32(top);
+  let digit = limbs_digit(f32(rest), step);
+  let digit_rest = f32((rest << 19u) - 2 * top * digit) - f32(digit) * f32(digit) * 0x1p-19f;
+  let bottom = (digit << 9u) + limbs_digit(digit_rest, 0x1p-10f * step);
+  let bottom_square = limbs_product(limbs_of(bottom, 0, 0), limbs_of(bottom, 0, 0)).y;
+  let floored = bottom - i32((rest << 28u) - 2 * top * bottom <= bottom_square);
+  // A root is never halfway between two doubles, so it may always count as inexact.
+  var result = limbs_round(Unrounded(top + (floored >> 28u), (floored & LIMB) << 2u, 1u, (i32(a.z) + 1023) >> 1u));
+  if ((i32(a.y) < 0) | (a.z + 64u > 4096u)) {
+    result = select(limbs_not_finite(0, i32(a.y) < 0, a, a), a, i32(a.z) == LIMBS_ZERO);
+  }
+  return result;
+}
+
+fn limbs_from_f32(x: u32) -> vec4u {
+  var digits = x & 0x7fffffu;
+  var exponent = i32((x >> 23u) & 0xffu) + 896;
+  if (u32(exponent - 897) > 253u) {
+    let normalised = bitcast<u32>(f32(i32(digits)));
+    let small = select(i32(normalised >> 23u) + 747, LIMBS_ZERO, digits == 0u);
+    let large = select(LIMBS_QUIET, LIMBS_INFINITE, digits == 0u);
+    digits = select(digits, normalised & 0x7fffffu, exponent == 896);
+    exponent = select(large, small, exponent == 896);
+  }
+  return limbs_of(0, i32(digits | 0x800000u) * (limbs_sign(i32(x)) << 4u), exponent);
+}
+
+fn limbs_from_word(signed_by: u32, size: u32) -> vec4u {
+  let spare = bits_clz(size);
+  let digits = (size << (spare & 31u)) | SIGN_BIT;
+  let sign = limbs_sign(i32(signed_by));
+  return limbs_of(i32((digits & 15u) << 24u) * sign, i32(digits >> 4u) * sign, select(1054 - i32(spare), LIMBS_ZERO, size == 0u));
+}
+
+fn limbs_to_f32(a: vec4u) -> u32 {
+  var digits = u32(abs((i32(a.y) + (i32(a.x) >> 28u)) | min(i32(a.x) & LIMB, 1)));
+  var field = i32(a.z) - 897;
+  if (u32(field) > 253u) {
+    let large = select(0x8000000u, (u32(abs(i32(a.y))) & ~15u) | 0x4000000u, i32(a.z) >= LIMBS_NAN);
+    digits = select(large, bits_jam(digits, u32(-field)), field < 0);
+    field = select(254, 0, field < 0);
+  }
+  return ((u32(field) << 23u) + round_shift(digits, 4u, ROUND_NEAREST, 0u)) | (a.y & SIGN_BIT);
+}

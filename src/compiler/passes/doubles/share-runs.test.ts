@@ -1,0 +1,89 @@
+import { expect, test } from "vitest";
+import { irAround, shaderOf } from "../../test-kernels.ts";
+
+const twoRuns = (between: string): string => `ld.shared.u64 %rd0, [tile]; mul.f64 %rd0, %rd0, %b; ${between}
+  setp.eq.u32 %p0, %t, 0; @%p0 div.rn.f64 %rd0, %rd0, %a; st.shared.u64 [tile+8], %rd0;`;
+
+test("makes the code between runs the cases of a loop", () => {
+  expect(irAround("share-runs", twoRuns(""), { generalForms: true })).toMatchInlineSnapshot(`
+    "
+    BEFORE
+    b0:
+      %0: u64 = pack(argument_0, argument_4)
+      %1: u64 = pack(argument_8, argument_12)
+      %2: u32 = readElement shared_memory(0)
+      %3: u32 = readElement shared_memory(1)
+      %4: u64 = pack(%2, %3)
+      %5: bool = eq(thread, 0)
+      %6: u32x4 = call f64_run_32(%4, %1, %0)
+      %7: u32 = extract 0(%6)
+      %8: u32 = extract 1(%6)
+      %9: u32 = extract 2(%6)
+      %10: u32 = extract 3(%6)
+      %11: u32 = select(%5, %9, %7)
+      %12: u32 = select(%5, %10, %8)
+      writeElement shared_memory(2, %11)
+      writeElement shared_memory(3, %12)
+      jump b1
+    b1: from b0
+      exit
+    AFTER
+    b0:
+      jump b1
+    b1: from b0
+      write next(0)
+      jump b2
+    b2: from b1, b8
+      %0: u32 = phi(0, %23)
+      %1: u32 = read next()
+      %2: u32 = and(%1, 1023)
+      %3: bool = eq(%2, %0)
+      branch %3 b3, b8
+    b3: from b2
+      %4: u32 = shr(%1, 10)
+      %5: u32 = and(%4, 63)
+      %6: u32 = shr(%1, 16)
+      effect f64_interpret_10(%6, %5)
+      switch [[0]] %0 b4, b5
+    b4: from b3
+      %7: u64 = pack(argument_0, argument_4)
+      %8: u64 = pack(argument_8, argument_12)
+      %9: u32 = readElement shared_memory(0)
+      %10: u32 = readElement shared_memory(1)
+      %11: u64 = pack(%9, %10)
+      %12: bool = eq(thread, 0)
+      effect f64_put(1, %11)
+      effect f64_put(2, %8)
+      effect f64_put(3, %7)
+      write kept(%12)
+      write next(2049)
+      jump b8
+    b5: from b3
+      %13: bool = read kept()
+      %14: u64 = effect f64_get(1)
+      %15: u64 = effect f64_get(2)
+      %16: u32 = lo(%14)
+      %17: u32 = hi(%14)
+      %18: u32 = lo(%15)
+      %19: u32 = hi(%15)
+      %20: u32x4 = vector(%16, %17, %18, %19)
+      jump b6
+    b6: from b5
+      %21: u32 = select(%13, %18, %16)
+      %22: u32 = select(%13, %19, %17)
+      writeElement shared_memory(2, %21)
+      writeElement shared_memory(3, %22)
+      jump b7
+    b7: from b6
+      exit
+    b8: from b4, b2
+      %23: u32 = add(%0, 1)
+      jump b2
+    "
+  `);
+});
+
+test("shares no interpreter across a barrier", () => {
+  const interpreters = (body: string) => shaderOf(body, { generalForms: true }).wgsl.match(/fn f64_interpret/g)?.length;
+  expect([interpreters(twoRuns("")), interpreters(twoRuns("st.shared.u64 [tile], %rd0; bar.sync 0;"))]).toEqual([1, 2]);
+});

@@ -1,0 +1,58 @@
+import { expect, test } from "vitest";
+import { irAround, shaderOf } from "../../test-kernels.ts";
+
+const loop = `ld.shared.u64 %rd0, [tile];
+  again: fma.rn.f64 %rd0, %rd0, %b, 0d3FF8000000000000; sub.u32 %n, %n, 1; setp.ne.u32 %p0, %n, 0; @%p0 bra again;
+  st.shared.u64 [tile], %rd0;`;
+
+test("keeps a double unpacked round a loop", () => {
+  expect(irAround("unpack-doubles", loop)).toMatchInlineSnapshot(`
+    "
+    BEFORE
+    b0:
+      %0: u64 = pack(argument_8, argument_12)
+      %1: u64 = load shared_memory:8(0)
+      jump b1
+    b1: from b0, b1
+      %2: u32 = phi(argument_16, %5)
+      %3: u64 = phi(%1, %4)
+      %4: u64 = double fma(%3, %0, 4609434218613702656)
+      %5: u32 = add(%2, 4294967295)
+      %6: bool = ne(%5, 0)
+      branch %6 b1, b2
+    b2: from b1
+      store shared_memory:8(0, %4)
+      jump b3
+    b3: from b2
+      exit
+    AFTER
+    b0:
+      %0: u64 = pack(argument_8, argument_12)
+      %1: u64 = load shared_memory:8(0)
+      %2: u32x4 = call limbs_unpack(%0)
+      %3: u32x4 = vector(0, 201326592, 1023, 0)
+      %4: u32x4 = call limbs_unpack(%1)
+      jump b1
+    b1: from b0, b1
+      %5: u32 = phi(argument_16, %8)
+      %6: u32x4 = phi(%4, %7)
+      %7: u32x4 = call limbs_fma(%6, %2, %3)
+      %8: u32 = add(%5, 4294967295)
+      %9: bool = ne(%8, 0)
+      branch %9 b1, b2
+    b2: from b1
+      %10: u64 = call limbs_pack(%7)
+      store shared_memory:8(0, %10)
+      jump b3
+    b3: from b2
+      exit
+    "
+  `);
+});
+
+test("uses pairs of floats only when asked, and only with a fused fma", () => {
+  const usesPairs = (setting: Parameters<typeof shaderOf>[1]) => shaderOf(loop, setting).wgsl.includes("pair_fma");
+  expect(usesPairs({})).toBe(false);
+  expect(usesPairs({ doubles: "fast" })).toBe(true);
+  expect(usesPairs({ doubles: "fast", target: { fusedMultiplyAdd: false } })).toBe(false);
+});
