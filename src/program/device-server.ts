@@ -1,4 +1,5 @@
 /** Carries out a program's requests on a context. The worker has already checked them by CUDA's rules. */
+import type { AlgorithmName } from "../algorithms/load.ts";
 import type { EmulatorFault } from "../emulator/reports.ts";
 import { demangle } from "../ptx/demangle.ts";
 import type { KernelArgument, TypedScalar } from "../runtime/arguments.ts";
@@ -11,10 +12,20 @@ import type { Kernel, LaunchShape } from "../runtime/kernel.ts";
 import { DeviceArray, type DeviceMemory } from "../runtime/memory.ts";
 import type { Module } from "../runtime/module.ts";
 import type { Queue } from "../runtime/queue.ts";
+import { AlgorithmRunner } from "./algorithm-runner.ts";
 import type { LinkedCode } from "./device-code.ts";
 import { KeptMemory, type ProgramAllocation } from "./kept-memory.ts";
 import { OrderedWork } from "./ordered-work.ts";
-import type { Block, DeviceBox, KernelFacts, Limit, ParameterFacts, Progress, Shape } from "./protocol.ts";
+import type {
+  AlgorithmArguments,
+  Block,
+  DeviceBox,
+  KernelFacts,
+  Limit,
+  ParameterFacts,
+  Progress,
+  Shape,
+} from "./protocol.ts";
 
 /** A launch by a program, as it is enqueued. */
 export interface ProgramLaunch {
@@ -68,6 +79,7 @@ const kindOf = (error: KernelFault): string =>
 export class DeviceServer {
   readonly #options: ServerOptions;
   readonly #work: OrderedWork;
+  readonly #algorithms: AlgorithmRunner;
   #module: Promise<Module> | undefined;
   readonly #kernels: Kernel[] = [];
   readonly #memory = new Map<number, DeviceMemory>();
@@ -85,6 +97,7 @@ export class DeviceServer {
   constructor(options: ServerOptions) {
     this.#options = options;
     this.#work = new OrderedWork(options.context, options.queue);
+    this.#algorithms = new AlgorithmRunner(options.context, (key) => this.#memory.get(key) as DeviceArray | undefined);
     this.#kept = options.keepMemory ? new KeptMemory(options.context) : undefined;
   }
 
@@ -128,6 +141,11 @@ export class DeviceServer {
     return array && this.#block(array);
   }
 
+  /** Memory that is the libraries' own, and so none of the program's allocations. */
+  allocateUnlisted(bytes: number): Block {
+    return this.#block(this.#options.context.allocate(Uint8Array, bytes, { label: "the workspace of cuBLAS" }));
+  }
+
   async createImage(options: ImageOptions): Promise<Block | undefined> {
     const image = await this.#ifRoom(() => this.#options.context.createImage(options));
     return image && this.#block(image);
@@ -154,6 +172,14 @@ export class DeviceServer {
       target.launch(kernel, { ...shape, ...after, ...control }, args),
     );
     onLaunch?.({ kernel, shape, args, event });
+  }
+
+  loadAlgorithm(name: AlgorithmName): Promise<void> {
+    return this.#algorithms.load(name);
+  }
+
+  runAlgorithm(stream: number, name: AlgorithmName, args: AlgorithmArguments): void {
+    if (!this.#fault) this.#work.enqueue(stream, (target, after) => this.#algorithms.run(target, name, args, after));
   }
 
   write(stream: number, to: DeviceBox, data: Uint8Array): void {

@@ -75,6 +75,20 @@ export interface Block {
   readonly bytes: number;
 }
 
+export const ELEMENT_BYTES = { f16: 2, f32: 4, f64: 8, i32: 4 } as const;
+export type ElementType = keyof typeof ELEMENT_BYTES;
+
+/** `length` elements from byte `offset` of the memory that has this key. */
+export interface ArrayView {
+  readonly key: number;
+  readonly offset: number;
+  readonly length: number;
+  readonly type: ElementType;
+}
+
+/** Those of one of `warploom/algorithms`, with views in the place of device arrays. */
+export type AlgorithmArguments = Readonly<Record<string, number | boolean | readonly number[] | ArrayView>>;
+
 export interface ParameterFacts {
   readonly size: number;
   /** By its C++ type. That of a struct's fields is unknown, as is all of an `extern "C"` kernel's. */

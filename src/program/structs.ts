@@ -28,6 +28,16 @@ export const float = scalar<number>(
   (view, at) => view.getFloat32(at, true),
   (view, at, value) => view.setFloat32(at, value, true),
 );
+export const double = scalar<number>(
+  8,
+  (view, at) => view.getFloat64(at, true),
+  (view, at, value) => view.setFloat64(at, value, true),
+);
+export const unsignedShort = scalar<number>(
+  2,
+  (view, at) => view.getUint16(at, true),
+  (view, at, value) => view.setUint16(at, value, true),
+);
 /** Also a handle. Signed, as WebAssembly passes it. */
 export const pointer = scalar<bigint>(
   8,

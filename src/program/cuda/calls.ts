@@ -1,6 +1,8 @@
 /** Gathers the runtime API's calls as a program's imports, and keeps CUDA's rules for errors. */
 import type { Dim3 } from "../../ptx/types.ts";
 import type { Blocking } from "../channel.ts";
+import { cublasImports } from "../libraries/cublas.ts";
+import { cufftImports } from "../libraries/cufft.ts";
 import { pointer, sizeOf, sizeT } from "../structs.ts";
 import { deviceCalls } from "./device-calls.ts";
 import { codeOf, Failure, fail, wordsFor } from "./errors.ts";
@@ -119,6 +121,8 @@ export function runtimeImports(cuda: Cuda): Imports {
   return {
     ...compilerCalls(cuda),
     ...errorCalls(cuda),
+    ...cublasImports(cuda),
+    ...cufftImports(cuda),
     ...Object.fromEntries(calls.map(([name, call]) => [name, withErrorCode(cuda, name, call)])),
   };
 }

@@ -35,12 +35,12 @@ export class DeviceLink {
 
   constructor(readonly channel: Channel) {}
 
-  *command<Name extends "launch" | "write" | "read" | "copy" | "fill" | "record">(
+  *command<Name extends "launch" | "runAlgorithm" | "write" | "read" | "copy" | "fill" | "record">(
     name: Name,
     ...args: Parameters<Services[Name]>
   ): Blocking {
     this.isBusy = true;
-    this.owesResults ||= name === "launch" || name === "read";
+    this.owesResults ||= name === "launch" || name === "runAlgorithm" || name === "read";
     yield* this.channel.send(name, ...args);
   }
 

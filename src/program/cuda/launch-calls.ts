@@ -72,6 +72,12 @@ function checkShape(
   }
 }
 
+/** Gives the device what the host has written to memory that both use. */
+export function* beforeKernels({ shared, mirrors }: Cuda, stream: number): Blocking {
+  yield* shared.beforeLaunch(stream);
+  yield* mirrors.lend(stream);
+}
+
 /** The arguments are copied at once. */
 export function* launchWork(cuda: Cuda, address: bigint, shape: Shape, argumentList: bigint): Blocking<Work> {
   const { memory, link } = cuda;
@@ -95,8 +101,7 @@ export function* launchWork(cuda: Cuda, address: bigint, shape: Shape, argumentL
     *issue(stream) {
       cuda.state.hasLaunched = true;
       yield* refreshTextures(cuda, stream);
-      yield* cuda.shared.beforeLaunch(stream);
-      yield* cuda.mirrors.lend(stream);
+      yield* beforeKernels(cuda, stream);
       yield* link.command("launch", stream, kernel.key, shape, packed);
     },
   };

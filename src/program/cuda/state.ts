@@ -3,6 +3,7 @@ import type { Blocking, Channel } from "../channel.ts";
 import { managedVariablesOf } from "../device-code.ts";
 import type { DeviceCode } from "../format.ts";
 import type { FarMemory, HostMemory } from "../host-memory.ts";
+import { LibraryState } from "../libraries/state.ts";
 import type { Block, KernelFacts, Services } from "../protocol.ts";
 import type { CType } from "../structs.ts";
 import { type Descriptors, note } from "../system/descriptors.ts";
@@ -43,6 +44,7 @@ class DeviceState {
   /** The handles of texture and surface objects, each with how many objects have it. */
   readonly imageObjects = new Map<bigint, number>();
   readonly linearTextures = new Map<bigint, LinearTexture>();
+  readonly libraries = new LibraryState();
   hasLaunched = false;
 }
 

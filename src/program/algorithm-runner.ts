@@ -1,0 +1,48 @@
+/** Runs the algorithms that a program's calls of cuBLAS and cuFFT come to. */
+import type { Algorithm } from "../algorithms/define.ts";
+import type { AlgorithmName } from "../algorithms/load.ts";
+import type { CommandTarget } from "../runtime/command-target.ts";
+import type { Context } from "../runtime/context.ts";
+import { UsageError } from "../runtime/errors.ts";
+import type { CommandOptions, DeviceEvent } from "../runtime/event.ts";
+import type { ArrayType } from "../runtime/host-data.ts";
+import type { DeviceArray } from "../runtime/memory.ts";
+import { type AlgorithmArguments, type ArrayView, ELEMENT_BYTES, type ElementType } from "./protocol.ts";
+
+const ARRAY_TYPES: Record<ElementType, ArrayType> = {
+  f16: Uint16Array,
+  f32: Float32Array,
+  f64: Float64Array,
+  i32: Int32Array,
+};
+
+export class AlgorithmRunner {
+  readonly #loaded = new Map<AlgorithmName, Algorithm<object>>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly arrayOf: (key: number) => DeviceArray | undefined,
+  ) {}
+
+  async load(name: AlgorithmName): Promise<void> {
+    const { loadAlgorithms } = await import("../algorithms/load.ts");
+    this.#loaded.set(name, (await loadAlgorithms(this.context, name))[name] as Algorithm<object>);
+  }
+
+  run(target: CommandTarget, name: AlgorithmName, args: AlgorithmArguments, options: CommandOptions): DeviceEvent {
+    const resolved = Object.entries(args).map(([each, value]) => [
+      each,
+      typeof value === "object" && "key" in value ? this.#view(name, value) : value,
+    ]);
+    return (this.#loaded.get(name) as Algorithm<object>)(target, { ...Object.fromEntries(resolved), ...options });
+  }
+
+  #view(name: AlgorithmName, { key, offset, length, type }: ArrayView): DeviceArray {
+    const array = this.arrayOf(key);
+    if (!array) throw new UsageError(`a graph runs ${name} on memory that has been freed`);
+    return array
+      .as(Uint8Array)
+      .subarray(offset, offset + length * ELEMENT_BYTES[type])
+      .as(ARRAY_TYPES[type]);
+  }
+}
