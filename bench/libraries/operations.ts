@@ -1,9 +1,13 @@
-/** The operations that are compared, at the sizes of their corpus cases, each with a spot check on the CPU. */
+/** The operations that are compared, each with a spot check on the CPU. */
+export const operationNames = ["gemm", "fft", "sort", "scan", "sum", "sum-by-rows", "softmax"] as const;
+export type OperationName = (typeof operationNames)[number];
+
 export interface Operation {
-  readonly name: "sgemm-blocked" | "reduce" | "softmax-rows";
+  readonly name: OperationName;
+  /** Those of `fft` are the real and the imaginary parts. */
   readonly inputs: readonly Float32Array<ArrayBuffer>[];
   readonly shape: number[];
-  /** The first element of the result. */
+  /** The last element of the result: its real part for `fft`, and for `sort` the index that the largest key had. */
   readonly expected: number;
 }
 
@@ -11,35 +15,61 @@ export interface Operation {
 export interface Contestant {
   /** Enqueues it once. */
   run(): void;
-  /** Waits, and gives the first element of the latest result. */
-  first(): Promise<number>;
+  /** Waits for all the runs, and gives the last element of the latest result. */
+  last(): Promise<number>;
+  /** The same, where that takes more than is fair to time. */
+  check?(): Promise<number>;
   dispose(): void;
 }
 
+const ROW_TERMS = 4096;
+
+/** From 0 to 1. */
 function noise(length: number, seed: number): Float32Array<ArrayBuffer> {
   const data = new Float32Array(length);
-  for (let i = 0; i < length; i++) data[i] = (Math.imul(i + seed, 0x9e3779b1) >>> 8) / 2 ** 24;
+  for (let i = 0; i < length; i++) {
+    const mixed = Math.imul(i + seed, 0x9e3779b1);
+    data[i] = (Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 8) / 2 ** 24;
+  }
   return data;
 }
 
-const sum = (values: Float32Array): number => values.reduce((total, value) => total + value, 0);
+function sum(length: number, term: (index: number) => number): number {
+  let total = 0;
+  for (let index = 0; index < length; index++) total += term(index);
+  return total;
+}
 
-/** `shrink` divides the sizes, for a software adapter. */
-export function* operations(shrink: number): Generator<Operation> {
-  const n = Math.max(4096 / shrink, 128);
-  const [a, b] = [noise(n * n, 1), noise(n * n, 7777)];
-  yield {
-    name: "sgemm-blocked",
-    inputs: [a, b],
-    shape: [n, n],
-    expected: sum(a.slice(0, n).map((x, k) => x * b[k * n])),
-  };
+/** `shrink` divides the side of a matrix, and its square every other size. */
+export function shapeOf(name: OperationName, shrink: number): number[] {
+  const n = 4096 / shrink;
+  const termRows = Math.ceil(128e6 / ROW_TERMS / shrink ** 2);
+  return {
+    gemm: [n, n],
+    fft: [n, n],
+    sort: [n * n],
+    scan: [4 * n * n],
+    sum: [termRows * ROW_TERMS],
+    // The same sum as a user who knows the library would write it: that of the sums of rows.
+    "sum-by-rows": [termRows, ROW_TERMS],
+    softmax: [Math.ceil(12288 / shrink ** 2), 8192],
+  }[name];
+}
 
-  const terms = noise(4 * Math.ceil(32e6 / shrink ** 2), 2);
-  yield { name: "reduce", inputs: [terms], shape: [terms.length], expected: sum(terms) };
+function expectedOf(name: OperationName, [a, b]: Operation["inputs"], n: number): number {
+  const lastRow = a.length - n;
+  const angle = (2 * Math.PI) / n;
+  if (name === "gemm") return sum(n, (k) => a[lastRow + k] * b[k * n + n - 1]);
+  if (name === "fft") return sum(n, (t) => a[lastRow + t] * Math.cos(angle * t) - b[lastRow + t] * Math.sin(angle * t));
+  if (name === "softmax") return Math.exp(a[a.length - 1]) / sum(n, (i) => Math.exp(a[lastRow + i]));
+  return name === "sort" ? a.indexOf(1) : sum(a.length, (i) => a[i]);
+}
 
-  const rows = Math.ceil(12288 / shrink ** 2);
-  const scores = noise(rows * 8192, 3);
-  const expected = Math.exp(scores[0]) / sum(scores.slice(0, 8192).map(Math.exp));
-  yield { name: "softmax-rows", inputs: [scores], shape: [rows, 8192], expected };
+export function createOperation(name: OperationName, shrink: number): Operation {
+  const shape = shapeOf(name, shrink);
+  const length = shape.reduce((total, size) => total * size);
+  const inputs = (name === "gemm" || name === "fft" ? [1, length + 1] : [1]).map((seed) => noise(length, seed));
+  // Other keys repeat, and the libraries break ties differently.
+  if (name === "sort") inputs[0][Math.floor(length / 3)] = 1;
+  return { name, inputs, shape, expected: expectedOf(name, inputs, shape[shape.length - 1]) };
 }
