@@ -19,7 +19,8 @@ template <class T> struct Factor {
   T value;
   int isOnDevice;
 
-  __device__ T get() const { return isOnDevice ? *at : value; }
+  // `value` is then zero. Adding it keeps the compiler from reading through a choice of two addresses.
+  __device__ T get() const { return isOnDevice ? *at + value : value; }
 };
 
 // The elements of one or more matrices. Any stride may be zero or negative.
@@ -52,7 +53,7 @@ template <class T, class Real> __device__ void blend(T& target, Real product, Re
 
 // c = alpha (the sum of `parts` matrices of a) + beta b, for `count` elements in matrices of `m` by `n`.
 template <class T, class Real>
-__device__ void addMatrices(Matrices<const Real> a, Matrices<const T> b, Matrices<T> c, unsigned m, unsigned n,
+__device__ __forceinline__ void addMatrices(Matrices<const Real> a, Matrices<const T> b, Matrices<T> c, unsigned m, unsigned n,
                             unsigned count, int parts, Factor<Real> alphaFactor, Factor<Real> betaFactor) {
   const unsigned index = blockIdx.x * BLOCK + threadIdx.x;
   if (index >= count) return;

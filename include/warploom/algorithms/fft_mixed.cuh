@@ -31,7 +31,7 @@ struct MixedColumn {
   }
 
   // The same for any factor, by the definition.
-  __device__ void plainStage(unsigned side, unsigned size, unsigned factor) const {
+  __device__ __forceinline__ void plainStage(unsigned side, unsigned size, unsigned factor) const {
     const unsigned butterflies = radix / factor, joined = size * factor;
 #pragma unroll 1
     for (unsigned index = thread; index < radix; index += threads) {
@@ -56,7 +56,7 @@ __device__ inline unsigned nextFactor(unsigned rest) {
   return factor;
 }
 
-__device__ inline void mixedPass(const Lines& input, const Lines& output, const Pass& pass) {
+__device__ __forceinline__ void mixedPass(const Lines& input, const Lines& output, const Pass& pass) {
   __shared__ Complex cells[2 * MIXED_VALUES];
   const unsigned columns = min(MIXED_VALUES / pass.radix, THREADS), threads = THREADS / columns;
   const unsigned slot = pass.isAcross ? threadIdx.x % columns : threadIdx.x / threads;

@@ -51,7 +51,7 @@ template <bool WHOLE> __device__ __forceinline__ void exchange(Complex (&x)[HELD
   }
 }
 
-template <bool WHOLE> __device__ inline void powerOfTwoPass(const Lines& input, const Lines& output, const Pass& pass) {
+template <bool WHOLE> __device__ __forceinline__ void powerOfTwoPass(const Lines& input, const Lines& output, const Pass& pass) {
   // A thread holds the values `thread + i * threads` of its column.
   const unsigned threads = pass.radix / HELD, columns = THREADS >> (31 - __clz(threads));
   const unsigned valueStride = pass.isAcross ? columns : 1, columnStride = pass.isAcross ? 1 : pass.radix;

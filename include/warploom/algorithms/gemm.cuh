@@ -69,7 +69,7 @@ template <class T, int LINES, int DEPTH, int THREADS, bool ALIGNED> class PanelL
 // c = alpha a b' + beta c, where the rows of both `a` and `b` run along the sum. A thread has THREAD_ROWS by
 // THREAD_COLUMNS sums, in groups of four by four that are spread over the tile so that reads of the panels do not conflict.
 template <class T, bool ALIGNED, int ROWS, int COLUMNS, int THREAD_ROWS, int THREAD_COLUMNS, int DEPTH = 8, int STAGES = 2, int LANES_ACROSS = 16>
-__device__ void multiplyTile(Matrices<const T> a, Matrices<const T> b, Matrices<Arithmetic<T>> c, ProductShape shape,
+__device__ __forceinline__ void multiplyTile(Matrices<const T> a, Matrices<const T> b, Matrices<Arithmetic<T>> c, ProductShape shape,
                              Factor<Arithmetic<T>> alphaFactor, Factor<Arithmetic<T>> betaFactor) {
   using Real = Arithmetic<T>;
   constexpr unsigned DOWN = ROWS / THREAD_ROWS, ACROSS = COLUMNS / THREAD_COLUMNS, THREADS = DOWN * ACROSS;

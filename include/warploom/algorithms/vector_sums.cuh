@@ -58,7 +58,7 @@ template <class T, bool LARGEST> struct Extremum {
 
 // A grid of several blocks leaves one of `parts` for each. A single block, given their number as `partCount`, then merges them.
 template <class Sum, class T, class Result>
-__device__ void gather(Vector<const T> x, Vector<const T> y, int n, Sum* parts, int partCount, Result* output, int firstIndex) {
+__device__ __forceinline__ void gather(Vector<const T> x, Vector<const T> y, int n, Sum* parts, int partCount, Result* output, int firstIndex) {
   __shared__ Sum sums[BLOCK];
   Sum sum = {};
 #pragma unroll(sizeof(T) == 4 ? 4 : 1)
