@@ -5,7 +5,7 @@ import { type Context, createContext } from "warploom";
 export const THREADS = 512;
 const MOST_NOTES = 2048;
 
-export const probes = ["dialect", "maths", "intrinsics", "narrow-floats", "groups", "matrices", "images"];
+export const probes = ["dialect", "maths", "intrinsics", "narrow-floats", "groups", "matrices", "images", "cub"];
 export const sourceOf = (probe: string): string => `e2e/headers/${probe}.cu`;
 export const expectedOf = (probe: string): string => `e2e/headers/${probe}.txt`;
 

@@ -5,8 +5,6 @@
 #include <stddef.h>
 #include <type_traits>
 
-#define WARPLOOM_INLINE __host__ __device__ __forceinline__
-
 namespace warploom::algorithms {
 
 template <class Iterator> struct IteratorValue {
@@ -18,9 +16,9 @@ template <class T> struct IteratorValue<T *> {
 // An iterator is a pointer, or has a `value_type` and `[]`. Kernels take it by value.
 template <class Iterator> using ValueOf = typename IteratorValue<std::remove_cv_t<Iterator>>::type;
 
-template <class T> WARPLOOM_INLINE constexpr T smaller(T a, T b) { return b < a ? b : a; }
-template <class T> WARPLOOM_INLINE constexpr T larger(T a, T b) { return a < b ? b : a; }
-WARPLOOM_INLINE constexpr unsigned divideUp(unsigned a, unsigned b) { return a / b + (a % b != 0); }
+template <class T> __host__ __device__ __forceinline__ constexpr T smaller(T a, T b) { return b < a ? b : a; }
+template <class T> __host__ __device__ __forceinline__ constexpr T larger(T a, T b) { return a < b ? b : a; }
+__host__ __device__ __forceinline__ constexpr unsigned divideUp(unsigned a, unsigned b) { return a / b + (a % b != 0); }
 
 // Indices have 32 bits, which leaves room for the padding of a last tile.
 constexpr size_t kMostItems = 0xffff0000u;

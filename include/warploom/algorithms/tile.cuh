@@ -187,7 +187,7 @@ template <class T> constexpr size_t totalsOf(size_t n) {
 }
 
 struct Add {
-  template <class T> WARPLOOM_INLINE T operator()(const T &a, const T &b) const { return a + b; }
+  template <class T> __host__ __device__ __forceinline__ T operator()(const T &a, const T &b) const { return a + b; }
 };
 
 } // namespace warploom::algorithms
