@@ -51,7 +51,8 @@ test("bad arguments are named, and nothing is enqueued or kept", async () => {
   disposed.dispose();
   const before = context.memoryUsage;
   const mistakes = {
-    "sort: keys must be a device array, not a Uint32Array; give it to context.upload": () => sort(queue, { keys: Uint32Array.of(1) }),
+    "sort: keys must be a device array, not a Uint32Array; give it to context.upload": () =>
+      sort(queue, { keys: Uint32Array.of(1) }),
     "sort: values has 2 elements, and needs 3": () => sort(queue, { keys, values: two }),
     "sort: keys overlaps values": () => sort(queue, { keys, values: keys }),
     'sort: there is no argument "decending"': () => sort(queue, { keys, decending: true }),
@@ -64,8 +65,10 @@ test("bad arguments are named, and nothing is enqueued or kept", async () => {
     "sort: waitFor must be a list": () => sort(queue, { keys, waitFor: 1 }),
     "scan: output must be of Uint32Array, not of Float32Array": () => scan(queue, { input: keys, output: floats }),
     "scan: output overlaps input": () => scan(queue, { input: keys.subarray(0, 2), output: keys.subarray(1) }),
-    'reduce: operator must be one of sum, min, max, not "mean"': () => reduce(queue, { input: keys, output: count, operator: "mean" }),
-    "reduce: initial must be an element of a Uint32Array, not -1": () => reduce(queue, { input: keys, output: count, initial: -1 }),
+    'reduce: operator must be one of sum, min, max, not "mean"': () =>
+      reduce(queue, { input: keys, output: count, operator: "mean" }),
+    "reduce: initial must be an element of a Uint32Array, not -1": () =>
+      reduce(queue, { input: keys, output: count, initial: -1 }),
     "select: output overlaps input": () => select(queue, { input: keys, flags: three, output: keys, count }),
     "histogram: min and max must be finite": () => histogram(queue, { input: floats, counts: two, min: 1, max: 1 }),
   };

@@ -5,7 +5,7 @@ import { compileCuda } from "../../src/toolchain/compile.ts";
 import { type CaseFolder, type CorpusFile, findCases, matches } from "./corpus.ts";
 
 const SOURCE = "kernel.cu";
-const NVIDIA_LIBRARY = /^#include <(?:cub\/|thrust\/|curand)/m;
+const NVIDIA_LIBRARY = /^#include <(?:thrust\/|curand)/m;
 
 /** Whether a case has a source, and one that Warploom's own headers serve. */
 export function suitsBuiltin({ folder }: CaseFolder): boolean {
