@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { loadAlgorithms } from "warploom/algorithms";
-import { checkProperty, onBothDevices, smallIntegers, viewOf } from "./numeric-support.ts";
+import { checkProperty, checksAllKernels, onBothDevices, smallIntegers, viewOf } from "./numeric-support.ts";
 
 type Complex = readonly [re: number, im: number];
 const volume = (sizes: readonly number[]) => sizes.reduce((total, size) => total * size, 1);
@@ -129,11 +129,21 @@ onBothDevices("Fourier transforms", (device) => {
     expect(Math.sqrt(error)).toBeLessThanOrEqual(1e-6 * Math.sqrt(energy(to.values.flat())));
   }
 
-  test("agree with the definition", () => checkProperty(25, transforms, check, examples), 600_000);
+  // Memory that is both read and written makes another shader of each kernel, and so does Bluestein's way.
+  const checkApart = (each: Transform) =>
+    check({ ...each, shape: [volume(each.shape.map((n) => Math.min(n, 16)))], isInPlace: false });
+  test(
+    "agree with the definition",
+    () =>
+      device.isThorough
+        ? checkProperty(25, transforms, check, examples)
+        : checkProperty(8, transforms, checkApart, [{ ...plain, shape: [16, 2] }]),
+    600_000,
+  );
 
-  test.runIf(!device.isEmulator)("take three passes over a long line", () => check(threePasses));
+  test.runIf(checksAllKernels)("take three passes over a long line", () => check(threePasses));
 
-  test("run in a graph, with the padded rows of a transform in place", async () => {
+  test.runIf(device.isThorough)("run in a graph, with the padded rows of a transform in place", async () => {
     const { context } = device;
     const { rfft, irfft } = await loadAlgorithms(context, "rfft", "irfft");
     const data = context.upload(Float32Array.of(1, 2, 3, 4, 0, 0, 5, 6, 7, 8, 0, 0));

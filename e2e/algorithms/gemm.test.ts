@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { loadAlgorithms } from "warploom/algorithms";
 import { chooseTiling } from "../../src/algorithms/blas/tiling.ts";
 import { halfBits } from "../../src/ptx/half-bits.ts";
-import { checkProperty, onBothDevices, smallIntegers, viewOf } from "./numeric-support.ts";
+import { checkProperty, checksAllKernels, onBothDevices, smallIntegers, viewOf } from "./numeric-support.ts";
 
 const size = fc.oneof(fc.integer({ min: 0, max: 2 }), fc.integer({ min: 3, max: 19 }));
 const products = fc.record({
@@ -22,6 +22,8 @@ const products = fc.record({
   isHalfOutput: fc.boolean(),
 });
 type Product = typeof products extends fc.Arbitrary<infer T> ? T : never;
+
+const common = products.map((product): Product => ({ ...product, input: "f32", unit: 1, gap: 1 }));
 
 const plain = {
   batches: 1,
@@ -111,32 +113,39 @@ onBothDevices("gemm", (device) => {
     expect(got.findIndex((value, index) => value !== wanted[index] && !isZeroHalf(index))).toBe(-1);
   }
 
-  test("agrees with plain JavaScript", () => checkProperty(30, products, check, [split]), 600_000);
+  test(
+    "agrees with plain JavaScript",
+    () => checkProperty(30, device.isThorough ? products : common, check, [split]),
+    600_000,
+  );
 
-  test.runIf(!device.isEmulator).each(large)("fills large tiles of $input", check);
+  test.runIf(checksAllKernels).each(large)("fills large tiles of $input", check);
 
-  test("reads factors on the device at each replay, and shares a matrix among a batch", async () => {
-    const { context } = device;
-    const { gemm } = await loadAlgorithms(context, "gemm");
-    const [a, b, c, factors] = [
-      [1, 2, 3],
-      [1, 1, 1, 0, 1, 0],
-      [1, 1],
-      [0, 0],
-    ].map((values) => context.upload(Float32Array.from(values)));
-    const [alpha, beta] = [factors, factors.subarray(1)];
-    const graph = context.record((recorder) =>
-      gemm(recorder, { a, b, c, m: 1, n: 1, k: 3, batches: 2, strideA: 0, alpha, beta }),
-    );
-    for (const values of [
-      [2, 1],
-      [1, -1],
-    ]) {
-      factors.write(Float32Array.from(values));
-      context.queue.replay(graph);
-    }
-    expect([...(await c.read())]).toEqual([6 - 13, 2 - 5]);
-  });
+  test.runIf(device.isThorough)(
+    "reads factors on the device at each replay, and shares a matrix among a batch",
+    async () => {
+      const { context } = device;
+      const { gemm } = await loadAlgorithms(context, "gemm");
+      const [a, b, c, factors] = [
+        [1, 2, 3],
+        [1, 1, 1, 0, 1, 0],
+        [1, 1],
+        [0, 0],
+      ].map((values) => context.upload(Float32Array.from(values)));
+      const [alpha, beta] = [factors, factors.subarray(1)];
+      const graph = context.record((recorder) =>
+        gemm(recorder, { a, b, c, m: 1, n: 1, k: 3, batches: 2, strideA: 0, alpha, beta }),
+      );
+      for (const values of [
+        [2, 1],
+        [1, -1],
+      ]) {
+        factors.write(Float32Array.from(values));
+        context.queue.replay(graph);
+      }
+      expect([...(await c.read())]).toEqual([6 - 13, 2 - 5]);
+    },
+  );
 
   test("says what is wrong with its arguments", async () => {
     const { context } = device;

@@ -3,10 +3,15 @@ import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect } from "vitest";
 import { type ArrayType, type Context, createContext, type DeviceArray, type TypedArray } from "warploom";
 
-/** A pipeline takes seconds to create on a software adapter, so all the tests of a file share each context. */
-export function onBothDevices(title: string, body: (device: { context: Context; isEmulator: boolean }) => void): void {
+export const checksAllKernels = !!process.env.WARPLOOM_ALL_KERNELS;
+
+/**
+ * A software adapter takes seconds to compile each kernel, so it gets only the common ones, and `isThorough` is false.
+ * WARPLOOM_ALL_KERNELS gives it all of them, and adds the largest cases.
+ */
+export function onBothDevices(title: string, body: (device: { context: Context; isThorough: boolean }) => void): void {
   describe.each(["emulator", "webgpu"] as const)(`${title} on %s`, (name) => {
-    const device = { isEmulator: name === "emulator" } as Parameters<typeof body>[0];
+    const device = { isThorough: name === "emulator" || checksAllKernels } as Parameters<typeof body>[0];
     beforeAll(async () => {
       const options = { baseline: true, specialize: false, emulator: { workers: 1 } };
       device.context = await createContext({ device: name, ...options });

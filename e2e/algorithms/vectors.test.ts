@@ -5,14 +5,14 @@ import { checkProperty, onBothDevices, smallIntegers, viewOf } from "./numeric-s
 
 const size = (max: number) => fc.oneof(fc.nat(2), fc.integer({ min: 3, max }));
 const increment = fc.constantFrom(1, 1, 3, -1, -2);
-const type = fc.constantFrom<Float32ArrayConstructor | Float64ArrayConstructor>(
-  Float32Array,
-  Float32Array,
-  Float64Array,
-);
 const total = (values: number[]) => values.reduce((sum, value) => sum + value, 0);
 
 onBothDevices("vector operations", (device) => {
+  const type = fc.constantFrom<Float32ArrayConstructor | Float64ArrayConstructor>(
+    Float32Array,
+    device.isThorough ? Float64Array : Float32Array,
+  );
+
   /** A vector with gaps, and what its array should hold once it has new elements. */
   function vector(Type: Float32ArrayConstructor | Float64ArrayConstructor, n: number, step: number, seed: number) {
     const all = smallIntegers(n * Math.abs(step), seed);

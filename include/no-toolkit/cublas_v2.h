@@ -91,12 +91,15 @@ cublasStatus_t cublasGemmStridedBatchedEx(WARPLOOM_PRODUCT, const void* alpha, c
                                           long long strideA, const void* B, cudaDataType bType, int ldb,
                                           long long strideB, const void* beta, void* C, cudaDataType cType, int ldc,
                                           long long strideC, int batchCount, cublasComputeType_t, cublasGemmAlgo_t);
+cublasStatus_t cublasGemmBatchedEx(WARPLOOM_PRODUCT, const void* alpha, const void* const A[], cudaDataType aType, int lda,
+                                   const void* const B[], cudaDataType bType, int ldb, const void* beta, void* const C[],
+                                   cudaDataType cType, int ldc, int batchCount, cublasComputeType_t, cublasGemmAlgo_t);
 
 #ifdef __cplusplus
 }
 #endif
 
-// Every other product is a case of that one.
+// Every other product is a case of those two.
 #define WARPLOOM_GEMM_EX(ComputeType)                                                                                  \
   static inline cublasStatus_t cublasGemmEx(WARPLOOM_PRODUCT, const void* alpha, const void* A, cudaDataType aType,    \
                                             int lda, const void* B, cudaDataType bType, int ldb, const void* beta,     \
@@ -112,6 +115,13 @@ cublasStatus_t cublasGemmStridedBatchedEx(WARPLOOM_PRODUCT, const void* alpha, c
     return cublasGemmStridedBatchedEx(WARPLOOM_SAME_PRODUCT, alpha, A, CUDA_R_##size, lda, strideA, B, CUDA_R_##size,  \
                                       ldb, strideB, beta, C, CUDA_R_##size, ldc, strideC, batchCount,                  \
                                       CUBLAS_COMPUTE_##size, CUBLAS_GEMM_DEFAULT);                                     \
+  }                                                                                                                    \
+  static inline cublasStatus_t cublas##S##gemmBatched(WARPLOOM_PRODUCT, const T* alpha, const T* const A[], int lda,   \
+                                                      const T* const B[], int ldb, const T* beta, T* const C[],        \
+                                                      int ldc, int batchCount) {                                       \
+    return cublasGemmBatchedEx(WARPLOOM_SAME_PRODUCT, alpha, (const void* const*)A, CUDA_R_##size, lda,                \
+                               (const void* const*)B, CUDA_R_##size, ldb, beta, (void* const*)C, CUDA_R_##size, ldc,   \
+                               batchCount, CUBLAS_COMPUTE_##size, CUBLAS_GEMM_DEFAULT);                                \
   }                                                                                                                    \
   static inline cublasStatus_t cublas##S##gemm(WARPLOOM_PRODUCT, const T* alpha, const T* A, int lda, const T* B,      \
                                                int ldb, const T* beta, T* C, int ldc) {                                \
@@ -133,16 +143,25 @@ static inline cublasStatus_t cublasSgemmEx(WARPLOOM_PRODUCT, const float* alpha,
 WARPLOOM_GEMM(H, __half, 16F)
 
 // Older programs name the precision with a data type.
+static inline cublasComputeType_t __warploom_precision(cudaDataType type) {
+  return type == CUDA_R_16F   ? CUBLAS_COMPUTE_16F
+         : type == CUDA_R_32F ? CUBLAS_COMPUTE_32F
+         : type == CUDA_R_64F ? CUBLAS_COMPUTE_64F
+                              : CUBLAS_COMPUTE_32I;
+}
 static inline cublasStatus_t cublasGemmStridedBatchedEx(
     WARPLOOM_PRODUCT, const void* alpha, const void* A, cudaDataType aType, int lda, long long strideA, const void* B,
     cudaDataType bType, int ldb, long long strideB, const void* beta, void* C, cudaDataType cType, int ldc,
     long long strideC, int batchCount, cudaDataType type, cublasGemmAlgo_t algorithm) {
-  const cublasComputeType_t compute = type == CUDA_R_16F   ? CUBLAS_COMPUTE_16F
-                                      : type == CUDA_R_32F ? CUBLAS_COMPUTE_32F
-                                      : type == CUDA_R_64F ? CUBLAS_COMPUTE_64F
-                                                           : CUBLAS_COMPUTE_32I;
   return cublasGemmStridedBatchedEx(WARPLOOM_SAME_PRODUCT, alpha, A, aType, lda, strideA, B, bType, ldb, strideB, beta, C,
-                                    cType, ldc, strideC, batchCount, compute, algorithm);
+                                    cType, ldc, strideC, batchCount, __warploom_precision(type), algorithm);
+}
+static inline cublasStatus_t cublasGemmBatchedEx(
+    WARPLOOM_PRODUCT, const void* alpha, const void* const A[], cudaDataType aType, int lda, const void* const B[],
+    cudaDataType bType, int ldb, const void* beta, void* const C[], cudaDataType cType, int ldc, int batchCount,
+    cudaDataType type, cublasGemmAlgo_t algorithm) {
+  return cublasGemmBatchedEx(WARPLOOM_SAME_PRODUCT, alpha, A, aType, lda, B, bType, ldb, beta, C, cType, ldc, batchCount,
+                             __warploom_precision(type), algorithm);
 }
 WARPLOOM_GEMM_EX(cudaDataType)
 #endif

@@ -24,7 +24,8 @@ const linker = [
 const remedies: readonly (readonly [RegExp, string])[] = [
   [/^(pthread|thrd|sem)_/, "programs have one thread here, so call the thread's function directly"],
   [/^(gl[A-Zeu]|cudaGL|cudaGraphics)/, "there is no OpenGL here"],
-  [/^(cublas|cufft|curand|cusparse|cusolver|cudnn|npp|nccl|nvrtc)/, "NVIDIA's libraries are not available here"],
+  [/^(cublas|cufft)/, "Warploom does not serve this call of the library"],
+  [/^(curand|cusparse|cusolver|cudnn|npp|nccl|nvrtc)/, "this library of NVIDIA's is not available here"],
   [/^cu[A-Z]/, "CUDA's driver API is not available here; use the runtime API"],
   [/^cuda[A-Z]/, "Warploom does not serve this call of the CUDA runtime"],
   [/^MPI_/, "there is no MPI here"],

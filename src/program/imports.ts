@@ -32,12 +32,12 @@ export const runtimeCalls: readonly string[] = /* @__PURE__ */ `
   cudaGraphAddMemcpyNode1D cudaGraphAddMemsetNode cudaGraphAddHostNode cudaGraphAddChildGraphNode
   cudaGraphKernelNodeSetParams cudaGraphInstantiate cudaGraphInstantiateWithFlags cudaGraphExecKernelNodeSetParams
   cudaGraphExecUpdate cudaGraphExecDestroy cudaGraphUpload cudaGraphLaunch cudaProfilerStart cudaProfilerStop
-  cublasCreate cublasDestroy cublasSetStream cublasGetStream cublasSetPointerMode cublasGetPointerMode
-  cublasSetMathMode cublasGetMathMode cublasSetAtomicsMode cublasGetAtomicsMode cublasGemmStridedBatchedEx
-  cublasSaxpy cublasScopy cublasSswap cublasSrot cublasSscal cublasSdot cublasSasum cublasSnrm2 cublasIsamax
-  cublasIsamin cublasSgemv cublasSger cublasSgeam cublasDaxpy cublasDcopy cublasDswap cublasDrot cublasDscal
-  cublasDdot cublasDasum cublasDnrm2 cublasIdamax cublasIdamin cublasDgemv cublasDger cublasDgeam
-  cufftCreate cufftDestroy cufftSetStream cufftMakePlanMany cufftExecC2C cufftExecR2C cufftExecC2R
+  cublasCreate cublasDestroy cublasSetStream cublasGetStream cublasSetPointerMode cublasGetPointerMode cublasSetMathMode
+  cublasGetMathMode cublasSetAtomicsMode cublasGetAtomicsMode cublasGemmStridedBatchedEx cublasGemmBatchedEx cublasSaxpy
+  cublasScopy cublasSswap cublasSrot cublasSscal cublasSdot cublasSasum cublasSnrm2 cublasIsamax cublasIsamin
+  cublasSgemv cublasSger cublasSgeam cublasDaxpy cublasDcopy cublasDswap cublasDrot cublasDscal cublasDdot cublasDasum
+  cublasDnrm2 cublasIdamax cublasIdamin cublasDgemv cublasDger cublasDgeam cufftCreate cufftDestroy cufftSetStream
+  cufftMakePlanMany cufftExecC2C cufftExecR2C cufftExecC2R
 `
   .trim()
   .split(/\s+/);

@@ -1,61 +1,8 @@
-/**
- * cuBLAS's calls on matrices. Its matrices are column-major and the algorithms' are row-major, so each is seen as its
- * transpose, and a product has its operands swapped.
- */
+/** cuBLAS's other calls on matrices. They are column-major, so the algorithms see each as its transpose. */
 import type { Blocking } from "../channel.ts";
-import { check, fail } from "../cuda/errors.ts";
+import { check } from "../cuda/errors.ts";
 import type { Calls, Cuda } from "../cuda/state.ts";
-import type { ElementType } from "../protocol.ts";
 import { BlasCall, checkSizes, isTransposed, stored } from "./cublas-operands.ts";
-
-/** By `cudaDataType`. */
-const ELEMENT_TYPES: readonly ElementType[] = ["f32", "f64", "f16"];
-/** The type of the factors, by `cublasComputeType_t`. */
-// biome-ignore format: a line for each type
-const FACTOR_TYPES: Readonly<Record<number, ElementType | undefined>> = {
-  64: "f16", 65: "f16",
-  68: "f32", 69: "f32", 74: "f32", 75: "f32", 77: "f32",
-  70: "f64", 71: "f64",
-};
-/** The inputs, the result and the factors. */
-const PRODUCT_TYPES = ["f32 f32 f32", "f64 f64 f64", "f16 f16 f16", "f16 f16 f32", "f16 f32 f32"];
-
-type Operand = [pointer: bigint, type: number, leading: number, stride: bigint];
-// biome-ignore format: as cuBLAS groups them
-type ProductArguments = [
-  handle: bigint, operationA: number, operationB: number, m: number, n: number, k: number,
-  alpha: bigint, ...Operand, ...Operand, beta: bigint, ...Operand, batches: number, computeType: number,
-];
-
-/** The header makes every other product of this one. */
-function* multiply(cuda: Cuda, args: ProductArguments): Blocking {
-  const [handle, operationA, operationB, m, n, k, alphaAt, aAt, aType, lda, aStride, ...rest] = args;
-  const [bAt, bType, ldb, bStride, betaAt, cAt, cType, ldc, cStride, batches, computeType] = rest;
-  const call = new BlasCall(cuda, handle);
-  const [transposeA, transposeB] = [isTransposed(operationA), isTransposed(operationB)];
-  checkSizes({ m, n, k, batchCount: batches });
-  const [a, b, c] = [
-    stored("A", aAt, lda, m, k, transposeA),
-    stored("B", bAt, ldb, k, n, transposeB),
-    stored("C", cAt, ldc, m, n),
-  ];
-  const [input, output, factors] = [ELEMENT_TYPES[aType], ELEMENT_TYPES[cType], FACTOR_TYPES[computeType]];
-  if (!factors || aType !== bType || !PRODUCT_TYPES.includes(`${input} ${output} ${factors}`))
-    fail("NotSupported", "a product must be of floats, of doubles or of halves");
-  if (m * n * batches === 0) return;
-  const [strideA, strideB, strideC] = [aStride, bStride, cStride].map((stride) => (batches > 1 ? Number(stride) : 0));
-  check(Math.min(strideA, strideB, strideC) >= 0, "NotSupported", "the stride of a batch is negative");
-  const [alpha, beta] = [yield* call.factor("alpha", alphaAt, factors), yield* call.factor("beta", betaAt, factors)];
-  // With a zero alpha, A and B need not exist.
-  const used = alpha === 0 ? { columns: 0 } : {};
-  yield* call.run("gemm", {
-    ...{ m: n, n: m, k: alpha === 0 ? 0 : k, batches, alpha, beta, transposeA: transposeB, transposeB: transposeA },
-    ...{ lda: ldb, ldb: lda, ldc, strideA: strideB, strideB: strideA, strideC },
-    b: yield* call.matrices({ ...a, ...used }, input, batches, strideA),
-    a: yield* call.matrices({ ...b, ...used }, input, batches, strideB),
-    c: yield* call.matrices(c, output, batches, strideC),
-  });
-}
 
 type Strided = [pointer: bigint, step: number];
 
@@ -140,7 +87,6 @@ function typedCalls(cuda: Cuda, letter: "S" | "D"): Calls {
 }
 
 export const matrixCalls = (cuda: Cuda): Calls => ({
-  cublasGemmStridedBatchedEx: (...args: ProductArguments) => multiply(cuda, args),
   ...typedCalls(cuda, "S"),
   ...typedCalls(cuda, "D"),
 });

@@ -9,7 +9,7 @@ import { linear } from "../cuda/transfer-calls.ts";
 import { copyWork, Direction } from "../cuda/transfers.ts";
 import { type AlgorithmArguments, type ArrayView, ELEMENT_BYTES, type ElementType } from "../protocol.ts";
 import { double, float, unsignedShort } from "../structs.ts";
-import { submit, viewAt, workspaceOf } from "./library.ts";
+import { submit, type Uses, viewAt, workspaceOf } from "./library.ts";
 import type { BlasHandle } from "./state.ts";
 
 export const PointerMode = { host: 0, device: 1 } as const;
@@ -83,7 +83,7 @@ export class BlasCall {
     return yield* viewAt(this.cuda, name, pointer, type, span);
   }
 
-  *run(name: AlgorithmName, args: AlgorithmArguments): Blocking {
+  *run(name: AlgorithmName, args: AlgorithmArguments | Uses): Blocking {
     yield* submit(this.cuda, this.#handle.stream, name, args);
   }
 

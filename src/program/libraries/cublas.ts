@@ -4,6 +4,7 @@ import type { Calls, Cuda } from "../cuda/state.ts";
 import { int, pointer } from "../structs.ts";
 import { matrixCalls } from "./cublas-matrices.ts";
 import { PointerMode } from "./cublas-operands.ts";
+import { productCalls } from "./cublas-products.ts";
 import { vectorCalls } from "./cublas-vectors.ts";
 import { type Statuses, withStatuses } from "./library.ts";
 
@@ -52,4 +53,5 @@ export const cublasImports = (cuda: Cuda): ReturnType<typeof withStatuses> =>
     ...vectorCalls(cuda, "S"),
     ...vectorCalls(cuda, "D"),
     ...matrixCalls(cuda),
+    ...productCalls(cuda),
   });

@@ -40,16 +40,20 @@ export function* viewAt(
   return { key: block.key, offset, length, type };
 }
 
+/** Gives the arguments of each use of an algorithm, once the work before it has been issued to `stream`. */
+export type Uses = (stream: number) => Blocking<readonly AlgorithmArguments[]>;
+
 /** It is one node of a captured graph, however many kernels it takes. */
-export function* submit(cuda: Cuda, stream: bigint, name: AlgorithmName, args: AlgorithmArguments): Blocking {
+export function* submit(cuda: Cuda, stream: bigint, name: AlgorithmName, args: AlgorithmArguments | Uses): Blocking {
   const { loaded } = cuda.state.libraries;
   if (!loaded.has(name)) yield* cuda.channel.call("loadAlgorithm", name);
   loaded.add(name);
   yield* cuda.state.streams.submit(stream, {
     type: NodeType.kernel,
     *issue(number) {
+      const uses = typeof args === "function" ? yield* args(number) : [args];
       yield* beforeKernels(cuda, number);
-      yield* cuda.link.command("runAlgorithm", number, name, args);
+      for (const each of uses) yield* cuda.link.command("runAlgorithm", number, name, each);
     },
   });
 }
