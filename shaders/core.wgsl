@@ -9,6 +9,14 @@ fn f32_from_bits(bits: u32) -> f32 {
   return bitcast<f32>(bits);
 }
 
+fn halves_from_word(bits: u32) -> vec2h {
+  return bitcast<vec2h>(bits);
+}
+
+fn halves_from_words(bits: vec2u) -> vec4h {
+  return bitcast<vec4h>(bits);
+}
+
 struct EightWords {
   low: vec4u,
   high: vec4u,

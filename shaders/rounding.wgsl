@@ -143,6 +143,12 @@ fn atomic_sum_f16x2(a: u32, b: u32) -> u32 {
 }
 
 fn bf16_sum(a: u32, b: u32) -> u32 {
+  let sizes = vec2u(a, b) & vec2u(0x7fffu);
+  // An f32 has digits enough for rounding twice to do no harm, but the device may flush denormals and lose NaNs.
+  if (all((sizes - 0x1000u < vec2u(0x6e00u)) | (sizes == vec2u()))) {
+    let sum = bitcast<u32>(bitcast<f32>(a << 16u) + bitcast<f32>(b << 16u));
+    return select((sum + 0x7fffu + ((sum >> 16u) & 1u)) >> 16u, a & b & 0x8000u, (sum << 1u) == 0u);
+  }
   return f32_shorten(soft_add(a << 16u, b << 16u, ROUND_NEAREST), ROUND_NEAREST, 16u);
 }
 

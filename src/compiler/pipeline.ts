@@ -23,9 +23,13 @@ import { keepSpecialValues } from "./passes/floats/keep-special-values.ts";
 import { shapeFmas } from "./passes/floats/shape-fmas.ts";
 import { typeFloatPhis } from "./passes/floats/type-float-phis.ts";
 import { inferRanges } from "./passes/infer-ranges.ts";
+import { hoistLoads } from "./passes/memory/hoist-loads.ts";
+import { joinStores } from "./passes/memory/join-stores.ts";
 import { lowerAccesses } from "./passes/memory/lower-accesses.ts";
 import { planArrays } from "./passes/memory/plan-arrays.ts";
+import { recogniseAtomics } from "./passes/memory/recognise-atomics.ts";
 import { separateAtomics } from "./passes/memory/separate-atomics.ts";
+import { widenElements } from "./passes/memory/widen-elements.ts";
 import { normaliseLoops } from "./passes/normalise-loops.ts";
 import { placeLocals } from "./passes/place-locals.ts";
 import { promoteMemory } from "./passes/promote-memory.ts";
@@ -91,6 +95,7 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   run(boundFloats);
   run(rollLadders, fastForms);
   run(normaliseLoops, report);
+  if (fastForms) run(recogniseAtomics);
   run(inferRanges);
   const pointers = run(resolveAddresses, compilation, local);
 
@@ -107,7 +112,11 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   run(expandDoubles);
 
   // Threads and memory.
-  if (fastForms) run(separateAtomics, regions.shared);
+  if (fastForms) {
+    run(joinStores);
+    run(separateAtomics, regions.shared);
+    run(widenElements, compilation);
+  }
   run(markLockstep);
   const roundWatch = run(watchWaits, compilation);
   const schedule = run(chooseSchedule, compilation);
@@ -120,6 +129,7 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   for (const [workaround, pass] of workaroundPasses) if (target.workarounds.includes(workaround)) run(pass);
   run(normaliseLoops, report);
   if (run(shareRuns)) run(normaliseLoops, report);
+  if (fastForms) run(hoistLoads);
   if (schedule.kind === "phases") run(buildPhaseLoop, compilation, schedule, plan, roundWatch);
   else run(lowerLockstep, compilation, schedule, plan);
 

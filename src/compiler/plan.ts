@@ -97,7 +97,7 @@ export interface Premises {
  *   byte there, its size in bytes, and zero. A free id has size zero.
  * - `status`: faults and `printf` text, see `status.ts`. Its header is zero before the launch.
  * - `scratch`: `Shader.scratchBytesPerBlock` for each slot. It needs zeroing only for a `resumable` shader.
- * - `locks`: `LOCK_BYTES`, zeroed once. Every launch leaves each word even, which means free.
+ * - `locks`: `LOCK_BYTES`, zeroed once. Every launch leaves it fit for the next: see `shaders/atomics.wgsl`.
  */
 export type Binding = { readonly writable: boolean; readonly uniform?: boolean } & (
   | { readonly kind: "allocation"; readonly allocation: number }
@@ -106,7 +106,7 @@ export type Binding = { readonly writable: boolean; readonly uniform?: boolean }
 );
 
 /** The locks of 64-bit atomics: enough that a large GPU's threads seldom share one. */
-export const LOCK_BYTES = 2 ** 20;
+export const LOCK_BYTES = 2 ** 21 + 2 ** 18;
 
 /**
  * One 32-bit word that the shader is given. A dispatch runs a box of the grid: workgroup (x, y, z) is block

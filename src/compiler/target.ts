@@ -35,6 +35,10 @@ export interface Target {
   readonly floats: FloatTraits;
   /** Storing one component of a vector leaves the others alone. WGSL does not promise it, and Metal breaks it. */
   readonly componentStores: boolean;
+  /** The `shader-f16` feature is on, and an `f16` keeps any 16 bits from a load to a store. */
+  readonly halfElements?: boolean;
+  /** The `atomic-vec2u-min-max` feature is on. */
+  readonly wideExtremes?: boolean;
   /** Workgroups are threads of the operating system, which may put one aside for long. There is no watchdog. */
   readonly software?: boolean;
   readonly workarounds: readonly Workaround[];

@@ -7,9 +7,9 @@ const wgslOf = (body: string, ...workarounds: Workaround[]) => shaderOf(body, { 
 
 test.each([
   "st.global.u8 [%a], %t;",
-  "st.shared.u16 [tile], %t;",
+  "st.shared.u16 [tile], %t; red.shared.add.u32 [%n], 1;",
   "atom.global.cas.b32 %r0, [%a], %n, %t;",
-  "atom.global.max.s32 %r0, [%a], %t;",
+  "atom.global.max.s32 %r0, [%a], %t; red.global.max.u32 [%a+4], %t;",
   "atom.global.add.f32 %r0, [%a], %n; st.global.u32 [%b], %r0;",
   "ld.global.u64 %rd0, [%a]; st.u8 [%rd0], %t;",
 ])("%s can do without a compare-and-swap", (body) => {

@@ -6,7 +6,13 @@ import { defaultLimits, deviceLimits, infoOf, isSoftware, type Limits } from "./
 import { findGpu, isNode } from "./gpu.ts";
 import { probeTarget } from "./target.ts";
 
-const USEFUL_FEATURES = ["subgroups", "subgroup-size-control", "timestamp-query", "shader-f16"] as GPUFeatureName[];
+const USEFUL_FEATURES = [
+  "subgroups",
+  "subgroup-size-control",
+  "timestamp-query",
+  "shader-f16",
+  "atomic-vec2u-min-max",
+] as GPUFeatureName[];
 
 class WebGpuDevice implements Device {
   readonly kind = "webgpu";

@@ -14,7 +14,8 @@ export async function findGpu(): Promise<GPU | undefined> {
   if (globalThis.navigator?.gpu) return navigator.gpu;
   if (!isNode()) return undefined;
   dawn ??= importDawn().then(
-    ({ create }) => create(["disable-dawn-features=timestamp_quantization"]),
+    ({ create }) =>
+      create(["disable-dawn-features=timestamp_quantization", "enable-dawn-features=vulkan_enable_f16_on_nvidia"]),
     () => undefined,
   );
   return dawn;

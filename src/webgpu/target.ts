@@ -4,6 +4,7 @@ import { deviceLimits, infoOf, isSoftware, limitsOf } from "./abilities.ts";
 import { findGpu } from "./gpu.ts";
 import { fencesHold } from "./probes/fences.ts";
 import { probeFloats } from "./probes/floats.ts";
+import { halvesKeepTheirBits } from "./probes/halves.ts";
 import { acceptsArrayValues, acceptsCompareAndSwap, acceptsManyVariables } from "./probes/refusals.ts";
 import { subgroupsActAsWarps } from "./probes/subgroups.ts";
 
@@ -67,6 +68,8 @@ export async function probeTarget(device: GPUDevice, baseline: boolean): Promise
     immediateBytes: language?.has("immediate_address_space") ? (limits.maxImmediateSize ?? 0) : 0,
     subgroupIds: language?.has("subgroup_id") ?? false,
     packedDotProducts: language?.has("packed_4x8_integer_dot_product") ?? false,
+    halfElements: await halvesKeepTheirBits(device),
+    wideExtremes: device.features.has("atomic-vec2u-min-max"),
     componentStores: vendor === "nvidia",
   };
 }

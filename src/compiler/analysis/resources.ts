@@ -82,6 +82,7 @@ export function findResources(
       const { home, coherent, region } = resource;
       arrays.add(resource);
       if (home === "scratch") add("scratch");
+      if (resource.halves > 0) add("halves");
       if (coherent) add("fence");
       if (region.kind === "local" && (home === "scratch" || threadsPerInvocation > 1)) add("currentThread");
     } else if (resource.kind === "blockIndex") {

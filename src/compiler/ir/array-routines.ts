@@ -17,14 +17,10 @@ interface Routine {
 }
 
 const nativeAtomic: Routine = { operands: ["u32"], result: "u32", cost: 4, through: "atomic" };
-const mergedStore: Routine = {
-  operands: ["u32", "u32", "u32"],
-  result: "void",
-  cost: 24,
-  through: "swap",
-  uses: ["subgroups"],
-};
 const lockedUpdate: Routine = { operands: ["u64", "u64"], result: "u64", cost: 60, through: "lock" };
+const wideExtreme: Routine = { operands: ["u64"], result: "u64", cost: 4, through: "atomic", uses: ["wideExtremes"] };
+const wordByWord: Routine = { operands: ["u64"], result: "u64", cost: 11, through: "atomic" };
+const wrappingCount: Routine = { operands: ["u32", "u32"], result: "u32", cost: 40, through: "lock" };
 
 export const arrayRoutines: Readonly<Record<ArrayRoutine, Routine>> = {
   load: { operands: [], result: "u32", cost: 2 },
@@ -34,8 +30,9 @@ export const arrayRoutines: Readonly<Record<ArrayRoutine, Routine>> = {
   store2: { operands: ["u64"], result: "void", cost: 4, through: "atomic" },
   store4: { operands: ["u32x4"], result: "void", cost: 8, through: "atomic" },
   store_bits: { operands: ["u32", "u32"], result: "void", cost: 24, through: "swap" },
-  store8_by_subgroup: mergedStore,
-  store16_by_subgroup: mergedStore,
+  store_masked: { operands: ["u32", "u32"], result: "void", cost: 24, through: "swap" },
+  atomicStoreMin: wideExtreme,
+  atomicStoreMax: wideExtreme,
   atomicAdd: nativeAtomic,
   atomicAnd: nativeAtomic,
   atomicOr: nativeAtomic,
@@ -44,13 +41,26 @@ export const arrayRoutines: Readonly<Record<ArrayRoutine, Routine>> = {
   atomicMin: nativeAtomic,
   atomicMax: nativeAtomic,
   compare_exchange: { operands: ["u32", "u32"], result: "u32", cost: 8, through: "swap" },
-  update: { operands: ["u32"], result: "u32", cost: 24, through: "swap", uses: intrinsics.back_off.uses },
-  update16: { operands: ["u32", "u32", "u32"], result: "u32", cost: 24, through: "swap" },
-  update64: lockedUpdate,
-  extreme64_unseen: lockedUpdate,
-  add64_unseen: { operands: ["u64"], result: "u64", cost: 11, through: "atomic" },
+  update: { operands: ["u32", "u32"], result: "u32", cost: 24, through: "swap", uses: intrinsics.back_off.uses },
+  update16: {
+    operands: ["u32", "u32", "u32"],
+    result: "u32",
+    cost: 24,
+    through: "swap",
+    uses: intrinsics.back_off.uses,
+  },
   add_f32_unseen: { operands: ["u32"], result: "u32", cost: 24, through: "atomic" },
-  add_f32_by_subgroup: { operands: ["u32"], result: "u32", cost: 40, through: "atomic", uses: ["subgroups"] },
+  update64: lockedUpdate,
+  change64: lockedUpdate,
+  extreme64_unseen: lockedUpdate,
+  add64_unseen: wordByWord,
+  and64_unseen: wordByWord,
+  or64_unseen: wordByWord,
+  xor64_unseen: wordByWord,
+  add_f64_unseen: { operands: ["u64"], result: "u64", cost: 80, through: "lock" },
+  count64: { operands: ["u64"], result: "u64", cost: 40, through: "lock" },
+  count_up: wrappingCount,
+  count_down: wrappingCount,
 };
 
 /** The atomics that WGSL has for 32-bit words. */
@@ -64,11 +74,13 @@ export const nativeAtomics: Partial<Record<AtomicKind, NativeAtomic>> = {
   umax: "atomicMax",
 };
 
-const suffixOf = ({ routine, combine }: ArrayOperation): string => (combine ? `${routine}_${combine.name}` : routine);
+const suffixOf = ({ routine, combine, lanes }: ArrayOperation): string =>
+  [routine, combine?.name, lanes && (lanes.before ? "in_lane_order" : "by_subgroup")].filter(Boolean).join("_");
 
 /** Takes the index of a word, then the routine's operands. */
 export function arrayFunction(array: MemoryArray, operation: ArrayOperation): Callee {
   const { operands, result, cost, through, uses = [] } = arrayRoutines[operation.routine];
+  const helpers = [operation.combine, operation.lanes?.total].filter((helper) => helper !== undefined);
   const takesLock = through === "lock" || (array.locked && through !== undefined);
   const lock: Resource[] = [isGlobal(array.region) ? "globalLocks" : "sharedLocks", "lockTimeout", "runTimeZero"];
   return {
@@ -76,8 +88,8 @@ export function arrayFunction(array: MemoryArray, operation: ArrayOperation): Ca
     parameters: ["u32", ...operands],
     result,
     hasEffects: true,
-    cost: cost + (operation.combine?.cost ?? 0),
-    uses: [array, ...uses, ...(operation.combine?.uses ?? []), ...(takesLock ? lock : [])],
+    cost: helpers.reduce((sum, helper) => sum + helper.cost, cost),
+    uses: [array, ...uses, ...helpers.flatMap((helper) => helper.uses), ...(takesLock ? lock : [])],
     definition: { kind: "arrayRoutine", array, operation },
   };
 }

@@ -24,6 +24,10 @@ export type SystemResource =
   | "lastBusyMeeting"
   | "vote"
   | "subgroups"
+  /** The type `f16`. */
+  | "halves"
+  /** The type `atomic<vec2u>`. */
+  | "wideExtremes"
   | "exchange"
   /** Another lane's word: through `subgroups` or the `exchange`, as the schedule has it. */
   | "peer";
@@ -40,24 +44,39 @@ export type ArrayRoutine =
   | "store2"
   | "store4"
   | "store_bits"
-  | "store8_by_subgroup"
-  | "store16_by_subgroup"
-  | NativeAtomic
-  | "compare_exchange"
-  | "update"
-  | "update16"
-  | "update64"
-  | "extreme64_unseen"
-  | "add64_unseen"
-  | "add_f32_unseen"
-  | "add_f32_by_subgroup";
+  | "store_masked"
+  | "atomicStoreMin"
+  | "atomicStoreMax"
+  | WordAtomicRoutine
+  | LockedRoutine;
 
 export type NativeAtomic = `atomic${"Add" | "And" | "Or" | "Xor" | "Exchange" | "Min" | "Max"}`;
 
+export type WordAtomicRoutine = NativeAtomic | "compare_exchange" | "update" | "update16" | "add_f32_unseen";
+
+export type LockedRoutine =
+  | "update64"
+  | "change64"
+  | `${"extreme" | "add" | "and" | "or" | "xor" | "add_f"}64_unseen`
+  | "count64"
+  | "count_up"
+  | "count_down";
+
+/** How the active lanes of a subgroup sum their terms. */
+export interface LaneSums {
+  readonly total: Callee;
+  /** The sum of the lower lanes' terms, where the result of the atomic is used. */
+  readonly before?: Callee;
+  /** Whether a term can be summed so, if not all can. */
+  readonly accepts?: Callee;
+}
+
 export interface ArrayOperation {
   readonly routine: ArrayRoutine;
-  /** For the `update`s: makes the new value from the old one and the operands. */
+  /** Makes the new value from the old one and the operands, for the routines that serve several atomics. */
   readonly combine?: Callee;
+  /** Lanes that add to one cell do it as one. */
+  readonly lanes?: LaneSums;
 }
 
 /** One operation on the doubles in `f64_cells`. It first puts its `constant` in cell 0. */

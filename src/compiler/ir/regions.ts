@@ -38,7 +38,11 @@ export interface MemoryArray {
   /** Words in an element: 1, 2 or 4. */
   readonly width: number;
   readonly float: boolean;
+  /** If its elements are made of `f16`s, how many each has: 1, 2 or 4. Otherwise zero. */
+  readonly halves: number;
   readonly atomic: boolean;
+  /** Its atomics are `i32`, so that their minimum and maximum are signed. */
+  readonly signed: boolean;
   /** Its accesses take part in fences between blocks. */
   readonly coherent: boolean;
   /** Its atomics take a lock, as the device has no compare-and-swap. */
@@ -57,7 +61,9 @@ export const plainArray = (region: Region, home: MemoryArray["home"]): MemoryArr
   bytes: region.bytes,
   width: 1,
   float: false,
+  halves: 0,
   atomic: false,
+  signed: false,
   coherent: false,
   locked: false,
   written: true,
@@ -87,5 +93,6 @@ export interface MemoryPlan {
 export const inScratch = (array: MemoryArray, start: number, bytes = array.bytes): MemoryArray => ({
   ...array,
   home: "scratch",
+  signed: false,
   slot: { start, end: start + 4 * Math.ceil(Math.max(bytes, 4) / 16) },
 });

@@ -3,6 +3,7 @@
  * meet at different instructions, or at one instruction in different iterations.
  */
 import { Divergence } from "../analysis/divergence.ts";
+import { isNarrowStore } from "../analysis/store-runs.ts";
 import { maskMatchesArrivals } from "../analysis/warp-masks.ts";
 import type { Compilation } from "../compilation.ts";
 import { closure, exitOf } from "../ir/cfg.ts";
@@ -61,10 +62,10 @@ function trustMasks(graph: Graph, { splitsWarps }: Divergence): void {
   );
 }
 
-/** Narrow global stores count too: neighbouring lanes merge theirs into words. */
+/** Narrow stores count too: neighbouring lanes merge theirs into words. */
 function benefitsFromWarps(graph: Graph, threads: number): boolean {
   const mayMerge = (value: Value): boolean =>
-    value.op === "store" && value.data.bytes < 4 && value.data.regions?.[0].kind === "allocation" && threads % 32 === 0;
+    isNarrowStore(value) && value.data.regions?.[0].kind !== "local" && threads % 32 === 0;
   return hasValue(graph, (value) => value.op === "collective" || value.op === "lockstep" || mayMerge(value));
 }
 

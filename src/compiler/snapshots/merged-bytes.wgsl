@@ -17,7 +17,32 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(subgroup_id) warp: u32
   let v1 = thread + args.param1;
   let v2 = array0[u32(i32(v0) >> 2u)];
   let r0 = (v2 >> ((v0 << 3u) & 31u)) & 255u;
-  array1_store8_by_subgroup(u32(i32(v1) >> 2u), v1 & 3u, r0, lane);
+  let v3 = v1 & 3u;
+  let v4 = v3 << 3u;
+  let v5 = lane;
+  let v6 = lanes_adjoining(v1, 1u);
+  let v7 = countTrailingZeros(~(v6 >> v5)) + 1u;
+  let v8 = lane_ahead(r0, 1u);
+  let v9 = r0 | (v8 << 8u);
+  let v10 = lane_ahead(v9, 2u);
+  let v11 = v3 != 0u;
+  let v12 = ((((v6 << 1u) >> v5) & 1u) != 0u) & v11;
+  let v13 = select(0xffffffffu, ~(0xffffffffu << ((v7 << 3u) & 31u)), v7 < 4u);
+  let v14 = select(v13 << v4, 0u, v12);
+  let v15 = ((v9 | (v10 << 16u)) << v4) & v14;
+  array1_store_masked(u32(i32(v1) >> 2u), v14, v15);
+}
+
+fn lanes_adjoining(address: u32, bytes: u32) -> u32 {
+  return subgroupBallot(subgroupShuffleDown(address, 1u) == address + bytes).x & (subgroupBallot(true).x >> 1u);
+}
+
+fn lane_ahead(own: u32, distance: u32) -> u32 {
+  return subgroupShuffleDown(own, distance);
+}
+
+fn array1_store(at: u32, value: u32) {
+  atomicStore(&array1[at], value);
 }
 
 fn array1_load(at: u32) -> u32 {
@@ -36,17 +61,10 @@ fn array1_store_bits(at: u32, mask: u32, bits: u32) {
   }
 }
 
-fn array1_store(at: u32, value: u32) {
-  atomicStore(&array1[at], value);
-}
-
-fn array1_store8_by_subgroup(at: u32, byte: u32, value: u32, lane: u32) {
-  let bits = value << (8u * byte);
-  let pair = bits | quadSwapX(bits);
-  let word = pair | quadSwapY(pair);
-  if (subgroupBallot((quadBroadcast(at, 0u) == at) & (byte == (lane & 3u))).x != 0xffffffffu) {
-    array1_store_bits(at, 0xffu << (8u * byte), bits);
-  } else if (byte == 0u) {
-    array1_store(at, word);
+fn array1_store_masked(at: u32, mask: u32, bits: u32) {
+  if (mask == 0xffffffffu) {
+    array1_store(at, bits);
+  } else if (mask != 0u) {
+    array1_store_bits(at, mask, bits);
   }
 }

@@ -15,7 +15,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(subgroup_id) warp: u32
   let thread = warp * 32u + lane;
   let v0 = array0[u32(i32(args.param0) >> 2u) + thread];
   let r1 = warp_shuffle(0xffffffffu, lane, bitcast<u32>(v0), (lane) ^ 1u);
-  array1_add_f32_by_subgroup(u32(i32(args.param1) >> 2u), bitcast<u32>(v0 + bitcast<f32>(r1)));
+  array1_add_f32_unseen_by_subgroup(u32(i32(args.param1) >> 2u), bitcast<u32>(v0 + bitcast<f32>(r1)));
 }
 
 fn warp_shuffle(members: u32, lane: u32, own: u32, source: u32) -> u32 {
@@ -36,13 +36,27 @@ fn array1_add_f32_unseen(at: u32, value: u32) -> u32 {
   return 0u;
 }
 
-fn array1_add_f32_by_subgroup(at: u32, value: u32) -> u32 {
+fn lanes_total_f32(a: u32) -> u32 { return bitcast<u32>(subgroupAdd(bitcast<f32>(a))); }
+
+fn array1_add_f32_unseen_by_subgroup(at: u32, value: u32) -> u32 {
   var share = value;
-  if (subgroupAll(at == subgroupBroadcastFirst(at))) {
-    let sum = bitcast<u32>(subgroupAdd(bitcast<f32>(value)));
-    share = select(0u, sum, subgroupElect());
+  var leads = true;
+  var waiting = true;
+  loop {
+    let joins = waiting & (at == subgroupMin(select(0xffffffffu, at, waiting)));
+    if (subgroupAdd(u32(joins)) < 2u) {
+      break;
+    }
+    if (joins) {
+      share = lanes_total_f32(value);
+      leads = subgroupElect();
+      waiting = false;
+    }
   }
-  return array1_add_f32_unseen(at, share);
+  if (leads) {
+    array1_add_f32_unseen(at, share);
+  }
+  return value;
 }
 
 fn subgroup_peer(own: u32, row: u32, lane: u32) -> u32 {

@@ -6,7 +6,7 @@ import type { SystemResource } from "../ir/callee.ts";
 import { intrinsics } from "../ir/intrinsics.ts";
 import type { Exchange, MemoryArray } from "../ir/regions.ts";
 import { type Binding, DEFAULT_WAIT_LIMIT } from "../plan.ts";
-import { wordsOf } from "./elements.ts";
+import { elementTypeOf, wordsOf } from "./elements.ts";
 import { u32Literal } from "./literals.ts";
 import type { ModuleScope } from "./module-scope.ts";
 
@@ -98,8 +98,12 @@ export const systemDeclarations: Readonly<Record<SystemResource, Declaration>> =
   lastBusyMeeting: { names: ["phase_last_busy"], workgroupBytes: 16 },
   vote: { names: ["last_vote_won", "last_vote_claimed"], workgroupBytes: 32 },
   subgroups: {
-    names: ["Ballot", "Shuffle", "Add", "And", "Or", "Xor", "Min", "Max"].map((operation) => `subgroup${operation}`),
+    names: ["Ballot", "Shuffle", "ShuffleDown", "Add", "ExclusiveAdd", "And", "Or", "Xor", "Min", "Max"].map(
+      (operation) => `subgroup${operation}`,
+    ),
   },
+  halves: { names: ["halves_from_word", "halves_from_words"] },
+  wideExtremes: { names: ["atomicStoreMin", "atomicStoreMax"] },
   exchange: {
     names: [
       "exchange_load",
@@ -115,9 +119,9 @@ export const systemDeclarations: Readonly<Record<SystemResource, Declaration>> =
 };
 
 function declareArray(array: MemoryArray, { compilation }: ModuleScope, bind: Bind): string[] {
-  const { region, home, atomic, float, width, writable } = array;
+  const { region, home, width, halves, writable } = array;
   const { name, allocation } = region;
-  const element = atomic ? "atomic<u32>" : float ? "f32" : width > 1 ? `vec${width}u` : "u32";
+  const element = elementTypeOf(array);
   switch (home) {
     case "uniform":
       return [bind({ kind: "allocation", allocation, writable, uniform: true }, name, `vec4u, ${array.bytes / 16}`)];
@@ -131,7 +135,7 @@ function declareArray(array: MemoryArray, { compilation }: ModuleScope, bind: Bi
     case "private":
       return [`var<private> ${name}: array<u32, ${wordsOf(array) * compilation.threadsPerInvocation}>;`];
     case "workgroup":
-      return [`var<workgroup> ${name}: array<${element}, ${Math.ceil(wordsOf(array) / width)}>;`];
+      return [`var<workgroup> ${name}: array<${element}, ${Math.ceil(wordsOf(array) / (halves / 2 || width))}>;`];
     default:
       return [];
   }

@@ -5,6 +5,12 @@ import type { Schedule } from "../ir/schedule.ts";
 /** An array is never shorter than the widest access. */
 export const wordsOf = ({ bytes }: MemoryArray): number => Math.max(Math.ceil(bytes / 4), 4);
 
+export function elementTypeOf({ atomic, signed, float, width, halves }: MemoryArray): string {
+  if (atomic) return `atomic<${width === 2 ? "vec2u" : signed ? "i32" : "u32"}>`;
+  if (halves > 0) return halves > 1 ? `vec${halves}h` : "f16";
+  return float ? "f32" : width > 1 ? `vec${width}u` : "u32";
+}
+
 /** Writes references to the elements of arrays, wherever each array lives. */
 export class Elements {
   /** One atomic array in the scratch buffer makes them all so. */
@@ -35,10 +41,17 @@ export class Elements {
   }
 
   load(array: MemoryArray, cell: string): string {
+    if (array.halves === 1) return `bitcast<u32>(vec2h(${cell}, 0))`;
+    if (array.halves > 1) return `bitcast<${array.halves === 2 ? "u32" : "vec2u"}>(${cell})`;
+    if (array.signed) return `u32(atomicLoad(&${cell}))`;
     return this.#isAtomic(array) ? `atomicLoad(&${cell})` : cell;
   }
 
-  store(array: MemoryArray, cell: string, value: string): string {
+  store(array: MemoryArray, cell: string, value: string, isComponent = false): string {
+    if (array.halves === 1 || (array.halves > 1 && isComponent)) return `${cell} = halves_from_word(${value}).x;`;
+    if (array.halves === 2) return `${cell} = halves_from_word(${value});`;
+    if (array.halves === 4) return `${cell} = halves_from_words(${value});`;
+    if (array.signed) return `atomicStore(&${cell}, i32(${value}));`;
     return this.#isAtomic(array) ? `atomicStore(&${cell}, ${value});` : `${cell} = ${value};`;
   }
 

@@ -11,6 +11,9 @@ import { unpackers } from "./matrix-products.ts";
 
 const declarations = library();
 const fromLibrary = Object.values(intrinsics).filter(({ definition }) => definition.kind === "library");
+const routineTexts = ["routine-parts.ts", "locked-routines.ts"].map((file) =>
+  readFileSync(join(import.meta.dirname, file), "utf8"),
+);
 const reachedFrom = (names: string[]) => closure(names, (name) => namesIn(declarations.get(name) ?? ""));
 
 test("each function has the signature of its entry", () => {
@@ -38,6 +41,7 @@ test("the shaders declare nothing that the compiler cannot reach", () => {
   const roots = [
     ...fromLibrary.map(({ name }) => name),
     ...Object.values(unpackers),
+    ...routineTexts.flatMap(namesIn),
     ...Object.values(systemDeclarations).flatMap(({ names }) => names),
   ];
   const reached = reachedFrom(roots);

@@ -70,9 +70,15 @@ const setsSubgroupSize = ({ compilation, schedule }: ModuleScope): boolean =>
   schedule.kind === "subgroups" && compilation.target.subgroupSizeControl === true;
 
 function writeDirectives(scope: ModuleScope): string[] {
-  if (!scope.resources.system.has("subgroups")) return [];
-  const sizeControl = setsSubgroupSize(scope) ? ["enable subgroup_size_control;"] : [];
-  return ["enable subgroups;", ...sizeControl, "diagnostic(off, subgroup_uniformity);"];
+  const { system } = scope.resources;
+  const extensions = {
+    f16: system.has("halves"),
+    atomic_vec2u_min_max: system.has("wideExtremes"),
+    subgroups: system.has("subgroups"),
+    subgroup_size_control: setsSubgroupSize(scope),
+  };
+  const enables = Object.entries(extensions).flatMap(([name, isUsed]) => (isUsed ? [`enable ${name};`] : []));
+  return extensions.subgroups ? [...enables, "diagnostic(off, subgroup_uniformity);"] : enables;
 }
 
 /** The head of `main`, which finds out which block and threads this invocation is. */

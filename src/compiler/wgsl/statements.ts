@@ -182,7 +182,7 @@ export class StatementWriter {
         return;
       case "writeElement": {
         const stored = expressions.use(value.args[value.args.length - 1]);
-        this.#line(elements.store(value.data.array, expressions.element(value), stored));
+        this.#line(elements.store(value.data.array, expressions.element(value), stored, value.data.component));
         return;
       }
       case "fault": {

@@ -1,49 +1,51 @@
 /** Turns loads, stores and atomics on bytes into operations on the elements of WGSL arrays. */
-import { findCountingStores } from "../../analysis/counting-stores.ts";
+import { isNarrowStore } from "../../analysis/store-runs.ts";
 import type { Compilation } from "../../compilation.ts";
 import { byteInWord, elementIndex } from "../../idioms/indices.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { definePass } from "../../ir/contract.ts";
 import type { Graph } from "../../ir/graph.ts";
-import { intrinsics } from "../../ir/intrinsics.ts";
-import { isAccess, type MemoryAccess, resolve, type Value } from "../../ir/ir.ts";
-import { isGlobal, type MemoryArray, type MemoryPlan } from "../../ir/regions.ts";
+import { isAccess, type MemoryAccess, synchronises, type Value } from "../../ir/ir.ts";
+import type { MemoryArray, MemoryPlan } from "../../ir/regions.ts";
 import { rewrite } from "../../ir/rewrite.ts";
 import type { Schedule } from "../../ir/schedule.ts";
 import { narrowFromWord } from "../../ir/slots.ts";
 import { typeOfWords } from "../../ir/types.ts";
 import { arraysOf, callRoutine, isDirect } from "./array-calls.ts";
+import { readHalves, writeHalves } from "./half-elements.ts";
 import { AtomicForms, type RoutineCall } from "./lower-atomics.ts";
+import { NarrowStores } from "./narrow-stores.ts";
 
 const loads = { 1: "load", 2: "load2", 4: "load4" } as const;
 const stores = { 1: "store", 2: "store2", 4: "store4" } as const;
 
 export const lowerAccesses = definePass(
-  { name: "lower-accesses", needs: ["resolvedAddresses"], leaves: ["elementAccesses"] },
+  { name: "lower-accesses", needs: ["resolvedAddresses", "normalLoops"], leaves: ["elementAccesses"] },
   (graph: Graph, compilation: Compilation, schedule: Schedule, plan: MemoryPlan): void => {
-    const lowering = new AccessLowering(graph, compilation, schedule, plan);
+    const narrowStores = new NarrowStores(graph, compilation, schedule, plan);
+    const lowering = new AccessLowering(graph, compilation, plan, narrowStores);
     const coherent = [...plan.arrays.values()].some((array) => array.coherent);
     rewrite(graph, (b, value) => {
+      if (synchronises(value) && value.op !== "collective") narrowStores.held.release(b);
       if (value.op === "fence") return coherent ? b.call("memory_fence") : b.zero("void");
       if (value.op === "barrier" && coherent) b.call("memory_fence");
       return isAccess(value) ? lowering.lower(b, value) : undefined;
     });
+    narrowStores.held.finish(graph);
   },
 );
 
 class AccessLowering {
   readonly #compilation: Compilation;
-  readonly #schedule: Schedule;
   readonly #plan: MemoryPlan;
   readonly #atomics: AtomicForms;
-  readonly #counted: ReadonlyMap<Value, Value>;
+  readonly #narrowStores: NarrowStores;
 
-  constructor(graph: Graph, compilation: Compilation, schedule: Schedule, plan: MemoryPlan) {
+  constructor(graph: Graph, compilation: Compilation, plan: MemoryPlan, narrowStores: NarrowStores) {
     this.#compilation = compilation;
-    this.#schedule = schedule;
     this.#plan = plan;
     this.#atomics = new AtomicForms(graph, compilation);
-    this.#counted = findCountingStores(graph);
+    this.#narrowStores = narrowStores;
   }
 
   lower(b: Builder, access: MemoryAccess): Value {
@@ -52,14 +54,14 @@ class AccessLowering {
     const arrays = arraysOf(access, this.#plan);
     const call = (...[operation, ...operands]: RoutineCall): Value =>
       callRoutine(b, access, this.#plan, this.#compilation.report, operation, operands);
-    if (access.op === "atomic") return call(...this.#atomics.choose(b, access));
-    if (stored && bytes < 4) return call(...this.#narrowStore(b, access, arrays));
+    if (access.op === "atomic") return call(...this.#atomics.choose(b, access, arrays));
+    if (arrays[0].halves > 0)
+      return stored ? writeHalves(b, arrays[0], address, bytes, stored) : readHalves(b, arrays[0], address, bytes);
+    if (isNarrowStore(access)) return this.#narrowStores.lower(b, access);
+    this.#narrowStores.held.release(b, arrays);
 
-    const mayTear = ({ region }: MemoryArray): boolean => isGlobal(region) || this.#atomics.hasWideAtomics(region);
-    if (bytes === 8 && order && arrays.every(({ atomic }) => atomic) && arrays.some(mayTear)) {
-      const combine = stored ? intrinsics.combine64_exchange : intrinsics.combine64_or;
-      return call({ routine: "update64", combine }, stored ?? b.u64(0), b.u64(0));
-    }
+    const whole = this.#atomics.keepWhole(b, access, arrays);
+    if (whole) return call(...whole);
     const words = Math.ceil(bytes / 4) as keyof typeof loads;
     // A store that passed by the lock could land in the middle of a compare-and-swap.
     const needsRoutine = !isDirect(arrays) || arrays[0].coherent || (arrays[0].locked && stored && order);
@@ -69,27 +71,6 @@ class AccessLowering {
         : writeElements(b, arrays[0], address, words, stored);
     const loaded = needsRoutine ? call({ routine: loads[words] }) : readElements(b, arrays[0], address, words);
     return narrowFromWord(b, loaded, byteInWord(b, address), bytes);
-  }
-
-  #narrowStore(b: Builder, store: MemoryAccess, arrays: readonly MemoryArray[]): RoutineCall {
-    const { fastForms, threads, report } = this.#compilation;
-    const { bytes } = store.data;
-    const [address, stored] = store.args;
-    const byte = b.and(byteInWord(b, address), 3);
-    const shift = b.shl(byte, 3);
-    const mask = b.shl(2 ** (8 * bytes) - 1, shift);
-    const inPlace = (bits: Value): Value => b.and(b.shl(bits, shift), mask);
-    const isPrivate = arrays.every(({ region }) => region.kind === "local");
-    if (!isPrivate) report.note("subword-store", store.place, "WGSL stores whole words; store 4 bytes or more at once");
-    const isFast = fastForms && isDirect(arrays) && !isPrivate;
-    const old = isFast ? this.#counted.get(store) : undefined;
-    if (old) return [{ routine: "atomicXor" }, inPlace(b.xor(resolve(old), stored))];
-    // In shared memory the shuffles would cost more than they save.
-    if (isFast && this.#schedule.kind === "subgroups" && isGlobal(arrays[0].region)) {
-      const routine = bytes === 1 ? "store8_by_subgroup" : "store16_by_subgroup";
-      return [{ routine }, byte, b.extend(stored, 8 * bytes, false), b.and(b.graph.threadIndex(threads), 31)];
-    }
-    return [{ routine: "store_bits" }, mask, inPlace(stored)];
   }
 }
 

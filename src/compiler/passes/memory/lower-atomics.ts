@@ -1,15 +1,17 @@
 /** Chooses the routine that does each atomic, from what else the kernel does to the same cells. */
-import { mayOverlap } from "../../analysis/overlap.ts";
+import { AtomicCells, isLaunchConstant } from "../../analysis/atomic-cells.ts";
 import type { Compilation } from "../../compilation.ts";
 import { byteInWord } from "../../idioms/indices.ts";
 import { nativeAtomics } from "../../ir/array-routines.ts";
 import type { Builder } from "../../ir/builder.ts";
-import type { ArrayOperation, Callee } from "../../ir/callee.ts";
+import type { ArrayOperation, ArrayRoutine, Callee, LaneSums } from "../../ir/callee.ts";
 import type { Graph } from "../../ir/graph.ts";
 import { intrinsics } from "../../ir/intrinsics.ts";
-import { type AtomicKind, isAccess, type MemoryAccess, type Value, type ValueOf } from "../../ir/ir.ts";
-import type { Region } from "../../ir/regions.ts";
-import { countUses, valuesWhere } from "../../ir/rewrite.ts";
+import { type AtomicKind, type MemoryAccess, numberOf, type Value, type ValueOf } from "../../ir/ir.ts";
+import { isGlobal, type MemoryArray } from "../../ir/regions.ts";
+import { countUses } from "../../ir/rewrite.ts";
+
+type Atomic = ValueOf<"atomic">;
 
 /** By the width of the cell in bytes. */
 const combiners: Readonly<Record<number, Partial<Record<AtomicKind, Callee>>>> = {
@@ -42,61 +44,134 @@ const combiners: Readonly<Record<number, Partial<Record<AtomicKind, Callee>>>> =
   },
 };
 
+const laneSums = {
+  count: { total: intrinsics.lanes_total, before: intrinsics.lanes_before },
+  single: { total: intrinsics.lanes_total_f32, before: intrinsics.lanes_before_f32 },
+  wide: { total: intrinsics.lanes_total64, before: intrinsics.lanes_before64 },
+  double: {
+    total: intrinsics.lanes_total_f64,
+    before: intrinsics.lanes_before_f64,
+    accepts: intrinsics.lanes_accept_f64,
+  },
+} satisfies Record<string, LaneSums>;
+
 const extremes: ReadonlySet<AtomicKind> = new Set<AtomicKind>(["umin", "umax", "smin", "smax"]);
 
 export type RoutineCall = readonly [operation: ArrayOperation, ...operands: Value[]];
 
+/** Then an array of `atomic<i32>` has all the minima and maxima that these accesses need. */
+export function hasOnlySignedExtremes(accesses: readonly MemoryAccess[]): boolean {
+  const kinds = accesses.flatMap(({ op, data }) => (op === "atomic" && data.bytes === 4 ? [data.kind] : []));
+  return kinds.some((kind) => kind === "smin" || kind === "smax") && !kinds.includes("umin") && !kinds.includes("umax");
+}
+
+/** Then an array of `atomic<vec2u>` can do all that these accesses need. */
+export function areBlindWideExtremes(accesses: readonly MemoryAccess[], graph: Graph): boolean {
+  const isWideExtreme = ({ op, data }: MemoryAccess): boolean =>
+    op === "atomic" && data.bytes === 8 && (data.kind === "umin" || data.kind === "umax");
+  const uses = accesses.every(isWideExtreme) ? countUses(graph) : undefined;
+  return accesses.every(({ id }) => uses?.[id] === 0);
+}
+
 export class AtomicForms {
   readonly #compilation: Compilation;
-  readonly #uses: Uint32Array;
-  /** Sums into cells that no thread looks at until the adding is over. */
-  readonly #unwatched: ReadonlySet<Value>;
-  readonly #wideKinds = new Map<Region, Set<AtomicKind>>();
+  readonly #cells: AtomicCells;
 
   constructor(graph: Graph, compilation: Compilation) {
     this.#compilation = compilation;
-    this.#uses = countUses(graph);
-    const accesses = valuesWhere(graph, isAccess);
-    const isBlindSum = ({ op, data, id }: MemoryAccess): boolean =>
-      op === "atomic" && (data.kind === "add" || data.kind === "floatAdd") && this.#uses[id] === 0;
-    const watchers = accesses.filter((access) => (access.op === "atomic" ? !isBlindSum(access) : access.data.order));
-    const isWatched = (sum: MemoryAccess): boolean =>
-      watchers.some((watcher) => watcher.data.bytes === sum.data.bytes && mayOverlap(sum, watcher));
-    this.#unwatched = new Set(accesses.filter((access) => isBlindSum(access) && !isWatched(access)));
-    for (const { op, data } of accesses) {
-      if (op !== "atomic" || data.bytes !== 8) continue;
-      for (const region of data.regions ?? [])
-        this.#wideKinds.set(region, (this.#wideKinds.get(region) ?? new Set()).add(data.kind));
-    }
+    this.#cells = new AtomicCells(graph);
   }
 
-  hasWideAtomics(region: Region): boolean {
-    return this.#wideKinds.has(region);
+  /** The routine for a 64-bit load or store that other threads must not see by halves, if it is one. */
+  keepWhole(b: Builder, access: MemoryAccess, arrays: readonly MemoryArray[]): RoutineCall | undefined {
+    const { bytes, order } = access.data;
+    const mayTear = ({ region }: MemoryArray): boolean => isGlobal(region) || this.#cells.hasWideAtomics(region);
+    if (bytes !== 8 || !(order || this.#cells.isGlance(access))) return undefined;
+    if (!arrays.every(({ atomic }) => atomic) || !arrays.some(mayTear)) return undefined;
+    return access.op === "store"
+      ? [{ routine: "update64", combine: intrinsics.combine64_exchange }, access.args[1], b.u64(0)]
+      : [{ routine: "change64", combine: intrinsics.combine64_or }, b.u64(0), b.u64(0)];
   }
 
-  choose(b: Builder, atomic: ValueOf<"atomic">): RoutineCall {
-    const { fastForms, options, target, report } = this.#compilation;
-    const { kind, bytes, regions = [] } = atomic.data;
-    const [address, operand, replacement = b.zero(atomic.type)] = atomic.args;
+  choose(b: Builder, atomic: Atomic, arrays: readonly MemoryArray[]): RoutineCall {
+    const { kind, bytes } = atomic.data;
+    if (bytes === 8) return this.#onPair(b, atomic, arrays);
+    if (bytes === 4) return this.#onWord(b, atomic, arrays);
+    const [address, operand, replacement = b.u32(0)] = atomic.args;
+    this.#noteLoop(atomic);
+    const shift = b.shl(b.and(byteInWord(b, address), 2), 3);
+    return [{ routine: "update16", combine: combiners[2][kind] }, shift, operand, replacement];
+  }
+
+  #onWord(b: Builder, atomic: Atomic, arrays: readonly MemoryArray[]): RoutineCall {
+    const { fastForms, options } = this.#compilation;
+    const { kind } = atomic.data;
+    const [, operand, replacement] = atomic.args;
     const native = nativeAtomics[kind];
-    if (bytes === 4 && native) return [{ routine: native }, operand];
-    if (bytes === 4 && kind === "compareExchange") return [{ routine: "compare_exchange" }, operand, replacement];
+    const combine = combiners[4][kind];
+    if (native) return [{ routine: native }, operand];
+    if (kind === "compareExchange") return [{ routine: "compare_exchange" }, operand, replacement];
+    if (kind === "increment" || kind === "decrement") return this.#wrappingCount(b, atomic);
+    if (extremes.has(kind) && arrays.every(({ signed }) => signed))
+      return [{ routine: kind === "smin" ? "atomicMin" : "atomicMax" }, operand];
 
-    const isUnwatched = fastForms && this.#unwatched.has(atomic);
-    const isSingleSum = bytes === 4 && kind === "floatAdd";
-    if (isUnwatched && bytes === 8 && kind === "add") return [{ routine: "add64_unseen" }, operand];
-    if (isUnwatched && isSingleSum && !options.exact)
-      return [{ routine: target.warpSubgroups ? "add_f32_by_subgroup" : "add_f32_unseen" }, operand];
+    const isSum = kind === "floatAdd";
+    const lanes = isSum && !options.exact ? this.#lanes(atomic, laneSums.single) : undefined;
+    if (isSum && fastForms && !options.exact && this.#cells.isUnseen(atomic))
+      return [{ routine: "add_f32_unseen", lanes }, operand];
+    this.#noteLoop(atomic);
+    const exactSum = isSum && options.exact ? intrinsics.atomic_sum_exact_f32 : undefined;
+    return [{ routine: "update", combine: exactSum ?? combine, lanes }, operand, b.u32(0)];
+  }
 
-    const reason =
-      bytes === 8 ? "a 64-bit atomic takes a lock" : "WGSL lacks this atomic, so it retries a compare-and-swap";
-    report.note("atomic-loop", atomic.place, reason);
-    const combine = isSingleSum && options.exact ? intrinsics.atomic_sum_exact_f32 : combiners[bytes][kind];
-    if (bytes === 4) return [{ routine: "update", combine }, operand];
-    if (bytes === 2)
-      return [{ routine: "update16", combine }, b.shl(b.and(byteInWord(b, address), 2), 3), operand, replacement];
-    const isOneWay = extremes.has(kind) && regions.every((region) => this.#wideKinds.get(region)?.size === 1);
-    const skipsLosers = fastForms && isOneWay && this.#uses[atomic.id] === 0;
-    return [{ routine: skipsLosers ? "extreme64_unseen" : "update64", combine }, operand, replacement];
+  #wrappingCount(b: Builder, atomic: Atomic): RoutineCall {
+    const { fastForms } = this.#compilation;
+    const { kind } = atomic.data;
+    const [, limit] = atomic.args;
+    const isUp = kind === "increment";
+    const isCounter = this.#hasGate(atomic);
+    if (fastForms && numberOf(limit) === 0xffffffff) return [{ routine: "atomicAdd" }, b.u32(isUp ? 1 : -1)];
+    if (!isCounter) this.#noteLoop(atomic);
+    const lanes = isLaunchConstant(limit) ? this.#lanes(atomic, laneSums.count) : undefined;
+    const routine = !isCounter ? "update" : isUp ? "count_up" : "count_down";
+    return [{ routine, combine: combiners[4][kind], lanes }, b.u32(1), limit];
+  }
+
+  #onPair(b: Builder, atomic: Atomic, arrays: readonly MemoryArray[]): RoutineCall {
+    const { fastForms, target, report } = this.#compilation;
+    const { kind } = atomic.data;
+    const [, operand, replacement = b.u64(0)] = atomic.args;
+    const combine = combiners[8][kind];
+    if (arrays[0].width === 2) return [{ routine: kind === "umin" ? "atomicStoreMin" : "atomicStoreMax" }, operand];
+    const goesByWords = kind === "add" || kind === "and" || kind === "or" || kind === "xor";
+    if (fastForms && goesByWords && this.#cells.isUnseen(atomic, "high"))
+      return [{ routine: `${kind}64_unseen` }, operand];
+    const isSum = kind === "add" || kind === "floatAdd";
+    const lanes = isSum ? this.#lanes(atomic, kind === "add" ? laneSums.wide : laneSums.double) : undefined;
+    if (this.#hasGate(atomic)) return [{ routine: "count64", combine, lanes }, operand];
+
+    report.note("atomic-loop", atomic.place, "a 64-bit atomic takes a lock");
+    const canTrade =
+      arrays.every(({ region }) => isGlobal(region)) && !target.workarounds.includes("lockInsteadOfSwap");
+    if (fastForms && kind === "floatAdd" && canTrade && this.#cells.isUnseen(atomic))
+      return [{ routine: "add_f64_unseen", combine, lanes }, operand];
+    const isOneWay = extremes.has(kind) && !this.#cells.isUsed(atomic) && this.#cells.isAlone(atomic);
+    const looksFirst: ArrayRoutine = isOneWay ? "extreme64_unseen" : "change64";
+    return [{ routine: isSum || !fastForms ? "update64" : looksFirst, combine, lanes }, operand, replacement];
+  }
+
+  #hasGate(atomic: Atomic): boolean {
+    const { fastForms, target } = this.#compilation;
+    return fastForms && !target.workarounds.includes("lockInsteadOfSwap") && this.#cells.isCounter(atomic);
+  }
+
+  #lanes(atomic: Atomic, sums: LaneSums): LaneSums | undefined {
+    const { fastForms, target } = this.#compilation;
+    if (!fastForms || !target.warpSubgroups) return undefined;
+    return this.#cells.isUsed(atomic) ? sums : { ...sums, before: undefined };
+  }
+
+  #noteLoop({ place }: Atomic): void {
+    this.#compilation.report.note("atomic-loop", place, "WGSL lacks this atomic, so it retries a compare-and-swap");
   }
 }

@@ -10,6 +10,8 @@ import { type Block, isAccess, type MemoryAccess, needsAtomics } from "../../ir/
 import { inScratch, isGlobal, type MemoryArray, type MemoryPlan, plainArray, type Region } from "../../ir/regions.ts";
 import { valuesWhere } from "../../ir/rewrite.ts";
 import type { Schedule } from "../../ir/schedule.ts";
+import { inHalves } from "./half-elements.ts";
+import { areBlindWideExtremes, hasOnlySignedExtremes } from "./lower-atomics.ts";
 import { planExchange, RESERVED_WORKGROUP_BYTES } from "./plan-exchange.ts";
 
 /** All that WGSL promises for private variables, less room for the few others. */
@@ -41,7 +43,7 @@ const needsSwap = (access: MemoryAccess): boolean =>
     : access.op === "store" && access.data.bytes < 4;
 
 /** Arrays of words in each region's own address space, and what the accesses ask of them. */
-function describeArrays(graph: Graph, { target, report }: Compilation, uses: Uses): MemoryArray[] {
+function describeArrays(graph: Graph, { target, fastForms, report }: Compilation, uses: Uses): MemoryArray[] {
   const fences = valuesWhere(graph, ({ op }) => op === "fence");
   const fence = fences.find(({ data }) => data === "grid") ?? fences[0];
   const written = [...uses.keys()].filter((region) => uses.get(region)?.some(({ op }) => op !== "load"));
@@ -62,11 +64,17 @@ function describeArrays(graph: Graph, { target, report }: Compilation, uses: Use
     const coherent = fence !== undefined && isGlobal(region) && isWritten;
     const atomic = isWritten && region.kind !== "local" && (coherent || accesses.some(needsAtomics));
     const sharesBuffer = (other: Region): boolean => other.kind === "allocation" && other.buffer === region.buffer;
+    const mayBeWide = target.wideExtremes && fastForms && region.kind === "allocation" && !coherent;
+    const isWide =
+      mayBeWide && accesses.every(({ data }) => data.regions?.length === 1) && areBlindWideExtremes(accesses, graph);
+    const locked = atomic && target.workarounds.includes("lockInsteadOfSwap") && accesses.some(needsSwap);
     return {
       ...plainArray(region, homes[region.kind]),
       atomic,
+      signed: atomic && fastForms && !locked && hasOnlySignedExtremes(accesses),
+      width: isWide ? 2 : 1,
       coherent,
-      locked: atomic && target.workarounds.includes("lockInsteadOfSwap") && accesses.some(needsSwap),
+      locked,
       written: isWritten,
       writable: isWritten || (region.kind === "allocation" && written.some(sharesBuffer)),
     };
@@ -130,8 +138,9 @@ function chooseElements(
 ): MemoryArray {
   const { variant, module, options, fastForms } = compilation;
   const { region, home, atomic, writable } = array;
-  const isPlain = (region.kind === "allocation" || region.kind === "shared") && home !== "scratch" && !atomic;
-  if (!isPlain || !fastForms || accesses.some(({ data }) => data.regions?.length !== 1)) return array;
+  const isOwn = (region.kind === "allocation" || region.kind === "shared") && home !== "scratch";
+  if (!isOwn || !fastForms || accesses.some(({ data }) => data.regions?.length !== 1)) return array;
+  if (atomic) return inHalves(array, accesses, compilation.target) ?? array;
   if (!writable && variant.pointers.some(({ allocation, uniform }) => allocation === region.allocation && uniform)) {
     const bytes = alignUp(layOutModule(module).constants.bytes, 16);
     if (bytes <= MAX_UNIFORM_BYTES) return { ...array, home: "uniform", width: 4, bytes };

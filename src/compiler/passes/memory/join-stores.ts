@@ -1,0 +1,52 @@
+/** Makes one store of a thread's narrow stores that fill aligned words. An array with no others then stays plain. */
+import { bytesOfRun, findStoreRuns, lastOfRun, type StoreRun } from "../../analysis/store-runs.ts";
+import type { Builder } from "../../ir/builder.ts";
+import { definePass } from "../../ir/contract.ts";
+import type { Graph } from "../../ir/graph.ts";
+import { resolve, type Value } from "../../ir/ir.ts";
+import { rewrite } from "../../ir/rewrite.ts";
+
+/** What a run stores, packed into words from its first byte on. */
+export function wordsOfRun(b: Builder, run: StoreRun): Value[] {
+  const words: Value[] = [];
+  const include = (index: number, bits: Value): void => {
+    words[index] = b.or(words[index] ?? 0, bits);
+  };
+  for (const { store, offset } of run) {
+    const place = offset - run[0].offset;
+    const bits = b.extend(resolve(store.args[1]), 8 * store.data.bytes, false);
+    include(place >> 2, b.shl(bits, 8 * (place & 3)));
+    if ((place & 3) + store.data.bytes > 4) include((place >> 2) + 1, b.shr(bits, 8));
+  }
+  return words;
+}
+
+/** The parts of the run that one aligned store can stand for, the widest first. */
+function alignedParts(run: StoreRun): StoreRun[] {
+  const parts: StoreRun[] = [];
+  for (let first = 0; first < run.length; ) {
+    const { offset, lowZeros } = run[first];
+    const partOf = (bytes: number): StoreRun =>
+      run.slice(first, first + bytes).filter((next) => next.offset < offset + bytes);
+    const bytes = [16, 8, 4].find(
+      (size) => size <= 2 ** lowZeros && offset % size === 0 && bytesOfRun(partOf(size)) === size,
+    );
+    if (bytes) parts.push(partOf(bytes));
+    first += bytes ? partOf(bytes).length : 1;
+  }
+  return parts;
+}
+
+export const joinStores = definePass({ name: "join-stores", needs: ["resolvedAddresses"] }, (graph: Graph): void => {
+  const parts = findStoreRuns(graph).flatMap(alignedParts);
+  const partOf = new Map<Value, StoreRun>(parts.flatMap((part) => part.map(({ store }) => [store, part])));
+  if (parts.length === 0) return;
+  rewrite(graph, (b, value) => {
+    const part = partOf.get(value);
+    if (!part) return undefined;
+    const { data, args } = part[0].store;
+    if (value === lastOfRun(part))
+      b.store({ ...data, bytes: bytesOfRun(part) }, resolve(args[0]), b.join(wordsOfRun(b, part)));
+    return b.zero("void");
+  });
+});
