@@ -29,8 +29,14 @@ export class BlockEncoder {
   }
 
   #encodeBlocks(submission: Submission, launch: Launch, job: Job, first: number, end: number): void {
-    this.services.watchdog.pace(submission, launch, job, end - first, (ms) =>
-      this.#encodePaced(submission, launch, job, first, end, ms / (end - first)),
+    this.services.watchdog.pace(
+      submission,
+      launch,
+      job,
+      end - first,
+      (ms) => this.#encodePaced(submission, launch, job, first, end, ms / (end - first)),
+      // A software adapter would compile on the cores that run the kernel.
+      this.services.target.software ? undefined : this.binder.bound.variant,
     );
   }
 

@@ -1,5 +1,6 @@
 import type { Variant } from "../compiler/plan.ts";
 import type { Dim3 } from "../ptx/types.ts";
+import type { Launch } from "../runtime/backend.ts";
 import type { Background } from "./background/background.ts";
 import type { CompiledShader } from "./compiled-shader.ts";
 
@@ -8,6 +9,7 @@ export const HOT_LAUNCHES = 8;
 const MAX_SPECIALIZATIONS = 4;
 /** A kernel that is launched only once has no use for a second shader. */
 const PROVISIONAL_LAUNCHES = 2;
+const LONG_LAUNCH_MS = 50;
 
 export type KnownValues = Pick<Variant, "knownWords" | "knownGrid" | "thorough">;
 
@@ -20,6 +22,11 @@ interface Specialization {
 }
 
 const sameGrid = (a: Dim3, b: Dim3): boolean => a[0] === b[0] && a[1] === b[1] && a[2] === b[2];
+
+const knowing = (words: readonly number[], parameters: Uint32Array, knownGrid: Dim3 | undefined): KnownValues => ({
+  knownWords: new Map(words.map((word) => [4 * word, parameters[word]])),
+  knownGrid,
+});
 
 function matches({ words, grid: knownGrid }: Specialization, parameters: Uint32Array, grid: Dim3): boolean {
   for (let at = 0; at < words.length; at += 2) if (parameters[words[at]] !== words[at + 1]) return false;
@@ -34,6 +41,7 @@ export class Specializer {
   readonly #specializations: Specialization[] = [];
   /** For each watched word and then the grid: the launch at which it last changed. */
   readonly #changedAt: number[];
+  #early: Specialization | undefined;
   #parameters: Uint32Array | undefined;
   #grid: Dim3 = [0, 0, 0];
   #launches = 0;
@@ -51,16 +59,26 @@ export class Specializer {
 
   /** The best shader that is ready for this launch. */
   choose(parameters: Uint32Array, grid: Dim3): CompiledShader {
+    const early = this.#early;
+    if (early?.compiled?.pipeline.isReady() && matches(early, parameters, grid)) return early.compiled;
     for (const each of this.#specializations) {
       if (matches(each, parameters, grid)) return each.compiled?.pipeline.isReady() ? each.compiled : this.general;
     }
     const { background } = this;
     if (background && this.general.shader.provisional) {
-      if (++this.#launches === PROVISIONAL_LAUNCHES) this.#specialize(background, [], { thorough: true });
+      if (++this.#launches === PROVISIONAL_LAUNCHES)
+        this.#specializations.push(this.#specialize(background, { thorough: true }));
     } else if (background && this.#specializations.length < MAX_SPECIALIZATIONS) {
       this.#observe(parameters, grid, background);
     }
     return this.general;
+  }
+
+  /** A launch that takes longer than a compilation is worth one at once, in case it comes again. */
+  noteDeviceTime({ parameters, grid }: Launch, ms: number): void {
+    const isFirst = this.#specializations.length === 0 && !this.general.shader.provisional;
+    if (ms >= LONG_LAUNCH_MS && this.background && isFirst)
+      this.#early ??= this.#specialize(this.background, knowing(this.watched, parameters, grid));
   }
 
   #observe(parameters: Uint32Array, grid: Dim3, background: Background): void {
@@ -79,15 +97,13 @@ export class Specializer {
     const knownGrid = isSteady(watched.length) ? grid : undefined;
     this.#nextReview = this.#launches + patience;
     if (steady.length === 0 && !knownGrid) return;
-    const words = steady.flatMap((word) => [word, parameters[word]]);
-    const knownWords = new Map(steady.map((word) => [4 * word, parameters[word]]));
-    this.#specialize(background, words, { knownWords, knownGrid });
+    this.#specializations.push(this.#specialize(background, knowing(steady, parameters, knownGrid)));
     this.#nextReview = this.#launches + patience * HOT_LAUNCHES;
   }
 
-  #specialize(background: Background, words: readonly number[], known: KnownValues): void {
+  #specialize(background: Background, known: KnownValues): Specialization {
+    const words = [...(known.knownWords ?? [])].flatMap(([offset, value]) => [offset / 4, value]);
     const specialization: Specialization = { words, grid: known.knownGrid };
-    this.#specializations.push(specialization);
     background.run(async () => {
       const compiled = await this.compile(known);
       await compiled.pipeline.obstacle();
@@ -96,5 +112,6 @@ export class Specializer {
       const needsNoMore = compiled.usesSlabs <= general.usesSlabs && compiled.logs <= general.logs;
       if (needsNoMore && compiled.shader.resumable === general.shader.resumable) specialization.compiled = compiled;
     });
+    return specialization;
   }
 }

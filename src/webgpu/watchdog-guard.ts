@@ -23,6 +23,14 @@ const SHORT_MS = SUBMISSION_MS / 1000;
 /** The host's clock counts other work too, so it is not believed beyond this. */
 const MAX_HOST_MS = 256 * SUBMISSION_MS;
 
+/** A device holds several of the smallest slices at once, and hides latency with them. That is worth a longer submission. */
+const SLICES_TO_FILL = 4;
+const FILLING_MS = 3.5 * SUBMISSION_MS;
+
+export interface TimeListener {
+  noteDeviceTime(launch: Launch, ms: number): void;
+}
+
 interface History {
   readonly costs: LaunchCosts;
   /** Of the launch at hand. */
@@ -46,8 +54,10 @@ export function smallestSlice({ device, limits }: Services, { block, faultSites 
 }
 
 /** How many blocks go into one submission, if each is predicted to take `blockMs`. */
-export const blocksInSlice = (shader: { readonly smallestSlice: number }, blockMs: number): number =>
-  Math.max(shader.smallestSlice, Math.ceil(SUBMISSION_MS / blockMs));
+export function blocksInSlice({ smallestSlice }: { readonly smallestSlice: number }, blockMs: number): number {
+  const filling = Math.min(SLICES_TO_FILL * smallestSlice, Math.floor(FILLING_MS / blockMs));
+  return Math.max(smallestSlice, filling, Math.ceil(SUBMISSION_MS / blockMs));
+}
 
 export class WatchdogGuard {
   readonly #histories = new WeakMap<KernelCode, History>();
@@ -64,7 +74,14 @@ export class WatchdogGuard {
   }
 
   /** Has `encode` encode `blocks` blocks of a launch, which are predicted to take `ms`. */
-  pace(submission: Submission, launch: Launch, job: Job, blocks: number, encode: (ms: number) => void): void {
+  pace(
+    submission: Submission,
+    launch: Launch,
+    job: Job,
+    blocks: number,
+    encode: (ms: number) => void,
+    listener?: TimeListener,
+  ): void {
     const matched = launch.timing as Sample | undefined;
     if (matched && matched.ms < SHORT_MS && submission.openedAt < matched.staleAt) {
       matched.uses++;
@@ -74,16 +91,17 @@ export class WatchdogGuard {
     launch.timing = undefined;
     const history = this.#historyOf(launch, blocks);
     const sample = history.costs.find(history.sizes);
+    const onTimed = (ms: number): void => listener?.noteDeviceTime(launch, ms);
     if (submission.isForeign) {
       encode(0);
     } else if (!sample) {
       // A graph cannot wait halfway, so its later launches get fewer slices, and in the end a submission each.
       const slices = Math.min(BLIND_SLICES, Math.ceil((2 * BLIND_SLICES) / ++history.encoded));
-      this.#measure(submission, job, history, undefined, () => encode(slices * SUBMISSION_MS));
+      this.#measure(submission, job, history, undefined, onTimed, () => encode(slices * SUBMISSION_MS));
     } else {
       const ms = predictMs(sample, history.sizes);
       if (submission.openedAt < sample.staleAt) encode(ms);
-      else this.#measure(submission, job, history, sample, () => encode(ms));
+      else this.#measure(submission, job, history, sample, onTimed, () => encode(ms));
       sample.uses++;
     }
   }
@@ -126,7 +144,14 @@ export class WatchdogGuard {
     return history;
   }
 
-  #measure(submission: Submission, job: Job, history: History, sample: Sample | undefined, encode: () => void): void {
+  #measure(
+    submission: Submission,
+    job: Job,
+    history: History,
+    sample: Sample | undefined,
+    onTimed: (ms: number) => void,
+    encode: () => void,
+  ): void {
     const sizes = history.sizes.slice();
     const usesBefore = sample?.uses ?? 0;
     const interval = submission.time(encode);
@@ -143,6 +168,7 @@ export class WatchdogGuard {
       const launches = sample ? sample.uses - usesBefore : 1;
       const recordShare = (): void =>
         record(Math.min(MAX_HOST_MS, (performance.now() - submission.openedAt) / launches));
+      if (interval.ended > 0) onTimed(interval.ended - interval.started);
       if (interval.ended > 0) record(interval.ended - interval.started);
       else if (launches === 1) recordShare();
       else void this.pools.idle.then(recordShare, recordShare);

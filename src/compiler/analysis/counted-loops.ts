@@ -63,14 +63,45 @@ function countBy(comparison: Value, test: Block, loop: Loop): Count | undefined 
   return { test, comparison, passes, isExact: passesFrom(lowest) === passesFrom(highest) };
 }
 
-function countAt(test: Block, loop: Loop): Count | undefined {
-  const { condition, successors, cases } = test;
-  if (!condition || cases || successors.every((block) => loop.blocks.has(block))) return undefined;
+/** The conditions of a block's branch, each of which can end the loop by itself. */
+function exitTestsAt({ condition, successors, cases }: Block, loop: Loop): readonly Value[] {
+  if (!condition || cases || successors.every((block) => loop.blocks.has(block))) return [];
   const eitherLeaves = condition.op === (loop.blocks.has(successors[0]) ? "and" : "or");
-  return (eitherLeaves ? condition.args : [condition]).map((part) => countBy(part, test, loop)).find(Boolean);
+  return eitherLeaves ? condition.args : [condition];
 }
 
+const countAt = (test: Block, loop: Loop): Count | undefined =>
+  exitTestsAt(test, loop)
+    .map((part) => countBy(part, test, loop))
+    .find(Boolean);
+
 export const countOf = (loop: Loop): Count | undefined => countAt(loop.latches[0], loop) ?? countAt(loop.header, loop);
+
+/** Whether the comparison ends the loop in fewer than 2^32 turns, if it ever does. */
+function endsSoonBy(comparison: Value, staysIfTrue: boolean, loop: Loop): boolean {
+  const op = staysIfTrue ? comparison.op : opposites[comparison.op];
+  if (!op || !(op in opposites) || op === "eq") return false;
+  const sides = staysIfTrue ? comparison.args : comparison.args.toReversed();
+  return sides.some((side, at) => {
+    const [counter, offset] = offsetForm(side);
+    const induction = inductionOf(counter, loop);
+    const bound = sides[1 - at];
+    if (!induction || loop.blocks.has(bound.block as Block)) return false;
+    // With an even step the counter has at most 2^31 values.
+    if (induction.step % 2 === 0) return true;
+    const { start, step } = induction;
+    const risesFromSmall = step === 1 && at === 0 && offset >= 0 && start.max + offset <= SIGNED_MAX;
+    return risesFromSmall && (op === "slt" || (op === "ult" && offset > 0));
+  });
+}
+
+/** Whether a loop whose length is not known makes fewer than 2^32 turns, as its counter has 32 bits. */
+export function endsSoon(loop: Loop): boolean {
+  return [loop.latches[0], loop.header].some((test) => {
+    const staysIfTrue = loop.blocks.has(test.successors[0]);
+    return exitTestsAt(test, loop).some((comparison) => endsSoonBy(comparison, staysIfTrue, loop));
+  });
+}
 
 /** The greatest value that each induction variable of the loop can have, given the bounds on what enters it. */
 export function boundInductions(loop: Loop): Map<Value, number> {

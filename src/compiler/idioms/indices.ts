@@ -1,6 +1,6 @@
 import type { Builder } from "../ir/builder.ts";
-import { SIGNED_MAX, smear } from "../ir/facts.ts";
-import { bigintOf, numberOf, type Value } from "../ir/ir.ts";
+import { isDisjointOr, SIGNED_MAX, smear } from "../ir/facts.ts";
+import { bigintOf, type Value } from "../ir/ir.ts";
 import type { MemoryArray } from "../ir/regions.ts";
 
 /** Longer sums are usually a pointer stepped again and again, whose earlier terms are already added up. */
@@ -60,7 +60,7 @@ export function elementIndex(b: Builder, address: Value, shift: number, array?: 
  * share it. But they then lose sight of its alignment, so it is given only where their own view of the bits falls short.
  */
 function needsBound(index: Value, offset: number, length: number): boolean {
-  if (!index.block || offset < 0 || index.max + offset >= length) return false;
+  if (!index.block || isClamped(index) || offset < 0 || index.max + offset >= length) return false;
   return isCarried(index, MAX_DEPTH) || (index.lowZeros === 0 && smear(index.max) + offset >= length);
 }
 
@@ -75,6 +75,9 @@ export function byteInWord(b: Builder, address: Value, depth = MAX_DEPTH): Value
     : b.lo(address);
 }
 
+const isClamped = ({ op, args }: Value): boolean =>
+  op === "umin" || ((op === "mul" || op === "shr") && args[0].op === "umin");
+
 const isCarried = ({ op, args }: Value, depth: number): boolean =>
   op === "phi" || (depth > 0 && args.some((arg) => isCarried(arg, depth - 1)));
 
@@ -82,6 +85,3 @@ function factorOf({ op, type, args }: Value): bigint | undefined {
   const bits = op === "mul" || op === "shl" ? bigintOf(args[1]) : undefined;
   return bits !== undefined && op === "shl" ? 1n << (bits & (type === "u64" ? 63n : 31n)) : bits;
 }
-
-const isDisjointOr = ({ op, args }: Value): boolean =>
-  op === "or" && (numberOf(args[1]) ?? Infinity) < 2 ** args[0].lowZeros;

@@ -103,13 +103,14 @@ export function dispatcher(
   slabs: readonly MemoryArray[] | undefined,
   operation: ArrayOperation,
   accessWords: number,
+  spanWords?: number,
 ): Callee {
   const { operands, result } = arrayRoutines[operation.routine];
   const targets = [...arrays, ...(slabs ?? [])].map((array) => arrayFunction(array, operation));
   const compared = arrays.slice(0, slabs ? undefined : -1).filter(({ region }) => region.kind === "allocation");
   const names = [...arrays.map(({ region }) => region.name), ...(slabs ? ["table"] : [])];
   return {
-    name: `${names.join("_or_")}_${suffixOf(operation)}`,
+    name: `${names.join("_or_")}_${suffixOf(operation)}${spanWords ? `_span${spanWords}` : ""}`,
     parameters: ["u32", "u32", ...(slabs ? (["u32x4", "u32"] as const) : []), ...operands],
     result,
     hasEffects: true,
@@ -120,6 +121,6 @@ export function dispatcher(
       ...(slabs ?? []).map(({ region }): Resource => ({ kind: "slabNumber", index: region.buffer })),
       ...(slabs ? intrinsics.note_stray_access.uses : []),
     ],
-    definition: { kind: "dispatcher", arrays, slabs, operation, accessWords },
+    definition: { kind: "dispatcher", arrays, slabs, operation, accessWords, spanWords },
   };
 }

@@ -100,6 +100,8 @@ export type Definition =
       readonly slabs: readonly MemoryArray[] | undefined;
       readonly operation: ArrayOperation;
       readonly accessWords: number;
+      /** For an access that is not aligned to its width: how many words must lie in the allocation. */
+      readonly spanWords?: number;
     }
   | { readonly kind: "warpReduction"; readonly combine: Callee }
   | { readonly kind: "matrixProduct"; readonly product: MatrixProduct; readonly nativeHalves: boolean }

@@ -14,6 +14,10 @@ export function possibleBits(value: Value): number {
   return numberOf(value) ?? (value.lowZeros >= 32 ? 0 : (smear(value.max) & (TOP << value.lowZeros)) >>> 0);
 }
 
+/** An `or` that sets only bits that were zero, and so adds. */
+export const isDisjointOr = ({ op, args }: Value): boolean =>
+  op === "or" && (numberOf(args[1]) ?? Infinity) < 2 ** args[0].lowZeros;
+
 export function deriveFacts(value: Value): void {
   if (value.type !== "u32" && value.type !== "u64") return;
   // This runs for every value in every pass, and destructuring an array costs more than the rest of it.
@@ -43,6 +47,7 @@ function minOf(value: Value, a: Value, b: Value): number {
       return b.max < 32 ? a.min >>> b.max : 0;
     case "udiv":
       return Math.floor(a.min / (b.max || 1));
+    case "or":
     case "umax":
       return Math.max(a.min, b.min);
     case "smax":
@@ -113,6 +118,9 @@ function lowZerosOf(value: Value, a: Value, b: Value): number {
       return Math.max(a.lowZeros, b.lowZeros);
     case "shl":
       return a.lowZeros + ((numberOf(b) ?? 0) & (value.type === "u64" ? 63 : 31));
+    case "shr":
+    case "sar":
+      return Math.max(a.lowZeros - (numberOf(b) ?? 32), 0);
     case "select":
       return Math.min(b.lowZeros, value.args[2].lowZeros);
     case "pack":

@@ -145,6 +145,10 @@ function fold32(b: Builder, value: Value, x: Value, y: Value): Value | undefined
       return isPowerOfTwo(n) ? b.and(x, n - 1) : undefined;
     case "sub":
       return foldRemainder(b, x, y);
+    case "add":
+      return foldRemainder(b, x, y, -1) ?? foldRemainder(b, y, x, -1);
+    case "smax":
+      return x.max <= SIGNED_MAX && y.min > SIGNED_MAX ? x : undefined;
     case "and": {
       if (n === undefined) return undefined;
       const addsAboveMask = x.op === "add" && ((numberOf(x.args[1]) ?? ONES) & smear(n)) === 0;
@@ -173,12 +177,14 @@ function fold32(b: Builder, value: Value, x: Value, y: Value): Value | undefined
 }
 
 /** Compilers spell `x % n` as `x - x / n * n`, which hides its range. */
-function foldRemainder(b: Builder, x: Value, rounded: Value): Value | undefined {
-  const [source, factor] = rounded.args;
+function foldRemainder(b: Builder, x: Value, rounded: Value, sign = 1): Value | undefined {
+  const source = rounded.args[0];
+  const factor = rounded.args[1];
   if (factor?.op !== "const") return undefined;
-  if (rounded.op === "and" && source === x) return b.and(x, b.not(factor));
-  const isQuotient = source.op === "udiv" && source.args[0] === x && source.args[1] === factor;
-  return rounded.op === "mul" && isQuotient ? b.binary("urem", x, factor) : undefined;
+  if (rounded.op === "and" && source === x && sign > 0) return b.and(x, b.not(factor));
+  if (rounded.op !== "mul" || source.op !== "udiv" || source.args[0] !== x) return undefined;
+  const divisor = numberOf(source.args[1]);
+  return divisor && divisor === (sign * Number(factor.data)) >>> 0 ? b.binary("urem", x, divisor) : undefined;
 }
 
 function foldShift(b: Builder, op: Op, x: Value, amount: number): Value | undefined {

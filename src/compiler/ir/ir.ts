@@ -22,6 +22,8 @@ export interface Access {
   readonly regions?: readonly Region[];
   /** The one allocation that an access through the table was traced to, if any. */
   readonly traced?: Region;
+  /** Merged loads through the table: only this many bytes are wanted, and they are aligned to a word alone. */
+  readonly span?: number;
 }
 
 export type AtomicKind =

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { irAround } from "../test-kernels.ts";
+import { irAround, shaderOf } from "../test-kernels.ts";
 
 test("moves a counted loop's test to its turn", () => {
   const body = `mov.u32 %r0, 0; L: st.shared.u32 [tile], %r0; add.u32 %r0, %r0, 2; setp.lt.u32 %p0, %r0, 8;
@@ -34,4 +34,13 @@ test("moves a counted loop's test to its turn", () => {
       exit
     "
   `);
+});
+
+test("counts a loop of unknown length only if it cannot make 2^32 turns", () => {
+  const loopOf = (step) =>
+    shaderOf(
+      `mov.u32 %r0, %n; L: st.shared.u32 [tile], %r0; add.u32 %r0, %r0, ${step}; setp.ne.u32 %p0, %r0, 0; @%p0 bra L;`,
+    ).wgsl;
+  expect(loopOf(-4)).toContain("< 0xffffffffu");
+  expect(loopOf(-1)).toContain("loop {");
 });

@@ -2,7 +2,7 @@
  * Browsers add a 64-bit counter to each loop that they cannot see to be finite, so a counted loop gets a counter of the
  * form that they know. If the count is exact, the loop's own test moves to it: drivers then see one test, and unroll.
  */
-import { type Count, countOf } from "../analysis/counted-loops.ts";
+import { type Count, countOf, endsSoon } from "../analysis/counted-loops.ts";
 import { type Loop, LoopForest } from "../analysis/loops.ts";
 import { orderBlocks } from "../ir/cfg.ts";
 import { definePass } from "../ir/contract.ts";
@@ -28,10 +28,11 @@ export const countLoops = definePass(
     const counters = new Map<Block, Counter>();
     for (const loop of new LoopForest(graph).loops) {
       const count = countOf(loop);
-      if (!count || count.passes >= SIGNED_MAX) continue;
+      const isCounted = count && count.passes < SIGNED_MAX;
+      if (!isCounted && !endsSoon(loop)) continue;
       const turn = graph.create("turn", "u32", [], undefined);
-      if (count.isExact) testTurn(graph, loop, count, turn);
-      counters.set(loop.header, { turn, limit: count.passes + 1 });
+      if (isCounted && count.isExact) testTurn(graph, loop, count, turn);
+      counters.set(loop.header, { turn, limit: isCounted ? count.passes + 1 : 0xffffffff });
     }
     if (counters.size > 0) orderBlocks(graph);
     return counters;

@@ -12,7 +12,7 @@ const choose = (arms: readonly (readonly [test: string, body: string])[], otherw
 /** Picks an array by the high word of an address, and does a routine there. */
 export function writeDispatcher(
   { args, linker }: ModuleScope,
-  { arrays, slabs, operation, accessWords }: Extract<Definition, { kind: "dispatcher" }>,
+  { arrays, slabs, operation, accessWords, spanWords }: Extract<Definition, { kind: "dispatcher" }>,
 ): { parameters: string[]; body: string } {
   const { operands, result } = arrayRoutines[operation.routine];
   const values = operands.map((_, index) => `value${index}`);
@@ -25,12 +25,13 @@ export function writeDispatcher(
   const throughTable = (buffers: readonly MemoryArray[]): string => {
     // Only an aligned access is sure to end in the allocation where it starts.
     const aligned = accessWords > 1 ? ` & (at % ${accessWords}u == 0u)` : "";
+    const inside = spanWords ? `at + ${spanWords - 1}u < (entry.z + 3u) / 4u` : `(at * 4u < entry.z)${aligned}`;
     const arms = buffers.map((slab) => {
       const number = args.read({ kind: "slabNumber", index: slab.region.buffer });
       return [`inside & (entry.x == ${number})`, forward(slab, "entry.y / 4u + at")] as const;
     });
     const stray = `${linker.call(intrinsics.note_stray_access, "site")};`;
-    return `let inside = (at * 4u < entry.z)${aligned};\n${choose(arms, stray)}`;
+    return `let inside = ${inside};\n${choose(arms, stray)}`;
   };
   const choice = choose(
     arrays.slice(0, slabs ? undefined : -1).map((array) => [`id == ${idOf(array)}`, forward(array)]),

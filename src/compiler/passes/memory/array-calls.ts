@@ -2,10 +2,11 @@ import { elementIndex } from "../../idioms/indices.ts";
 import { arrayFunction, dispatcher } from "../../ir/array-routines.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { ArrayOperation } from "../../ir/callee.ts";
-import type { MemoryAccess, Value } from "../../ir/ir.ts";
+import { bigintOf, type MemoryAccess, type Value } from "../../ir/ir.ts";
 import type { MemoryArray, MemoryPlan } from "../../ir/regions.ts";
 import type { Report } from "../../report.ts";
 
+const MAX_FIELD_OFFSET = 2n ** 30n;
 const STRAY = "illegal address: the pointer is null, freed, misaligned or outside its array";
 
 export const isDirect = (arrays: readonly MemoryArray[]): boolean =>
@@ -13,6 +14,16 @@ export const isDirect = (arrays: readonly MemoryArray[]): boolean =>
 
 export const arraysOf = ({ data }: MemoryAccess, plan: MemoryPlan): MemoryArray[] =>
   (data.regions ?? []).map((region) => plan.arrays.get(region) as MemoryArray);
+
+/**
+ * The high word of a valid address, taken from the pointer before a field's offset is added, so that a struct's fields
+ * share it. Valid offsets are under 2^31, so the sum carries only where the pointer's low word is negative.
+ */
+function idOf(b: Builder, address: Value): Value {
+  const isField = address.op === "add" && (bigintOf(address.args[1]) ?? MAX_FIELD_OFFSET) < MAX_FIELD_OFFSET;
+  const pointer = isField ? address.args[0] : address;
+  return b.add(b.hi(pointer), b.shr(b.lo(pointer), 31));
+}
 
 /**
  * Performs a routine on the word that an access starts at. Where the array is not known, the address's high word picks
@@ -28,7 +39,7 @@ export function callRoutine(
 ): Value {
   const arrays = arraysOf(access, plan);
   const [address] = access.args;
-  const { traced, bytes } = access.data;
+  const { traced, bytes, span } = access.data;
   const words = Math.ceil(bytes / 4);
   if (isDirect(arrays))
     return b.call(arrayFunction(arrays[0], operation), elementIndex(b, address, 2, arrays[0]), ...operands);
@@ -41,7 +52,7 @@ export function callRoutine(
   }
   const known = arrays.filter(({ region }) => region.kind !== "table");
   const slabs = known.length < arrays.length ? plan.slabs : undefined;
-  const [at, id] = [b.shr(b.lo(address), 2), b.hi(address)];
+  const [at, id] = [b.shr(b.lo(address), 2), known.length === 0 ? idOf(b, address) : b.hi(address)];
   const lookup = slabs ? [b.call("table_entry", id), report.faultSite("illegal-address", b.place, STRAY)] : [];
-  return b.call(dispatcher(known, slabs, operation, words), at, id, ...lookup, ...operands);
+  return b.call(dispatcher(known, slabs, operation, words, span && span / 4), at, id, ...lookup, ...operands);
 }

@@ -71,8 +71,11 @@ test("looks a loaded pointer up in the allocation table", () => {
       %3: u32 = lo(%0)
       %4: u32 = shr(%3, 2)
       %5: u32 = hi(%0)
-      %6: u32x4 = call table_entry(%5)
-      effect table_store(%4, %5, %6, 0, thread)
+      %6: u32 = lo(%0)
+      %7: u32 = shr(%6, 31)
+      %8: u32 = add(%5, %7)
+      %9: u32x4 = call table_entry(%8)
+      effect table_store(%4, %8, %9, 0, thread)
       jump b1
     b1: from b0
       exit

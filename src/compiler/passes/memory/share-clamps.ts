@@ -1,0 +1,94 @@
+/**
+ * WebGPU clamps each index into workgroup memory, which costs more than the access and keeps drivers from merging
+ * neighbours. So accesses a constant distance apart share one clamp, by which the driver sees that they need no other.
+ * Programs do read just outside their arrays and ignore the result, so the array gets a margin at each end: the shared
+ * clamp then moves no access unless all that share it are outside.
+ */
+import { alignUp } from "../../../ptx/types.ts";
+import { type AddressTerms, addressTerms } from "../../analysis/address-terms.ts";
+import type { Compilation } from "../../compilation.ts";
+import { elementIndex } from "../../idioms/indices.ts";
+import type { Builder } from "../../ir/builder.ts";
+import { definePass } from "../../ir/contract.ts";
+import type { Graph } from "../../ir/graph.ts";
+import { isAccess, type MemoryAccess, resolve, type Value } from "../../ir/ir.ts";
+import type { MemoryArray, MemoryPlan } from "../../ir/regions.ts";
+import { rewrite, valuesWhere } from "../../ir/rewrite.ts";
+import { SharingBuilder } from "../../ir/sharing.ts";
+import { RESERVED_WORKGROUP_BYTES } from "./plan-exchange.ts";
+
+/** Wider margins would let fewer blocks share a multiprocessor. */
+const widestMargin = ({ bytes }: MemoryArray): number => Math.max(512, bytes / 8);
+
+interface Cluster {
+  readonly address: AddressTerms;
+  /** The least constant, rounded down to the alignment of the terms. */
+  readonly start: number;
+  readonly members: Map<MemoryAccess, number>;
+  bytes: number;
+}
+
+function findClusters(accesses: readonly MemoryAccess[], array: MemoryArray, maxBytes: number): Cluster[] {
+  const clusters: Cluster[] = [];
+  const latest = new Map<string, Cluster>();
+  const unbounded = accesses
+    .filter(({ args, data }) => args[0].max + data.bytes > array.bytes)
+    .map((access) => ({ access, address: addressTerms(access.args[0]) }))
+    .filter(({ access, address }) => address.constant % access.data.bytes === 0 && address.terms.length > 0)
+    .sort((a, b) => a.address.constant - b.address.constant);
+  for (const { access, address } of unbounded) {
+    const end = address.constant + access.data.bytes;
+    let cluster = latest.get(address.key);
+    if (!cluster || end - cluster.start > maxBytes) {
+      cluster = { address, start: 16 * Math.floor(address.constant / 16), members: new Map(), bytes: 0 };
+      latest.set(address.key, cluster);
+      clusters.push(cluster);
+    }
+    cluster.members.set(access, address.constant - cluster.start);
+    cluster.bytes = Math.max(cluster.bytes, end - cluster.start);
+  }
+  return clusters.filter(({ members, bytes }) => members.size > 1 && bytes <= maxBytes);
+}
+
+/** The clamped address of the cluster's start, in the array with margins. */
+function clampedStart(b: Builder, { address, start }: Cluster, unit: number, margin: number, bytes: number): Value {
+  const sum = address.terms.map(resolve).reduce((total, term) => b.add(total, term));
+  const index = b.add(elementIndex(b, sum, Math.log2(unit)), (start + margin) / unit);
+  return b.mul(b.binary("umin", index, Math.floor((margin + bytes) / unit)), unit);
+}
+
+export const shareClamps = definePass(
+  { name: "share-clamps", needs: ["resolvedAddresses"] },
+  (graph: Graph, { target }: Compilation, plan: MemoryPlan): MemoryPlan => {
+    const resident = [...plan.arrays.values(), ...(plan.exchange ? [plan.exchange.array] : [])].filter(
+      ({ home }) => home === "workgroup",
+    );
+    const array = resident.find(({ region, atomic }) => region.kind === "shared" && !atomic);
+    if (!array) return plan;
+    const accesses = valuesWhere(graph, isAccess).filter(({ data }) => data.regions?.includes(array.region));
+    if (accesses.some(({ data }) => data.space !== "shared")) return plan;
+    const used = resident.reduce((sum, { bytes }) => sum + alignUp(bytes, 16), RESERVED_WORKGROUP_BYTES);
+    const room = (target.maxWorkgroupBytes - used) / 2 - 16;
+    const clusters = findClusters(accesses, array, Math.min(widestMargin(array), room));
+    if (clusters.length === 0) return plan;
+
+    const margin = alignUp(Math.max(...clusters.map(({ bytes }) => bytes)), 16);
+    const clusterOf = new Map(clusters.flatMap((cluster) => [...cluster.members.keys()].map((at) => [at, cluster])));
+    const moved = new Set<Value>(accesses);
+    const move = (b: Builder, value: Value): undefined => {
+      if (!isAccess(value) || !moved.has(value)) return;
+      const cluster = clusterOf.get(value);
+      if (!cluster) {
+        value.args[0] = b.add(value.args[0], margin);
+        return;
+      }
+      // An access is naturally aligned, which says as much of the terms.
+      const unit = Math.max(cluster.address.alignment, value.data.bytes);
+      const start = clampedStart(b, cluster, unit, margin, array.bytes);
+      value.args[0] = b.add(start, cluster.members.get(value) ?? 0);
+    };
+    rewrite(graph, move, SharingBuilder);
+    const widened = { ...array, bytes: alignUp(array.bytes, 16) + 2 * margin };
+    return { ...plan, arrays: new Map(plan.arrays).set(array.region, widened) };
+  },
+);
