@@ -143,6 +143,7 @@ export type GeneralFormName =
   | "software-float"
   | "software-matrix"
   | "software-texture"
+  | "wide-division"
   | "call-stack"
   | "grid-sync";
 

@@ -26,6 +26,7 @@ export const arrayRoutines: Readonly<Record<ArrayRoutine, Routine>> = {
   load: { operands: [], result: "u32", cost: 2 },
   load2: { operands: [], result: "u64", cost: 4 },
   load4: { operands: [], result: "u32x4", cost: 8 },
+  load_span: { operands: ["u32"], result: "u32x4", cost: 12 },
   store: { operands: ["u32"], result: "void", cost: 2, through: "atomic" },
   store2: { operands: ["u64"], result: "void", cost: 4, through: "atomic" },
   store4: { operands: ["u32x4"], result: "void", cost: 8, through: "atomic" },
@@ -110,7 +111,7 @@ export function dispatcher(
   const compared = arrays.slice(0, slabs ? undefined : -1).filter(({ region }) => region.kind === "allocation");
   const names = [...arrays.map(({ region }) => region.name), ...(slabs ? ["table"] : [])];
   return {
-    name: `${names.join("_or_")}_${suffixOf(operation)}${spanWords ? `_span${spanWords}` : ""}`,
+    name: `${names.join("_or_")}_${suffixOf(operation)}${spanWords ?? ""}`,
     parameters: ["u32", "u32", ...(slabs ? (["u32x4", "u32"] as const) : []), ...operands],
     result,
     hasEffects: true,

@@ -40,6 +40,8 @@ export type ArrayRoutine =
   | "load"
   | "load2"
   | "load4"
+  /** One to four words from any word on. */
+  | "load_span"
   | "store"
   | "store2"
   | "store4"

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { irAround } from "../test-kernels.ts";
+import { irAround, shaderOf } from "../test-kernels.ts";
 
 test("turns registers into variables, and a guarded store into a branch", () => {
   const body = "setp.lt.u32 %p0, %t, 9; @%p0 st.shared.u32 [tile], %t;";
@@ -35,4 +35,11 @@ test("turns registers into variables, and a guarded store into a branch", () => 
       exit
     "
   `);
+});
+
+test("names a division of 64-bit integers as slow", () => {
+  const formsOf = (type, register) =>
+    shaderOf(`div.${type} ${register}0, ${register}1, ${register}2;`).generalForms.map(({ form }) => form);
+  expect(formsOf("u64", "%rd")).toEqual(["wide-division"]);
+  expect(formsOf("u32", "%r")).toEqual([]);
 });

@@ -11,19 +11,41 @@ import { Parts, type RoutineText, routine } from "./routine-parts.ts";
 const wideExtreme = (name: string): RoutineText =>
   routine(["value"], (p) => `${name}(&${p.cell("at / 2u")}, value);\nreturn value;`);
 
+const inVectors = ({ array }: Parts): boolean => array.region.kind === "table" && array.width === 4;
+const vectorAt = ({ array }: Parts, word = "at"): string => `${array.region.name}[(${word}) / 4u]`;
+
 const WITH_BITS = "(old & ~mask) | bits";
 
 const routines: Readonly<Record<ArrayRoutine, RoutineText>> = {
   load: routine([], (p) => `let old = ${p.read()};\n${p.observe("old")}\nreturn old;`),
-  load2: routine([], (p) => `return vec2u(${p.call("load", "at")}, ${p.call("load", "at + 1u")});`),
-  load4: routine([], (p) => `return vec4u(${p.call("load2", "at")}, ${p.call("load2", "at + 2u")});`),
+  load2: routine([], (p) =>
+    inVectors(p)
+      ? `let words = ${vectorAt(p)};\nreturn select(words.xy, words.zw, at % 4u == 2u);`
+      : `return vec2u(${p.call("load", "at")}, ${p.call("load", "at + 1u")});`,
+  ),
+  load4: routine([], (p) =>
+    inVectors(p) ? `return ${vectorAt(p)};` : `return vec4u(${p.call("load2", "at")}, ${p.call("load2", "at + 2u")});`,
+  ),
+  load_span: routine(["count"], (p) =>
+    inVectors(p)
+      ? `
+        let first = ${vectorAt(p)};
+        var second = vec4u();
+        if (at % 4u + count > 4u) {
+          second = ${vectorAt(p, "at + 4u")};
+        }
+        let even = select(first, vec4u(first.zw, second.xy), at % 4u >= 2u);
+        return select(even, vec4u(even.yzw, select(second.x, second.z, at % 4u >= 2u)), at % 2u == 1u);`
+      : `return ${p.call("load4", "at")};`,
+  ),
   store: routine(["value"], (p) =>
     p.array.coherent || p.array.locked ? `${p.call("atomicExchange", "at", "value")};` : p.write("value"),
   ),
   store2: routine(["value"], (p) => `${p.call("store", "at", "value.x")};\n${p.call("store", "at + 1u", "value.y")};`),
-  store4: routine(
-    ["value"],
-    (p) => `${p.call("store2", "at", "value.xy")};\n${p.call("store2", "at + 2u", "value.zw")};`,
+  store4: routine(["value"], (p) =>
+    inVectors(p)
+      ? `${vectorAt(p)} = value;`
+      : `${p.call("store2", "at", "value.xy")};\n${p.call("store2", "at + 2u", "value.zw")};`,
   ),
 
   // Clearing and then setting the bits would blend two threads' stores to one byte.

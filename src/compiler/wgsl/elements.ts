@@ -27,9 +27,10 @@ export class Elements {
   /** No index can lead out of the block's own part of a shared buffer. */
   cell(array: MemoryArray, index: string): string {
     const { threads, threadsPerInvocation } = this.#compilation;
-    const { region, home, slot, coherent } = array;
+    const { region, home, slot, coherent, width } = array;
     const clamped = `min(${index}, ${wordsOf(array) - 1}u)`;
     if (home === "arguments") return `args.parameters[${clamped} / 4u][${clamped} % 4u]`;
+    if (region.kind === "table" && width === 4) return `${region.name}[(${index}) / 4u][(${index}) % 4u]`;
     if (slot) {
       // Threads' local words are interleaved, so that a warp's accesses coalesce.
       const word = region.kind === "local" ? `${clamped} * ${threads}u + current_thread` : clamped;

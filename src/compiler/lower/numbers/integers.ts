@@ -94,11 +94,17 @@ export const lowerProduct: Lower = (context, instruction) => {
 const wideDivisions = { udiv: "wide_udiv", urem: "wide_urem", sdiv: "wide_sdiv", srem: "wide_srem" } as const;
 
 /** NVIDIA hardware gives all ones for both the quotient and the remainder of a division by zero. */
-export const lowerDivision = computes((b, [x, y], { opcode, types }) => {
+const divide = computes((b, [x, y], { opcode, types }) => {
   const op = `${isSigned(types[0]) ? "s" : "u"}${opcode === "div" ? "div" : "rem"}` as const;
   const result = x.type === "u64" ? b.call(wideDivisions[op], x, y) : b.binary(op, x, y);
   return b.select(b.eq(y, 0), -1, result);
 });
+
+export const lowerDivision: Lower = (context, instruction) => {
+  if (bitsOf(instruction.types[0]) === 64)
+    context.note("wide-division", "a quotient of 64-bit integers is found by a loop; divide 32-bit ones");
+  divide(context, instruction);
+};
 
 export const lowerExtreme = (which: "min" | "max"): Lower =>
   computes((b, operands, instruction) =>

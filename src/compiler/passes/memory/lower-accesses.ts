@@ -62,6 +62,7 @@ class AccessLowering {
 
     const whole = this.#atomics.keepWhole(b, access, arrays);
     if (whole) return call(...whole);
+    if (access.data.span) return call({ routine: "load_span" }, b.u32(access.data.span / 4));
     const words = Math.ceil(bytes / 4) as keyof typeof loads;
     // A store that passed by the lock could land in the middle of a compare-and-swap.
     const needsRoutine = !isDirect(arrays) || arrays[0].coherent || (arrays[0].locked && stored && order);

@@ -42,5 +42,5 @@ test("loads and stores a struct's fields at once", () => {
 test("looks a loaded pointer up once for its fields", () => {
   const body = `ld.shared.u64 %rd0, [tile]; ld.global.u32 %r0, [%rd0+8]; ld.global.u64 %rd1, [%rd0];
     st.shared.u32 [tile+16], %r0; st.shared.u64 [tile+8], %rd1;`;
-  expect(shaderOf(body).wgsl.match(/= table_load\w*/g)).toEqual(["= table_load4_span3"]);
+  expect(shaderOf(body).wgsl.match(/= table_load\w*/g)).toEqual(["= table_load_span3"]);
 });

@@ -104,9 +104,9 @@ const areFloats = (members: readonly Member[]): boolean => members.every(({ acce
 function mergeLoads({ region, members }: Group, replacements: Replacements): void {
   const [first] = members;
   const extent = endOf(members) - startOf(members);
-  const [start, bytes] = isTable(region) ? [startOf(members), extent > 8 ? WIDEST : extent] : enclose(members);
+  const span = isTable(region) && extent > 4 ? extent : undefined;
+  const [start, bytes] = isTable(region) ? [startOf(members), span ? WIDEST : 4] : enclose(members);
   if (members.some((member) => (member.start - start) % Math.min(member.access.data.bytes, 4) !== 0)) return;
-  const span = isTable(region) ? extent : undefined;
   let whole: Value | undefined;
   for (const { access, start: at } of members) {
     replacements.set(access, (b) => {

@@ -117,7 +117,12 @@ class Spills {
   }
 }
 
-function chooseWidth({ target }: Compilation, accesses: readonly MemoryAccess[], loops: LoopForest): number {
+function chooseWidth(
+  { target }: Compilation,
+  accesses: readonly MemoryAccess[],
+  loops: LoopForest,
+  widths = [2, 4],
+): number {
   const costAt = (width: number): number =>
     accesses.reduce((total, access) => {
       const words = Math.ceil(access.data.bytes / 4);
@@ -126,7 +131,7 @@ function chooseWidth({ target }: Compilation, accesses: readonly MemoryAccess[],
       // Picking components out of a vector costs a little more than reading scalars.
       return total + weight * (words >= width ? words / width : words * 1.5);
     }, 0);
-  return [2, 4].reduce((best, width) => (costAt(width) < costAt(best) ? width : best), 1);
+  return widths.reduce((best, width) => (costAt(width) < costAt(best) ? width : best), 1);
 }
 
 /** Gives an array that is only ever reached directly the elements that suit its accesses. */
@@ -138,6 +143,8 @@ function chooseElements(
 ): MemoryArray {
   const { variant, module, options, fastForms } = compilation;
   const { region, home, atomic, writable } = array;
+  if (region.kind === "table" && !atomic && fastForms)
+    return { ...array, width: chooseWidth(compilation, accesses, loops, [4]) };
   const isOwn = (region.kind === "allocation" || region.kind === "shared") && home !== "scratch";
   if (!isOwn || !fastForms || accesses.some(({ data }) => data.regions?.length !== 1)) return array;
   if (atomic) return inHalves(array, accesses, compilation.target) ?? array;
