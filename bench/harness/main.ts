@@ -34,6 +34,7 @@ async function main(): Promise<boolean> {
     .argument("[filters...]", "parts of case names; * stands for anything")
     .option("--hosts <list>", "node, chromium or node,chromium", parseHosts, ["node"])
     .option("--baseline", "WebGPU's default limits and no optional feature; uses baseline.json where a case has one")
+    .option("--captured", "the cases come from capture_launches.cpp, so their buffers have no types")
     .option("--no-native", "time Warploom alone, on a machine with no CUDA")
     .addOption(new Option("--adapter <name>", "where to run").choices(adapters).default("gpu"))
     .option("--corpus <folder>", "another folder of cases", join(corpusRoot, "bench"))

@@ -13,6 +13,7 @@ export interface MeasureOptions {
   readonly adapter: Adapter;
   readonly native: boolean;
   readonly baseline?: boolean;
+  readonly captured?: boolean;
   /** Seconds a step. */
   readonly timeout: number;
 }
@@ -40,12 +41,13 @@ async function enter(
   const remote: Remote<Step, StepResult> =
     row.host === "node" ? startWorker(options.adapter) : await startBrowser("chromium", options.adapter, pageCode);
   try {
-    const [{ device }, nativeDevice] = await withTimeLimit(
+    const [{ device, firstResultMs }, nativeDevice] = await withTimeLimit(
       Promise.all([remote.send(prepare), native?.device]),
       options.timeout,
     );
-    const verdict = native && (await remote.send({ step: "compare", nativeFolder: native.folder }));
-    return { remote, row: { ...row, device, nativeDevice, problem: verdict?.differences?.[0] } };
+    const verdict =
+      native && (await remote.send({ step: "compare", nativeFolder: native.folder, captured: options.captured }));
+    return { remote, row: { ...row, device, firstResultMs, nativeDevice, problem: verdict?.differences?.[0] } };
   } catch (error) {
     await remote.close();
     return { row: { ...row, problem: causeOf(error) } };

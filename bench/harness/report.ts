@@ -11,6 +11,7 @@ export interface Row {
   readonly nativeMs?: number;
   /** `ms` over `nativeMs`. */
   readonly ratio?: number;
+  readonly firstResultMs?: number;
   /** Why it did not run, or how its results differ from CUDA's. */
   readonly problem?: string;
 }
@@ -38,18 +39,18 @@ export function summarise(rows: readonly Row[]): Summary[] {
 }
 
 function columns(name: string, host: string, figures: readonly (string | undefined)[], note = ""): string {
-  return [name.padEnd(26), host.padEnd(9), ...figures.map((figure) => (figure ?? "-").padStart(12)), `  ${note}`]
+  return [name.padEnd(28), host.padEnd(9), ...figures.map((figure) => (figure ?? "-").padStart(12)), `  ${note}`]
     .join("")
     .trimEnd();
 }
 
-export const formatHeading = (): string => columns("case", "host", ["CUDA ms", "Warploom ms", "ratio"]);
+export const formatHeading = (): string => columns("case", "host", ["CUDA ms", "Warploom ms", "ratio", "first ms"]);
 
-export function formatRow({ case: name, host, ms, nativeMs, ratio, problem }: Row): string {
+export function formatRow({ case: name, host, ms, nativeMs, ratio, firstResultMs, problem }: Row): string {
   return columns(
     name,
     host,
-    [nativeMs?.toFixed(4), ms?.toFixed(4), ratio?.toFixed(2)],
+    [nativeMs?.toFixed(4), ms?.toFixed(4), ratio?.toFixed(2), firstResultMs?.toFixed(0)],
     problem && `FAILED: ${problem}`,
   );
 }
