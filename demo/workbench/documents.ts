@@ -149,8 +149,11 @@ export async function openFiles(files: readonly File[]): Promise<void> {
   try {
     const read = await readFiles(files);
     const archive = read.find(({ name }) => /\.zip$/i.test(name));
-    if (archive) openNew(unpackProject(stemOf(archive.name), archive.content as Uint8Array));
-    else if (read.length > 0) place(read);
+    if (archive) {
+      const unpacked = unpackProject(stemOf(archive.name), archive.content as Uint8Array);
+      const beside = read.filter((file) => file !== archive);
+      openNew({ ...unpacked, files: withFiles(unpacked.files, beside) });
+    } else if (read.length > 0) place(read);
   } catch (error) {
     say(`${files.map(({ name }) => name).join(", ")} cannot be opened: ${messageOf(error)}.`);
   }

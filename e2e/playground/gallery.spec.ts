@@ -248,7 +248,7 @@ test("without WebGPU the page says so, and every demo runs on the emulator", asy
   expect((await still(page)).at(0.325, 0.43)[0]).toBeGreaterThan(150);
   for (const title of ["Transformer", "Ink in water", "Path tracer", "Deep zoom", "Photo filters", "Task graph"]) {
     await page.getByRole("link", { name: title }).click();
-    await expect(page.getByRole("heading", { name: title })).toBeVisible();
+    await expect(page.getByRole("heading", { name: title, exact: true })).toBeVisible();
     expect((await still(page)).detail, title).toBeGreaterThan(0.08);
   }
 });

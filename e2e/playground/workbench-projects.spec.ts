@@ -64,10 +64,13 @@ test("an example, a file and a link each open beside one's own work, which outla
     await button(page, "Undo").click();
     await expect(kept(page)).toHaveText(["Mine", "dropped"]);
     const buffer = readFileSync(await (await download).path());
-    await field(page, "Open files").setInputFiles({ name: "Mine.zip", mimeType: "application/zip", buffer });
+    await field(page, "Open files").setInputFiles([
+      { name: "Mine.zip", mimeType: "application/zip", buffer },
+      { name: "beside.h", mimeType: "text/plain", buffer: Buffer.from("// beside") },
+    ]);
     await expect(field(page, "Project name")).toHaveValue("Mine_2");
     await expect(text(page)).toHaveText("// mine");
-    await expect(field(page, "Files").getByRole("tab")).toHaveText(["main.cu", "in_2.bin", "in.bin"]);
+    await expect(field(page, "Files").getByRole("tab")).toHaveText(["main.cu", "in_2.bin", "in.bin", "beside.h"]);
   });
 });
 

@@ -19,7 +19,7 @@ test("a project comes back from its archive as it was", () => {
 test("an archive of a folder of sources opens without the folder", () => {
   const { name, files } = unpackProject(
     "bfs",
-    zipOf({ "bfs/main.cu": "a", "bfs\\data\\graph": "b", "__MACOSX/x": "" }),
+    zipOf({ "bfs/main.cu": "a", "bfs\\data\\graph": "b", "__MACOSX/x": "", ".DS_Store": "", "bfs/.git/HEAD": "" }),
   );
   expect(name).toBe("bfs");
   expect(files).toEqual([
@@ -32,6 +32,11 @@ test.each([
   [{ "a.txt": "" }, "no source file"],
   [{ "a.cu": "", "warploom-project.json": '{"version": 2}' }, "version 2"],
   [{ "a.cu": "", "warploom-project.json": '{"version": 1, "name": 7}' }, "damaged"],
+  [{ "a.cu": "", "warploom-project.json": '{"version": 1,}' }, "its warploom-project.json is damaged"],
 ])("%j is refused", (files, why) => {
   expect(() => unpackProject("x", zipOf(files))).toThrow(why);
+});
+
+test("an archive that was cut short is refused", () => {
+  expect(() => unpackProject("x", zipOf({ "a.cu": "a" }).subarray(0, 40))).toThrow("is no ZIP archive");
 });

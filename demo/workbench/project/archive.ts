@@ -1,7 +1,8 @@
 /** A project as a ZIP archive: its files as they are, its launch file, and a manifest with the rest. */
-import { unzipSync, zipSync } from "fflate";
+import { type UnzipFileInfo, type Unzipped, unzipSync, zipSync } from "fflate";
 import * as z from "zod";
 import { decodeText } from "../../ui/files.ts";
+import { messageOf } from "../../ui/format.ts";
 import { isCode, isFileName, LAUNCH_FILE, MANIFEST_FILE, newProject, type Project } from "./project.ts";
 import { settingsSchema } from "./schema.ts";
 
@@ -21,25 +22,45 @@ export function packProject({ files, launch, ...settings }: Project): Uint8Array
 }
 
 function readManifest(bytes: Uint8Array): z.infer<typeof manifestSchema> {
-  const json = JSON.parse(decodeText(bytes));
-  if (json?.version > 1) throw new Error(`it is of version ${json.version}, which this playground predates`);
+  let json: { version?: number } | null;
+  try {
+    json = JSON.parse(decodeText(bytes));
+  } catch (error) {
+    throw new Error(`its ${MANIFEST_FILE} is damaged: ${messageOf(error)}`);
+  }
+  if (json?.version && json.version > 1)
+    throw new Error(`it is of version ${json.version}, which this playground predates`);
   const { data, error } = manifestSchema.safeParse(json);
   if (error) throw new Error(`its ${MANIFEST_FILE} is damaged: ${z.prettifyError(error)}`);
   return data;
 }
 
+/** What macOS and Git leave in a folder. */
+const CLUTTER = /(^|\/)(__MACOSX\/|\.git\/|\.DS_Store$)/;
+
+/** PowerShell writes paths with backslashes. */
+const pathOf = (name: string): string => name.replaceAll("\\", "/");
+
+function unzip(archive: Uint8Array): Map<string, Uint8Array> {
+  let size = 0;
+  const filter = ({ name, originalSize }: UnzipFileInfo): boolean => {
+    if (pathOf(name).endsWith("/") || CLUTTER.test(pathOf(name))) return false;
+    size += originalSize;
+    return size <= MOST_PROJECT_BYTES;
+  };
+  let unpacked: Unzipped;
+  try {
+    unpacked = unzipSync(archive, { filter });
+  } catch (error) {
+    throw new Error(`it is damaged, has a password or is no ZIP archive (${messageOf(error)})`);
+  }
+  if (size > MOST_PROJECT_BYTES) throw new Error(`it holds more than ${MOST_PROJECT_BYTES / 2 ** 20} MB`);
+  return new Map(Object.entries(unpacked).map(([name, bytes]) => [pathOf(name), bytes]));
+}
+
 /** Takes any archive of sources too. Throws an error whose message says what is wrong with "it". */
 export function unpackProject(name: string, archive: Uint8Array): Project {
-  let size = 0;
-  const unpacked = unzipSync(archive, {
-    filter({ name, originalSize }) {
-      size += originalSize;
-      if (size > MOST_PROJECT_BYTES) throw new Error(`it holds more than ${MOST_PROJECT_BYTES / 2 ** 20} MB`);
-      return !name.endsWith("/") && !name.startsWith("__MACOSX/");
-    },
-  });
-  // PowerShell writes paths with backslashes.
-  const contents = new Map(Object.entries(unpacked).map(([path, bytes]) => [path.replaceAll("\\", "/"), bytes]));
+  const contents = unzip(archive);
   const paths = [...contents.keys()];
   // An archive that was made of a folder has that folder's name before every path.
   const folder = `${paths[0]?.split("/")[0]}/`;

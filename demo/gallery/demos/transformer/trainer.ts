@@ -24,7 +24,8 @@ const WARM_UP_STEPS = 20;
 const HALVING_STEP = 2000;
 const MOST_LETTERS = 32;
 
-const meanBits = (losses: Float32Array): number => losses.reduce((sum, loss) => sum + loss) / losses.length / Math.LN2;
+const meanBits = (losses: Float32Array): number =>
+  losses.reduce((sum, loss) => sum + Math.max(loss, 0), 0) / losses.length / Math.LN2;
 
 /** Trains a network on a corpus, and has it write. Each call enqueues work, and none waits. */
 export class Trainer {
