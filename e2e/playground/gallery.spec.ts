@@ -246,9 +246,14 @@ test("without WebGPU the page says so, and every demo runs on the emulator", asy
   await expect(page.getByText("This browser offers no WebGPU")).toBeVisible();
   await expect(field(page, "Device")).toHaveValue("Emulator");
   expect((await still(page)).at(0.325, 0.43)[0]).toBeGreaterThan(150);
-  for (const title of ["Transformer", "Ink in water", "Path tracer", "Deep zoom", "Photo filters", "Task graph"]) {
+  for (const title of ["Ink in water", "Path tracer", "Deep zoom", "Photo filters", "Task graph"]) {
     await page.getByRole("link", { name: title }).click();
-    await expect(page.getByRole("heading", { name: title, exact: true })).toBeVisible();
+    await expect(page.getByRole("heading", { name: title })).toBeVisible();
     expect((await still(page)).detail, title).toBeGreaterThan(0.08);
   }
+  await page.getByRole("link", { name: "Transformer" }).click();
+  await expect(page.locator(".loss output")).toHaveText("Step 1");
+  const threads = await still(page);
+  expect(threads.share(([red]) => red > 60)).toBeGreaterThan(0.05);
+  expect(brightness(threads.at(0.5, 0.05))).toBeLessThan(20);
 });

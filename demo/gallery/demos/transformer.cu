@@ -409,7 +409,8 @@ __global__ void watch(float* links, const Projected* in,
 // to a pixel, so a pixel has one to look at for each letter. Each
 // half of a link is found from its far end, which is more exact.
 __global__ void weave(unsigned* pixels, int width, int height,
-                      const float4* links, int letters, int chosen) {
+                      const float4* links, int letters, int chosen,
+                      float exposure) {
   constexpr float FLATTEN = 1.25f;
   int column = threadX(), row = threadY();
   if (column >= width || row >= height) return;
@@ -428,7 +429,7 @@ __global__ void weave(unsigned* pixels, int width, int height,
     float miss = sharpness *
                  (sqrtf(across * across + y * y) - 0.5f * (i - j));
     float line =
-        __expf(-miss * miss) + 0.12f * __expf(-0.04f * miss * miss);
+        __expf(-miss * miss) + 0.08f * __expf(-0.04f * miss * miss);
     float4 link = links[i * letters + j];
     float focus = chosen < 0 ? 1 : chosen == i ? 3 : 0.06f;
     glow += link * link * (line * focus * (0.6f + 0.25f * (i - j)));
@@ -439,5 +440,6 @@ __global__ void weave(unsigned* pixels, int width, int height,
                  make_float3(0.06f, 0.7f, 0.55f) * glow.w;
   float3 night = {0.00075f, 0.001f, 0.0035f};
   float nearTop = smoothstep(0, 0.45f * height, row);
-  pixels[row * width + column] = develop(night + light * nearTop);
+  pixels[row * width + column] =
+      develop(night + light * (exposure * nearTop));
 }

@@ -119,7 +119,9 @@ export class Trainer {
       queue.launch(this.#module.kernel("watch"), cover(letters, letters), args);
     }
     this.#drawnStep = this.step;
-    const args = [pixels, width, height, this.#links, letters, chosen];
+    // Fewer heads make fewer strong links.
+    const exposure = 10 / (heads * size.layers);
+    const args = [pixels, width, height, this.#links, letters, chosen, exposure];
     queue.launch(this.#module.kernel("weave"), cover(width, height), args);
   }
 }
