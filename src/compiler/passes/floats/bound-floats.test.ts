@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { irAround } from "../../test-kernels.ts";
+import { irAround, shaderOf } from "../../test-kernels.ts";
 
 test("drops a test that the bounds of a converted integer decide", () => {
   const body = "cvt.rn.f32.u32 %r0, %t; setp.gt.f32 %p0, %r0, 100.0; @%p0 trap; st.shared.u32 [tile], %r0;";
@@ -29,4 +29,10 @@ test("drops a test that the bounds of a converted integer decide", () => {
       exit
     "
   `);
+});
+
+test("converts the floor of a scaled index with no test for NaN, overflow or sign", () => {
+  const body = `cvt.rn.f32.u32 %r0, %t; mul.f32 %r1, %r0, 0.75; cvt.rmi.f32.f32 %r2, %r1; cvt.rzi.s32.f32 %r3, %r2;
+    st.shared.u32 [tile], %r3;`;
+  expect(shaderOf(body).wgsl).toContain("f32_to_s32_unchecked(f32_trunc(");
 });

@@ -22,6 +22,8 @@ const SLACK = 2 ** -18;
 const TINY = 2 ** -120;
 const HUGE = 2 ** 120;
 
+const toWhole = [intrinsics.f32_round, intrinsics.f32_trunc, intrinsics.f32_floor, intrinsics.f32_ceil];
+
 const isConversion = (value: Value): boolean => calls(value, intrinsics.f32_from_s32, intrinsics.f32_from_u32);
 
 /** What the device may compute where the exact result is one of `ends`, or between them. */
@@ -49,7 +51,7 @@ function rangeOfCall(call: Value, [x, y]: (Range | undefined)[]): Range | undefi
   if (calls(call, intrinsics.f32_from_s32))
     return source.max <= SIGNED_MAX ? around(source.min, source.max) : around(-(2 ** 31), 2 ** 31);
   if (calls(call, intrinsics.f32_div, intrinsics.f32_div_refined)) return quotient(x, y);
-  return calls(call, intrinsics.round) ? x && around(Math.floor(x[0]), Math.ceil(x[1])) : undefined;
+  return calls(call, intrinsics.round, ...toWhole) ? x && around(Math.floor(x[0]), Math.ceil(x[1])) : undefined;
 }
 
 function rangeOf(value: Value, operands: (Range | undefined)[]): Range | undefined {
@@ -90,6 +92,13 @@ function decide(b: Builder, value: Value, x: Range, y: Range | undefined): Value
   return b.bool(value.op !== "feq" && x[1] < y[0]);
 }
 
+/** A conversion or a rounding that need not allow for large or negative numbers. */
+function shorten(b: Builder, value: Value, x: Range | undefined): Value | undefined {
+  const [source] = value.args;
+  if (calls(value, intrinsics.f32_from_u32) && source.max <= SIGNED_MAX) return b.call("f32_from_s32", source);
+  return calls(value, intrinsics.f32_floor) && x && x[0] >= 0 ? b.call("f32_trunc", source) : undefined;
+}
+
 export const boundFloats = definePass(
   { name: "bound-floats", needs: ["ssa"], breaks: ["normalLoops"] },
   (graph: Graph): void => {
@@ -108,8 +117,9 @@ export const boundFloats = definePass(
       if (range) ranges.set(value, range);
       // The library also tests a positive float by its bits.
       if (range && range[0] > 0 && value.op === "asBits") value.max = floatBits(range[1]);
-      const decision = operands[0] && decide(b, value, operands[0], operands[1]);
+      const decision = shorten(b, value, operands[0]) ?? (operands[0] && decide(b, value, operands[0], operands[1]));
       decided ||= decision !== undefined;
+      if (decision && range && decision.op !== "const") ranges.set(decision, range);
       return decision;
     });
     if (decided) simplify(graph);
