@@ -1,13 +1,10 @@
 // Addressing and filtering of textures. src/ptx/images.ts defines the header, the channel types and the sampling bits.
 
-const IMAGE_OUTSIDE = 0xffffffffu;
-const IMAGE_F16 = 6u;
 const IMAGE_BORDER = 1u;
 const IMAGE_WRAP = 2u;
 const IMAGE_MIRROR = 3u;
 const IMAGE_LINEAR = 64u;
 const IMAGE_NORMALIZED_COORDINATES = 128u;
-const IMAGE_NORMALIZED_VALUES = 256u;
 
 fn image_channel_bytes(channel_type: u32) -> u32 {
   return (0x42442211u >> (4u * channel_type)) & 15u;
@@ -18,33 +15,9 @@ fn image_texel_bytes(shape: vec4u, channel_type: u32) -> u32 {
   return shape.w * image_channel_bytes(channel_type);
 }
 
-fn texture_offset(shape: vec4u, channel_type: u32, x: u32, y: u32, z: u32) -> u32 {
-  let offset = ((z * shape.y + y) * shape.x + x) * image_texel_bytes(shape, channel_type);
-  return select(IMAGE_OUTSIDE, offset, all(vec3u(x, y, z) < shape.xyz));
-}
-
-// The texel at `offset`, from the aligned 16 bytes around it.
-fn texture_decode(chunk: vec4u, offset: u32, shape: vec4u, channel_type: u32, sampling: u32) -> vec4u {
-  let bits = 8u * image_channel_bytes(channel_type);
-  let is_signed = (channel_type & 1u) != 0u;
-  var channels: vec4u;
-  for (var index = 0u; index < select(min(shape.w, 4u), 0u, offset == IMAGE_OUTSIDE); index++) {
-    let position = 8u * (offset & 15u) + index * bits;
-    let top = chunk[(position / 32u) & 3u] << ((0u - position - bits) & 31u);
-    var channel = select(top >> (32u - bits), u32(i32(top) >> (32u - bits)), is_signed);
-    if (channel_type == IMAGE_F16) {
-      channel = bitcast<u32>(f16_to_f32(channel));
-    } else if (bits < 32u && (sampling & IMAGE_NORMALIZED_VALUES) != 0u) {
-      channel = texture_normalize(i32(channel), bits - u32(is_signed));
-    }
-    channels[index] = channel;
-  }
-  return channels;
-}
-
 // value / (2^bits - 1), correctly rounded: in binary, that is the value's digits over and over.
 fn texture_normalize(value: i32, bits: u32) -> u32 {
-  let size = min(u32(abs(value)), (1u << bits) - 1u);
+  let size = u32(abs(value));
   let zeros = countLeadingZeros(size);
   var digits = size << (zeros & 31u);
   digits |= digits >> bits;
@@ -66,7 +39,8 @@ fn texture_axis(coordinate: u32, size: u32, sampling: u32, axis: u32) -> vec4u {
   if ((sampling & IMAGE_NORMALIZED_COORDINATES) != 0u) {
     // The hardware keeps 21 bits after the point, and multiplies exactly.
     let near = select(clamp(x, -2.0, 2.0), x - 2.0 * trunc(x * 0.5), mode >= IMAGE_WRAP);
-    let scaled = i32(floor(near * 2097152.0));
+    let period = select(select(-1, 0x1fffff, mode == IMAGE_WRAP), 0x3fffff, mode == IMAGE_MIRROR);
+    let scaled = i32(floor(near * 2097152.0)) & period;
     whole = (scaled >> 21u) * n + i32(mul_high(u32(scaled) << 11u, size));
     in_512ths = ((u32(scaled) << 11u) * size) >> 23u;
   } else if (mode >= IMAGE_WRAP) {
@@ -75,7 +49,8 @@ fn texture_axis(coordinate: u32, size: u32, sampling: u32, axis: u32) -> vec4u {
   var fraction = select(0, i32(in_512ths + 1u) / 2 - 128, (sampling & IMAGE_LINEAR) != 0u);
   var indices = vec2i(0, 1) + whole + (fraction >> 8u);
   if (mode >= IMAGE_WRAP) {
-    indices = (indices + 4 * n) % select(n, 2 * n, mode == IMAGE_MIRROR);
+    let period = vec2i(select(n, 2 * n, mode == IMAGE_MIRROR));
+    indices = select(select(indices, vec2i(0), indices == period), period - 1, indices < vec2i(0));
     indices = min(indices, 2 * n - 1 - indices);
   } else if (mode != IMAGE_BORDER) {
     indices = clamp(indices, vec2i(0), vec2i(n - 1));
@@ -93,13 +68,16 @@ fn texture_weight(corner: u32, x: u32, y: u32, z: u32) -> u32 {
   return select(column - lower, lower, (corner & 2u) != 0u);
 }
 
-// A texel with all the weight keeps its bits, whatever its type.
-fn texture_blend(sum: vec4u, texel: vec4u, weight: u32) -> vec4u {
-  let blended = bitcast<vec4u>(fma(bitcast<vec4f>(texel), vec4f(f32(weight) / 256.0), bitcast<vec4f>(sum)));
-  return select(select(blended, texel, weight == 256u), sum, weight == 0u);
+// Values that will be normalised to `bits` add up as integers. A texel with no weight may be infinite.
+fn texture_blend(sum: u32, channel: u32, weight: u32, bits: u32) -> u32 {
+  let blended = bitcast<u32>(fma(bitcast<f32>(channel), f32(i32(weight)) / 256.0, bitcast<f32>(sum)));
+  return select(select(blended, sum, weight == 0u), sum + channel * weight, bits != 0u);
 }
 
-// tld4 goes round the corners from the lower left.
-fn texture_gather(others: vec4u, channel: u32, corner: u32) -> vec4u {
-  return select(others, vec4u(channel), vec4u(2u, 3u, 1u, 0u) == vec4u(corner));
+fn texture_finish(sum: u32, bits: u32) -> u32 {
+  if (bits == 0u) {
+    return sum;
+  }
+  let rest = f32(i32(sum & 255u)) / f32(((1 << bits) - 1) * 256);
+  return bitcast<u32>(bitcast<f32>(texture_normalize(i32(sum) >> 8u, bits)) + rest);
 }

@@ -47,6 +47,14 @@ fn matrix_e4m3(word: u32) -> vec4f {
   return bitcast<vec4f>(select(finite, vec4u(0x7fffffffu), size == vec4u(127u)) | ((bytes ^ size) << vec4u(24u)));
 }
 
+fn matrix_e5m2_bits(word: u32) -> vec4u {
+  return bitcast<vec4u>(matrix_e5m2(word));
+}
+
+fn matrix_e4m3_bits(word: u32) -> vec4u {
+  return bitcast<vec4u>(matrix_e4m3(word));
+}
+
 fn matrix_saturated_sum(a: u32, b: u32) -> u32 {
   let sum = a + b;
   return select(sum, 0x7fffffffu + (a >> 31u), i32((a ^ sum) & (b ^ sum)) < 0);

@@ -105,6 +105,10 @@ fn f16_unpack(bits: u32) -> f32 {
   return unpack2x16float(bits).x;
 }
 
+fn f16_unpack_high(bits: u32) -> f32 {
+  return unpack2x16float(bits).y;
+}
+
 fn f16_pack(low: f32, high: f32) -> u32 {
   return pack2x16float(vec2f(low, high)) ^ run_time_zero();
 }
@@ -136,6 +140,53 @@ fn half_fma(a: f32, b: f32, c: f32) -> u32 {
   let error = f32_sum_error(product, c, sum);
   let bits = bitcast<u32>(sum);
   return select(bits, (bits - ((bits ^ bitcast<u32>(error)) >> 31u)) | 1u, f32_is_correction(error));
+}
+
+// Rounding twice goes wrong only where the first rounding lands on a tie of the second. `tie` is the bit below a
+// normal half's last, and `denormals` the bits of the least size at which that holds.
+fn half_may_tie(sum: f32, tie: u32, denormals: u32) -> bool {
+  return ((bitcast<u32>(sum) & (2u * tie - 1u)) == tie) | (abs(sum) < bitcast<f32>(denormals));
+}
+
+// The loop runs once. It keeps drivers from predicating the rare case.
+fn half_fma_single(a: f32, b: f32, c: f32, tie: u32, denormals: u32) -> u32 {
+  var bits = bitcast<u32>(fma(a, b, c));
+  if (half_may_tie(bitcast<f32>(bits), tie, denormals)) {
+    loop {
+      bits = half_fma(a, b, c);
+      if (run_time_zero() != 1u) { break; }
+    }
+  }
+  return bits;
+}
+
+// Every tie ends in twelve zeros, which is quicker to rule out.
+fn half_fma_pair(a0: f32, b0: f32, c0: f32, a1: f32, b1: f32, c1: f32, tie: u32, denormals: u32) -> vec2u {
+  let sums = vec2f(fma(a0, b0, c0), fma(a1, b1, c1));
+  var bits = bitcast<vec2u>(sums);
+  if (min(bits.x << 20u, bits.y << 20u) == 0u) {
+    if (half_may_tie(sums.x, tie, denormals) | half_may_tie(sums.y, tie, denormals)) {
+      bits = vec2u(half_fma(a0, b0, c0), half_fma(a1, b1, c1));
+    }
+  }
+  return bits;
+}
+
+// For devices whose own halves follow IEEE 754. Each result is hidden, so that no two operations are merged.
+fn f16x2_add(a: u32, b: u32) -> u32 {
+  return bitcast<u32>(bitcast<vec2h>(a) + bitcast<vec2h>(b)) ^ run_time_zero();
+}
+
+fn f16x2_sub(a: u32, b: u32) -> u32 {
+  return bitcast<u32>(bitcast<vec2h>(a) - bitcast<vec2h>(b)) ^ run_time_zero();
+}
+
+fn f16x2_mul(a: u32, b: u32) -> u32 {
+  return bitcast<u32>(bitcast<vec2h>(a) * bitcast<vec2h>(b)) ^ run_time_zero();
+}
+
+fn f16x2_fma(a: u32, b: u32, c: u32) -> u32 {
+  return bitcast<u32>(fma(bitcast<vec2h>(a), bitcast<vec2h>(b), bitcast<vec2h>(c))) ^ run_time_zero();
 }
 
 fn atomic_sum_f16x2(a: u32, b: u32) -> u32 {

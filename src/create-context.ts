@@ -23,6 +23,8 @@ export interface ContextOptions {
   readonly doubles?: "exact" | "fast";
   /** Uses the general form of every feature, even where a fast one is safe. For testing. */
   readonly generalForms?: boolean;
+  /** Runs matrix instructions on the device's matrix units, if it offers the experimental extension for them. */
+  readonly subgroupMatrices?: boolean;
   /** Recompiles hot kernels in the background for the scalar arguments that keep their value. On by default. */
   readonly specialize?: boolean;
   /** Makes `context.queue` a profiling queue, with device timestamps even under `baseline`. */
@@ -73,6 +75,7 @@ function settingsFrom(options: ContextOptions): BackendSettings {
     exact: options.exact ?? false,
     doubles,
     generalForms: options.generalForms ?? false,
+    subgroupMatrices: options.subgroupMatrices ?? false,
     specialize: options.specialize ?? true,
     profiling: options.profiling ?? false,
     loopBudget: count("loopBudget", 2 ** 31),

@@ -201,6 +201,24 @@ test("an f16 fma rounds once", () => {
   return check(word(call), floatRows(F16), (_, a, b, c) => exact.fma(F16, "nearest", a, b, c), F16);
 });
 
+test.each(["single", "pair"])("an f16 fma that tests for ties rounds once, as a %s", (kind) => {
+  const random = new Random(3);
+  // Exact ties that a tiny addend breaks, and products just short of a tie, at every scale.
+  const scaled = (half: bigint) => half + (BigInt(random.between(-14, 14)) << 10n);
+  const ties = Array.from({ length: ROWS }, (_, at) =>
+    at % 2 === 0
+      ? [scaled(0x3c01n | random.bits(8)), 0x3e00n, random.pick([1n, 0x8001n])]
+      : [0x0401n + (random.bits(3) << 10n), 0x03ffn + (random.bits(4) << 10n) - BigInt(at % 4 === 1), random.bits(14)],
+  );
+  const operands = "f16_to_f32(a.x), f16_to_f32(b.x), f16_to_f32(c.x)";
+  const bits =
+    kind === "single"
+      ? `half_fma_single(${operands}, 0x1000u, 0x38800000u)`
+      : `half_fma_pair(f32(mode), 0.1, 0.3, ${operands}, 0x1000u, 0x38800000u).y`;
+  const reference: Reference = (_, a, b, c) => exact.fma(F16, "nearest", a, b, c);
+  return check(word(`f32_to_f16(bitcast<f32>(${bits}))`), [...floatRows(F16), ...ties], reference, F16);
+});
+
 test("the emulated fma gives the exact error of a product", () => {
   const random = new Random(2);
   const rows = Array.from({ length: ROWS }, () => {

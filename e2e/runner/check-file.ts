@@ -12,6 +12,7 @@ export interface Check {
   readonly device: "webgpu" | "emulator";
   readonly baseline?: boolean;
   readonly generalForms?: boolean;
+  readonly subgroupMatrices?: boolean;
   readonly sanitize?: boolean;
   /** The same in every check that a process gets. */
   readonly imitate?: readonly Imitated[];
@@ -29,7 +30,7 @@ let isImitating = false;
 
 /** Runs one `.ptx` file of a case, and compares with what NVIDIA hardware computed. */
 export const checkFile: Handler<Check, Verdict> = async (check, readHostFile) => {
-  const { device, baseline, generalForms, exact } = check;
+  const { device, baseline, generalForms, subgroupMatrices, exact } = check;
   if (check.imitate && !isImitating) {
     imitateOnAll(
       (await findGpu()) as GPU,
@@ -46,7 +47,7 @@ export const checkFile: Handler<Check, Verdict> = async (check, readHostFile) =>
     stdout += text;
   };
   const emulator = { checkers: check.sanitize };
-  const context = await createContext({ device, baseline, generalForms, exact, emulator, onPrint });
+  const context = await createContext({ device, baseline, generalForms, subgroupMatrices, exact, emulator, onPrint });
   try {
     let differences: string[] = [];
     for (let run = 0; run < check.repeat && differences.length === 0; run++) {

@@ -21,7 +21,7 @@ const matrix: readonly Setting[] = [
   { adapter: "emulator" },
   { adapter: "swiftshader" },
   { adapter: "swiftshader", baseline: true },
-  { adapter: "lavapipe" },
+  { adapter: "lavapipe", subgroupMatrices: true },
   { adapter: "lavapipe", baseline: true, generalForms: true },
   { adapter: "opengles", baseline: true },
   { adapter: "lavapipe", deno: true },
@@ -32,10 +32,10 @@ const matrix: readonly Setting[] = [
 
 function settingsFor(flags: Flags): readonly Setting[] {
   if (flags.matrix) return matrix;
-  const { browser, deno, imitate, baseline, generalForms, sanitize } = flags;
+  const { browser, deno, imitate, baseline, generalForms, subgroupMatrices, sanitize } = flags;
   const usesWgpu = deno || browser === "firefox";
   const adapter = sanitize ? "emulator" : (flags.adapter ?? (usesWgpu ? "lavapipe" : defaultAdapter()));
-  return [{ adapter, browser, deno, imitate, baseline, generalForms, sanitize }];
+  return [{ adapter, browser, deno, imitate, baseline, generalForms, subgroupMatrices, sanitize }];
 }
 
 async function main(): Promise<boolean> {
@@ -50,6 +50,7 @@ async function main(): Promise<boolean> {
     )
     .option("--baseline", "WebGPU's default limits and no optional feature")
     .option("--general-forms", "the compiler's general forms only")
+    .option("--subgroup-matrices", "the device's matrix units, if it offers them")
     .option("--sanitize", "the emulator with its checkers")
     .option("--builtin", "compile each kernel.cu with the built-in compiler, instead of reading the .ptx files")
     .addOption(new Option("--debug", "the same, as a debug build").implies({ builtin: true }))

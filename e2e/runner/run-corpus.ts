@@ -14,6 +14,7 @@ export interface Setting {
   readonly imitate?: readonly Imitated[];
   readonly baseline?: boolean;
   readonly generalForms?: boolean;
+  readonly subgroupMatrices?: boolean;
   readonly sanitize?: boolean;
 }
 
@@ -28,8 +29,22 @@ export interface RunOptions {
   readonly verbose?: boolean;
 }
 
-function describe({ adapter, browser, deno, imitate, baseline, generalForms, sanitize }: Setting): string {
-  const flags = [baseline && "--baseline", generalForms && "--general-forms", sanitize && "--sanitize"];
+function describe({
+  adapter,
+  browser,
+  deno,
+  imitate,
+  baseline,
+  generalForms,
+  subgroupMatrices,
+  sanitize,
+}: Setting): string {
+  const flags = [
+    baseline && "--baseline",
+    generalForms && "--general-forms",
+    subgroupMatrices && "--subgroup-matrices",
+    sanitize && "--sanitize",
+  ];
   return [
     adapter,
     browser && `in ${browser}`,
@@ -47,9 +62,20 @@ async function start({ adapter, browser, deno }: Setting): Promise<Remote<Check,
 }
 
 function checkFor({ name, folder, ptx }: CorpusFile, setting: Setting, repeat: number): Check {
-  const { adapter, imitate, baseline, generalForms, sanitize } = setting;
+  const { adapter, imitate, baseline, generalForms, subgroupMatrices, sanitize } = setting;
   const device = adapter === "emulator" ? "emulator" : "webgpu";
-  return { folder, ptx, device, imitate, baseline, generalForms, sanitize, repeat, exact: name.includes("f32exact-") };
+  return {
+    folder,
+    ptx,
+    device,
+    imitate,
+    baseline,
+    generalForms,
+    subgroupMatrices,
+    sanitize,
+    repeat,
+    exact: name.includes("f32exact-"),
+  };
 }
 
 /** Prints a line for each file and one for all. Returns whether all passed. */

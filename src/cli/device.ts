@@ -7,12 +7,13 @@ export interface DeviceFlags {
   readonly exact?: boolean;
   readonly doubles?: "exact" | "fast";
   readonly generalForms?: boolean;
+  readonly subgroupMatrices?: boolean;
   readonly waitLimit?: number;
   readonly sanitize?: boolean;
 }
 
 export function contextOptionsOf(flags: DeviceFlags): ContextOptions {
-  const { device, baseline, exact, doubles, generalForms, waitLimit, sanitize } = flags;
+  const { device, baseline, exact, doubles, generalForms, subgroupMatrices, waitLimit, sanitize } = flags;
   if (sanitize && device === "webgpu") throw new UsageError("--sanitize runs on the emulator: drop --device webgpu");
   return {
     device: sanitize ? "emulator" : device,
@@ -20,6 +21,7 @@ export function contextOptionsOf(flags: DeviceFlags): ContextOptions {
     exact,
     doubles,
     generalForms,
+    subgroupMatrices,
     waitLimit,
     emulator: { checkers: sanitize },
     onFallback: (reason) => console.error(`note: running on the emulator: ${reason}`),

@@ -50,11 +50,9 @@ function withFormFlags(command: Command): Command {
 
 function withDeviceFlags(command: Command): Command {
   const device = new Option("--device <device>", "where to run; webgpu never falls back");
-  return withFormFlags(command.addOption(device.choices(["auto", "webgpu", "emulator"]).default("auto"))).option(
-    "--wait-limit <rounds>",
-    "how long threads may wait while none makes progress",
-    parseRounds,
-  );
+  return withFormFlags(command.addOption(device.choices(["auto", "webgpu", "emulator"]).default("auto")))
+    .option("--subgroup-matrices", "run tensor-core instructions on the device's matrix units, if it offers them")
+    .option("--wait-limit <rounds>", "how long threads may wait while none makes progress", parseRounds);
 }
 
 function withProgramOrCase(command: Command): Command {

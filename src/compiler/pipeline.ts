@@ -23,6 +23,9 @@ import { keepSpecialValues } from "./passes/floats/keep-special-values.ts";
 import { shapeFmas } from "./passes/floats/shape-fmas.ts";
 import { typeFloatPhis } from "./passes/floats/type-float-phis.ts";
 import { inferRanges } from "./passes/infer-ranges.ts";
+import { fuseProducts } from "./passes/matrices/fuse-products.ts";
+import { shareRows } from "./passes/matrices/share-rows.ts";
+import { delayCopies } from "./passes/memory/delay-copies.ts";
 import { hoistLoads } from "./passes/memory/hoist-loads.ts";
 import { joinStores } from "./passes/memory/join-stores.ts";
 import { lowerAccesses } from "./passes/memory/lower-accesses.ts";
@@ -100,10 +103,12 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   run(recoverDivisions);
   run(normaliseLoops, report);
   if (fastForms) run(recogniseAtomics);
+  run(delayCopies, compilation);
   run(inferRanges);
   const pointers = run(resolveAddresses, compilation, local);
 
   // Numbers.
+  if (fastForms) run(shareRows);
   run(expandMatrices, compilation);
   run(expandHalves, compilation);
   run(shapeFmas, target);
@@ -124,6 +129,7 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   run(markLockstep);
   const roundWatch = run(watchWaits, compilation);
   const schedule = run(chooseSchedule, compilation);
+  run(fuseProducts, compilation, schedule);
   if (fastForms) run(mergeAccesses);
   let plan = run(planArrays, compilation, schedule);
   run(scopeBarriers, schedule, plan);

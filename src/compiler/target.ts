@@ -14,6 +14,16 @@ export interface FloatTraits {
   readonly saturation: boolean;
 }
 
+export type NativeHalfOperation = "add" | "sub" | "mul" | "fma";
+
+/** A product of subgroup matrices, `m` by `k` times `k` by `n`, whose sums have 32 bits. */
+export interface MatrixUnit {
+  readonly type: "f16" | "s8" | "u8";
+  readonly m: number;
+  readonly n: number;
+  readonly k: number;
+}
+
 /** What the compiler may assume of a WebGPU device. */
 export interface Target {
   /** The smaller of the limits on a workgroup's invocations and on its x size. */
@@ -30,6 +40,9 @@ export interface Target {
   readonly subgroupIds: boolean;
   /** The language has `dot4U8Packed` and `dot4I8Packed`. */
   readonly packedDotProducts: boolean;
+  readonly matrixUnits?: readonly MatrixUnit[];
+  /** The operations of the `shader-f16` feature that follow IEEE 754. */
+  readonly halfArithmetic?: readonly NativeHalfOperation[];
   /** `fma` rounds once. */
   readonly fusedMultiplyAdd: boolean;
   readonly floats: FloatTraits;

@@ -23,3 +23,6 @@ export const samplingFlags = {
   /** 8- and 16-bit integers read as floats in [0, 1] or [-1, 1], as with `cudaReadModeNormalizedFloat`. */
   normalizedValues: 1 << 8,
 } as const;
+
+/** The bits at which a texture's handle repeats the header's format, so that a shader can be specialised for it. */
+export const texelFields = { channelType: 9, channels: 12 } as const;

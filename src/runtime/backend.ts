@@ -272,6 +272,7 @@ export interface BackendSettings {
   readonly exact: boolean;
   readonly doubles: "exact" | "fast";
   readonly generalForms: boolean;
+  readonly subgroupMatrices?: boolean;
   readonly specialize: boolean;
   readonly profiling: boolean;
   readonly loopBudget?: number;

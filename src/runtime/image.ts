@@ -7,6 +7,7 @@ import {
   IMAGE_HEADER_BYTES,
   imageHeader,
   samplingFlags,
+  texelFields,
 } from "../ptx/images.ts";
 import { alignUp } from "../ptx/types.ts";
 import { checkChoice, checkInteger, checkOptions } from "./checks.ts";
@@ -88,6 +89,8 @@ export class Texture {
     for (const axis of [0, 1, 2]) bits |= checkChoice("address", modes[axis] ?? "clamp", addressModes) << (2 * axis);
     if (normalized) bits |= samplingFlags.normalizedCoordinates;
     if (normalizedValues) bits |= samplingFlags.normalizedValues;
+    bits |= channelTypes.indexOf(image.channelType) << texelFields.channelType;
+    bits |= image.channels << texelFields.channels;
     const isFloat = image.channelType.startsWith("f");
     if (normalizedValues && (isFloat || image.channelType.endsWith("32"))) {
       throw new UsageError(

@@ -16,6 +16,8 @@ export const defaultLimits = {
   maxImmediateSize: 0,
 };
 
+export const MATRIX_FEATURE = "chromium-experimental-subgroup-matrix";
+
 export type Limits = Readonly<typeof defaultLimits>;
 
 /** `baseline` keeps to the default limits, and those of compatibility mode are lower still. */

@@ -2,8 +2,8 @@ import type { Target } from "../compiler/target.ts";
 import type { BackendSettings, DeviceLimits } from "../runtime/backend.ts";
 import { DeviceError } from "../runtime/errors.ts";
 import type { Device } from "../runtime/platform.ts";
-import { defaultLimits, deviceLimits, infoOf, isSoftware, type Limits } from "./abilities.ts";
-import { findGpu, isNode } from "./gpu.ts";
+import { defaultLimits, deviceLimits, infoOf, isSoftware, type Limits, MATRIX_FEATURE } from "./abilities.ts";
+import { findGpu, isNode, withExperiments } from "./gpu.ts";
 import { probeTarget } from "./target.ts";
 
 const USEFUL_FEATURES = [
@@ -43,12 +43,13 @@ export class AdapterDevice extends WebGpuDevice {
     this.#options = options;
   }
 
-  async request({ baseline, profiling }: BackendSettings): Promise<GPUDevice> {
-    const adapter = await this.#gpu.requestAdapter(this.#options);
+  async request({ baseline, profiling, subgroupMatrices }: BackendSettings): Promise<GPUDevice> {
+    const gpu = subgroupMatrices ? await withExperiments(this.#gpu) : this.#gpu;
+    const adapter = await gpu.requestAdapter(this.#options);
     if (!adapter) throw new DeviceError(`the adapter ${this.name} is no longer available`);
     const wanted = baseline
       ? USEFUL_FEATURES.filter((name) => profiling && name === "timestamp-query")
-      : USEFUL_FEATURES;
+      : [...USEFUL_FEATURES, ...(subgroupMatrices ? [MATRIX_FEATURE as GPUFeatureName] : [])];
     const names = baseline ? [] : (Object.keys(defaultLimits) as (keyof Limits)[]);
     try {
       return await adapter.requestDevice({
@@ -66,7 +67,7 @@ export class AdapterDevice extends WebGpuDevice {
   /** Probes only the first of its devices, unless the same request has come to give another GPU. */
   async targetOf(device: GPUDevice, baseline: boolean): Promise<Target> {
     const { vendor, architecture, description } = infoOf(device);
-    const key = [baseline, vendor, architecture, description].join();
+    const key = [baseline, device.features.has(MATRIX_FEATURE), vendor, architecture, description].join();
     const target = this.#targets.get(key) ?? (await probeTarget(device, baseline));
     this.#targets.set(key, target);
     return target;

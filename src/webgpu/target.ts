@@ -1,9 +1,10 @@
 /** What the compiler may assume of a device: what it says of itself, and what probes find that it does. */
 import { baselineTarget, type Target } from "../compiler/target.ts";
-import { deviceLimits, infoOf, isSoftware, limitsOf } from "./abilities.ts";
+import { deviceLimits, infoOf, isSoftware, limitsOf, MATRIX_FEATURE } from "./abilities.ts";
 import { findGpu } from "./gpu.ts";
 import { fencesHold } from "./probes/fences.ts";
 import { probeFloats } from "./probes/floats.ts";
+import { probeHalfArithmetic } from "./probes/half-arithmetic.ts";
 import { halvesKeepTheirBits } from "./probes/halves.ts";
 import { acceptsArrayValues, acceptsCompareAndSwap, acceptsManyVariables } from "./probes/refusals.ts";
 import { subgroupsActAsWarps } from "./probes/subgroups.ts";
@@ -70,6 +71,10 @@ export async function probeTarget(device: GPUDevice, baseline: boolean): Promise
     packedDotProducts: language?.has("packed_4x8_integer_dot_product") ?? false,
     halfElements: await halvesKeepTheirBits(device),
     wideExtremes: device.features.has("atomic-vec2u-min-max"),
+    halfArithmetic: await probeHalfArithmetic(device),
+    matrixUnits: device.features.has(MATRIX_FEATURE)
+      ? await (await import("./probes/matrix-units.ts")).probeMatrixUnits(device)
+      : [],
     componentStores: vendor === "nvidia",
   };
 }

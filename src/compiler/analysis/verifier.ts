@@ -33,6 +33,7 @@ const forbidden: Readonly<Record<Exclude<Invariant, ShapeInvariant>, (value: Val
   ssa: anyOf("get"),
   placedLocals: anyOf("localAddress"),
   resolvedAddresses: (value) => isAccess(value) && !value.data.regions?.length,
+  placedCopies: anyOf("awaitCopies"),
   expandedTextures: anyOf("texture"),
   expandedMatrices: anyOf("matrixProduct"),
   expandedHalves: anyOf("half", "widenHalf", "narrowHalves"),

@@ -17,3 +17,9 @@ export function partOf(b: Builder, word: Value, index: number, bits: number, sig
 
 /** Joins two halves, of which the low one has nothing above its 16 bits. */
 export const joinHalves = (b: Builder, low: Value, high: Value): Value => b.or(low, b.shl(high, 16));
+
+/** The sum of the products of two words' bytes, on a target that has `packedDotProducts`. */
+export function packedDotProduct(b: Builder, factors: Value[], signs: boolean[]): Value {
+  if (signs[0] === signs[1]) return b.call(signs[0] ? "bits_dot_signed" : "dot4U8Packed", ...factors);
+  return b.call("bits_dot_mixed", factors[signs.indexOf(true)], factors[signs.indexOf(false)]);
+}

@@ -1,5 +1,6 @@
 /** The WGSL functions that the IR calls, and what they need of the shader around them. */
 import type { ShaderWord } from "../plan.ts";
+import type { MatrixUnit } from "../target.ts";
 import type { MatrixProduct } from "./fragments.ts";
 import type { MemoryArray } from "./regions.ts";
 import type { Type } from "./types.ts";
@@ -28,6 +29,8 @@ export type SystemResource =
   | "halves"
   /** The type `atomic<vec2u>`. */
   | "wideExtremes"
+  /** The types of subgroup matrices. */
+  | "matrixUnits"
   | "exchange"
   /** Another lane's word: through `subgroups` or the `exchange`, as the schedule has it. */
   | "peer";
@@ -89,6 +92,15 @@ export interface DoubleStep {
   readonly target: number;
 }
 
+/** Adds the product of two operands, at these words of a warp's stage, to one of its sums. */
+export interface UnitStep {
+  readonly sum: number;
+  /** The sum is zero until now. */
+  readonly starts: boolean;
+  readonly left: number;
+  readonly right: number;
+}
+
 /** Where a function's text comes from: WGSL itself, `shaders/`, or a generator in `wgsl/`. */
 export type Definition =
   | { readonly kind: "builtIn" }
@@ -110,6 +122,18 @@ export type Definition =
   /** Has no text: `shareRuns` gives its steps to an interpreter. */
   | { readonly kind: "doubleRun"; readonly steps: readonly DoubleStep[]; readonly resultCells: readonly number[] }
   | { readonly kind: "doubleInterpreter"; readonly steps: readonly DoubleStep[] }
+  | {
+      readonly kind: "unitProducts";
+      readonly stage: MemoryArray;
+      readonly unit: MatrixUnit;
+      readonly steps: readonly UnitStep[];
+    }
+  | {
+      readonly kind: "unitResults";
+      readonly stage: MemoryArray;
+      readonly unit: MatrixUnit;
+      readonly sums: readonly number[];
+    }
   | { readonly kind: "logLiteral"; readonly bytes: Uint8Array };
 
 export interface Callee {

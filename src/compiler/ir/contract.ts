@@ -9,6 +9,8 @@ export type Invariant =
   | "placedLocals"
   /** Every access lists the regions where it may land. */
   | "resolvedAddresses"
+  /** The stores of asynchronous copies are where they will happen. */
+  | "placedCopies"
   | "expandedTextures"
   | "expandedMatrices"
   | "expandedHalves"

@@ -50,6 +50,9 @@ export interface MatrixProduct {
   readonly quads?: { readonly aInRows: boolean; readonly bInColumns: boolean };
 }
 
+/** Products that are computed together keep their sums in registers. Tuned kernels have up to this many a lane. */
+export const MAX_RUN_SUMS = 128;
+
 export const elementsPerRegister = (type: ElementType): number => Math.ceil(32 / elementBits[type]);
 
 export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);

@@ -1,7 +1,9 @@
 /** The functions that are written for one use, apart from those on memory. `wgsl/definitions.ts` gives their text. */
-import type { Callee, DoubleStep } from "./callee.ts";
+import type { MatrixUnit } from "../target.ts";
+import type { Callee, DoubleStep, UnitStep } from "./callee.ts";
 import { accumulatorTiles, factorTiles, type MatrixProduct } from "./fragments.ts";
 import { intrinsics } from "./intrinsics.ts";
+import type { MemoryArray } from "./regions.ts";
 import { type Type, typeOfWords } from "./types.ts";
 
 const repeat = (type: Type, count: number): Type[] => Array(count).fill(type);
@@ -28,16 +30,39 @@ export const laneGather = (count: number): Callee => ({
   definition: { kind: "laneGather" },
 });
 
-/** Takes the distinct registers of A and B, and gives each lane its elements of A times B. */
+/** Takes the distinct registers of A and B, then the lane's elements of C, and gives its elements of A B + C. */
 export function matrixProduct(product: MatrixProduct, nativeHalves: boolean): Callee {
   const { shape, a, b, xor } = product;
   const words = factorTiles(shape, "a", a).length + factorTiles(shape, "b", b).length;
+  const sums = 2 * accumulatorTiles(shape).length;
   return {
-    ...collective(words, typeOfWords(2 * accumulatorTiles(shape).length), (shape.m * shape.n * shape.k) / 16),
+    ...collective(words + sums, typeOfWords(sums), (shape.m * shape.n * shape.k) / 16),
     name: `mma_m${shape.m}n${shape.n}k${shape.k}_${a}_${b}${xor ? "_xor" : ""}`,
     definition: { kind: "matrixProduct", product, nativeHalves },
   };
 }
+
+/** Takes the first word of the warp's part of the stage. */
+const onStage = (stage: MemoryArray, { type }: MatrixUnit, cost: number): Omit<Callee, "name" | "definition"> => ({
+  parameters: ["u32"],
+  result: "void",
+  hasEffects: true,
+  cost,
+  uses: [stage, "matrixUnits", ...(type === "f16" ? (["halves"] as const) : [])],
+});
+
+export const unitProducts = (id: number, stage: MemoryArray, unit: MatrixUnit, steps: readonly UnitStep[]): Callee => ({
+  ...onStage(stage, unit, 4 * steps.length),
+  name: `matrix_products_${id}`,
+  definition: { kind: "unitProducts", stage, unit, steps },
+});
+
+/** Puts sums on the stage, one after another. */
+export const unitResults = (id: number, stage: MemoryArray, unit: MatrixUnit, sums: readonly number[]): Callee => ({
+  ...onStage(stage, unit, 4 * sums.length),
+  name: `matrix_results_${id}`,
+  definition: { kind: "unitResults", stage, unit, sums },
+});
 
 const STEP_COST = 170;
 

@@ -111,11 +111,18 @@ const entries = {
   f16_to_f32: pure([word], float, 10),
   f32_to_f16: pure([float], word, 21, "runTimeZero"),
   f16_unpack: pure([word], float, 1),
+  f16_unpack_high: pure([word], float, 1),
   f16_pack: pure([float, float], word, 3, "runTimeZero"),
   f32_to_e4m3: pure([word], word, 25),
   f32_to_e5m2: pure([word], word, 25),
   e4m3_to_f16: pure([word], word, 30, "runTimeZero"),
   half_fma: pure([float, float, float], word, 21, "runTimeZero"),
+  f16x2_add: pure([word, word], word, 2, "halves", "runTimeZero"),
+  f16x2_sub: pure([word, word], word, 2, "halves", "runTimeZero"),
+  f16x2_mul: pure([word, word], word, 2, "halves", "runTimeZero"),
+  f16x2_fma: pure([word, word, word], word, 2, "halves", "runTimeZero"),
+  half_fma_single: pure([float, float, float, word, word], word, 7, "runTimeZero"),
+  half_fma_pair: pure([float, float, float, float, float, float, word, word], wide, 10, "runTimeZero"),
 
   // float64.wgsl; where there is one, the rounding follows the operands
   f64_add: pure([wide, wide, word], wide, 110),
@@ -286,14 +293,14 @@ const entries = {
 
   // images.wgsl
   image_texel_bytes: pure([four, word], word, 6),
-  texture_offset: pure([four, word, word, word, word], word, 21),
-  texture_decode: pure([four, word, four, word, word], four, 150),
   texture_axis: pure([word, word, word, word], four, 70),
   texture_weight: pure([word, word, word, word], word, 21),
-  texture_blend: pure([four, four, word], four, 10),
-  texture_gather: pure([four, word, word], four, 8),
+  texture_blend: pure([word, word, word, word], word, 5),
+  texture_finish: pure([word, word], word, 16),
 
   // matrices.wgsl
+  matrix_e4m3_bits: pure([word], four, 40),
+  matrix_e5m2_bits: pure([word], four, 40),
   matrix_saturated_sum: pure([word, word], word, 6),
   matrix_transpose: collective([word], word, 11, "peer"),
   mma_doubles: collective([word, word, word, word, wide, wide, word], four, 2100, "peer"),

@@ -16,6 +16,8 @@ export interface Access {
   readonly order?: "volatile" | "ordered";
   /** Part of one of our own algorithms, in which no thread waits for this to change. */
   readonly neverAwaited?: boolean;
+  /** A store that may happen at any time before the next `awaitCopies`. */
+  readonly asynchronous?: boolean;
   /** The data is `f32`, which only chooses the binding's element type. */
   readonly float?: boolean;
   /** Where it may land. `resolveAddresses` sets it. */
@@ -156,6 +158,8 @@ export interface Operations
     | "voteResult"
     // A barrier that orders only the exchange.
     | "exchangeBarrier"
+    // The thread's asynchronous stores have happened.
+    | "awaitCopies"
   > {
   /** Orders a thread's accesses, as the threads of its block or of the whole grid see them. */
   fence: "block" | "grid";
@@ -307,6 +311,7 @@ const acting: ReadonlySet<Op> = new Set<Op>([
   ...synchronising,
   "effect",
   "matrixProduct",
+  "awaitCopies",
   "store",
   "atomic",
   "fault",

@@ -19,7 +19,7 @@ function arrive({ b }: KernelLowering, address: Value, count: Input): Value {
   return old;
 }
 
-/** `cp.async.mbarrier.arrive`. Copies are already complete, so raising the count and arriving cancel out. */
+/** `cp.async.mbarrier.arrive`. Copies are complete by now, so raising the count and arriving cancel out. */
 export const lowerCopyArrival: LowerInternal = (context, instruction) => {
   if (instruction.modifiers.includes("noinc")) arrive(context, locate(context, instruction, 0), 1);
 };

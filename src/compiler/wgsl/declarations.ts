@@ -102,8 +102,9 @@ export const systemDeclarations: Readonly<Record<SystemResource, Declaration>> =
       (operation) => `subgroup${operation}`,
     ),
   },
-  halves: { names: ["halves_from_word", "halves_from_words"] },
+  halves: { names: ["vec2h", "halves_from_word", "halves_from_words"] },
   wideExtremes: { names: ["atomicStoreMin", "atomicStoreMax"] },
+  matrixUnits: { names: ["subgroupMatrixLoad"] },
   exchange: {
     names: [
       "exchange_load",

@@ -7,6 +7,7 @@ import { writeDispatcher } from "./dispatchers.ts";
 import type { Linker } from "./linker.ts";
 import { joinWords, u32Literal, wgslTypes } from "./literals.ts";
 import { writeMatrixProduct } from "./matrix-products.ts";
+import { sumsOf, writeUnitProducts, writeUnitResults } from "./matrix-units.ts";
 import type { ModuleScope } from "./module-scope.ts";
 
 interface Written {
@@ -98,6 +99,10 @@ function write(scope: ModuleScope, callee: Callee): Written {
       return writeLaneGather(callee);
     case "matrixProduct":
       return writeMatrixProduct(definition.product, definition.nativeHalves);
+    case "unitProducts":
+      return { parameters: ["base"], body: writeUnitProducts(definition) };
+    case "unitResults":
+      return { parameters: ["base"], body: writeUnitResults(definition) };
     case "doubleInterpreter":
       return writeDoubleInterpreter(scope, definition.steps);
     case "logLiteral":
@@ -124,6 +129,8 @@ function indent(body: string): string {
 export function generateFunction(scope: ModuleScope, callee: Callee): string {
   const { parameters, body } = write(scope, callee);
   const typed = callee.parameters.map((type, at) => `${parameters[at]}: ${wgslTypes[type]}`);
+  const sums = sumsOf(callee);
+  if (sums) typed.push(`sums: ptr<function, ${sums.type}>`);
   const result = callee.result === "void" ? "" : ` -> ${wgslTypes[callee.result]}`;
   return `fn ${callee.name}(${typed.join(", ")})${result} {\n${indent(body)}\n}`;
 }

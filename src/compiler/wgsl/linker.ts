@@ -1,10 +1,13 @@
 import { InternalError } from "../../ptx/diagnostics.ts";
 import type { Callee } from "../ir/callee.ts";
 import { library, namesIn } from "./library.ts";
+import { sumsOf } from "./matrix-units.ts";
 
 /** Gathers the functions that a shader calls, with the parts of the library that they need in turn. */
 export class Linker {
   readonly declarations: string[] = [];
+  /** Variables that `main` must declare, to lend to the functions that it calls. */
+  readonly lent = new Set<string>();
   readonly #linked = new Set<string>();
   readonly #generate: (callee: Callee) => string;
 
@@ -16,7 +19,9 @@ export class Linker {
   /** The text of a call. */
   call(callee: Callee, ...args: string[]): string {
     this.link(callee);
-    return `${callee.name}(${args.join(", ")})`;
+    const sums = sumsOf(callee);
+    if (sums) this.lent.add(`var ${sums.name}: ${sums.type};`);
+    return `${callee.name}(${[...args, ...(sums ? [`&${sums.name}`] : [])].join(", ")})`;
   }
 
   link(callee: Callee): void {

@@ -43,7 +43,7 @@ function dotProduct(types: FactorType[], xor: boolean, nativeHalves: boolean): (
   return elementBits[types[0]] === 4 ? (x, y) => `${dot(x, y)} + ${dot(`${x} >> 4u`, `${y} >> 4u`)}` : dot;
 }
 
-/** A collective that gives each lane its elements of A times B. */
+/** A collective that gives each lane its elements of A B + C. */
 export function writeMatrixProduct(
   { shape, a, b, d, xor }: MatrixProduct,
   nativeHalves: boolean,
@@ -66,7 +66,7 @@ export function writeMatrixProduct(
   );
   const results = sums.map((_, at) => `bitcast<u32>(sum${at})`);
   const body = [
-    ...sums.map((_, at) => `var sum${at} = ${d === "s32" ? "0" : "0f"};`),
+    ...sums.map((_, at) => `var sum${at} = bitcast<${d === "s32" ? "i32" : "f32"}>(addend${at});`),
     "for (var step = 0u; step < 4u; step++) {",
     ...fetch(lines, "line_", "(lane & 28u)"),
     ...fetch(columns, "even_", "(lane & 3u) * 8u"),
@@ -75,5 +75,6 @@ export function writeMatrixProduct(
     "}",
     `return ${joinWords(typeOfWords(sums.length), results)};`,
   ];
-  return { parameters: ["members", "lane", ...factors.flatMap(registers)], body: body.join("\n") };
+  const addends = sums.map((_, at) => `addend${at}`);
+  return { parameters: ["members", "lane", ...factors.flatMap(registers), ...addends], body: body.join("\n") };
 }

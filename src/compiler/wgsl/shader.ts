@@ -11,6 +11,7 @@ import { generateFunction } from "./definitions.ts";
 import { Elements } from "./elements.ts";
 import { blockIndexName } from "./expressions.ts";
 import { Linker } from "./linker.ts";
+import { matrixUnitDirectives } from "./matrix-units.ts";
 import type { ModuleScope } from "./module-scope.ts";
 import { StatementWriter, threadSuffix } from "./statements.ts";
 
@@ -78,6 +79,7 @@ function writeDirectives(scope: ModuleScope): string[] {
     subgroup_size_control: setsSubgroupSize(scope),
   };
   const enables = Object.entries(extensions).flatMap(([name, isUsed]) => (isUsed ? [`enable ${name};`] : []));
+  if (system.has("matrixUnits")) enables.push(...matrixUnitDirectives);
   return extensions.subgroups ? [...enables, "diagnostic(off, subgroup_uniformity);"] : enables;
 }
 
@@ -110,6 +112,7 @@ function writePreamble(scope: ModuleScope, scratchWords: number): string[] {
     const inDispatch = "workgroup.x + workgroups.x * (workgroup.y + workgroups.y * workgroup.z)";
     body.push(`scratch_slot = (${args.read({ kind: "firstSlot" })} + ${inDispatch}) * ${scratchWords}u;`);
   }
+  body.push(...scope.linker.lent);
   if (system.has("vote")) body.push("var votes = 0u;");
   return [
     `@compute @workgroup_size(${schedule.invocations})${setsSubgroupSize(scope) ? " @subgroup_size(32)" : ""}`,

@@ -1,5 +1,6 @@
 /** Loads, stores and transposes of a warp's matrix fragments. */
 import type { Instruction, Operand } from "../../../ptx/ast.ts";
+import { joinHalves } from "../../idioms/integers.ts";
 import {
   accumulatorTiles,
   type ElementType,
@@ -37,32 +38,46 @@ function store({ b }: Lowering, { space, bytes, pieces, float }: Scattered, valu
   for (const [at, address] of pieces.entries()) b.store(access, address, b.shr(value, 8 * access.bytes * at));
 }
 
-/** The places of the registers of `ldmatrix` and `stmatrix`, whose rows' addresses are spread over the lanes. */
-function rowPlaces(context: Lowering, instruction: Instruction, operand: Operand, count: number): Scattered[] {
+/** For each register of `ldmatrix` or `stmatrix`, the rows that hold its halves. Their addresses are spread over the lanes. */
+function rowsOf(context: Lowering, instruction: Instruction, operand: Operand, count: number): Value[][] {
   const { b } = context;
   const own = b.lo(context.address(instruction, operand).address);
-  const turned = has(instruction, "trans");
   const [line, part] = [b.shr(context.lane(), 2), b.and(context.lane(), 3)];
   const holders = range(count).flatMap((matrix) =>
-    turned ? range(2).map((half) => b.add(b.mul(part, 2), 8 * matrix + half)) : [b.add(line, 8 * matrix)],
+    has(instruction, "trans")
+      ? range(2).map((half) => b.add(b.mul(part, 2), 8 * matrix + half))
+      : [b.add(line, 8 * matrix)],
   );
-  const rows = b.collective({ callee: laneGather(holders.length), published: 1 }, FULL_MASK, own, ...holders);
-  const within = turned ? b.mul(line, 2) : b.mul(part, 4);
-  const pieces = holders.map((_, at) => b.add(b.and(b.extract(rows, at), -16), within));
-  const each = pieces.length / count;
-  return range(count).map((at) => ({ space: "shared", bytes: 4, pieces: pieces.slice(each * at, each * (at + 1)) }));
+  const gathered = b.collective({ callee: laneGather(holders.length), published: 1 }, FULL_MASK, own, ...holders);
+  const rows = holders.map((_, at) => b.and(b.extract(gathered, at), -16));
+  const each = rows.length / count;
+  return range(count).map((at) => rows.slice(each * at, each * (at + 1)));
 }
 
 export const lowerLdmatrix: Lower = (context, instruction) => {
+  const { b } = context;
   const registers = elementsOf(instruction.operands[0]);
-  const places = rowPlaces(context, instruction, instruction.operands[1], registers.length);
-  for (const [at, place] of places.entries()) context.write(registers[at], load(context, place), "b32");
+  const lane = context.lane();
+  const turned = has(instruction, "trans");
+  // The mask shows drivers a bound, by which they drop their own checks.
+  const within = b.mul(turned ? b.shr(b.and(lane, 24), 3) : b.and(lane, 3), 4);
+  for (const [at, rows] of rowsOf(context, instruction, instruction.operands[1], registers.length).entries()) {
+    const [first, second] = rows.map((row) => b.load({ space: "shared", bytes: 4 }, b.add(row, within)));
+    const shift = b.mul(b.and(lane, 4), 4);
+    const word = turned ? joinHalves(b, b.and(b.shr(first, shift), 0xffff), b.shr(second, shift)) : first;
+    context.write(registers[at], word, "b32");
+  }
 };
 
 export const lowerStmatrix: Lower = (context, instruction) => {
+  const { b } = context;
   const registers = elementsOf(instruction.operands[1]);
-  const places = rowPlaces(context, instruction, instruction.operands[0], registers.length);
-  for (const [at, place] of places.entries()) store(context, place, context.read(registers[at], "b32"));
+  const lane = context.lane();
+  const within = has(instruction, "trans") ? b.mul(b.shr(lane, 2), 2) : b.mul(b.and(lane, 3), 4);
+  for (const [at, rows] of rowsOf(context, instruction, instruction.operands[0], registers.length).entries()) {
+    const pieces = rows.map((row) => b.add(row, within));
+    store(context, { space: "shared", bytes: 4, pieces }, context.read(registers[at], "b32"));
+  }
 };
 
 export const lowerMovmatrix: Lower = (context, { operands: [d, a] }) => {

@@ -3,11 +3,12 @@ import type { Instruction } from "../../../ptx/ast.ts";
 import { isFloat, isSigned, type ScalarType } from "../../../ptx/types.ts";
 import { trusts } from "../../idioms/emitter.ts";
 import { areUnordered, compareBits, flush, magnitudeOf } from "../../idioms/float-bits.ts";
+import { widenHalf } from "../../idioms/halves.ts";
 import { joinHalves } from "../../idioms/integers.ts";
 import { hide } from "../../idioms/singles.ts";
 import type { Builder } from "../../ir/builder.ts";
-import { F32, F64, type Format, type Relation } from "../../ir/formats.ts";
-import type { Value } from "../../ir/ir.ts";
+import { F16, F32, F64, type Format, type Relation } from "../../ir/formats.ts";
+import { numberOf, type Value } from "../../ir/ir.ts";
 import { type Lower, type Lowering, resultsOf } from "../lowering.ts";
 import { formatOf, lanesOf } from "./formats.ts";
 import { chosen, has, sources, writeResult } from "./operands.ts";
@@ -50,11 +51,31 @@ export function compareIntegers(b: Builder, instruction: Instruction, x: Value, 
   return related(b, chosen(instruction, relations) ?? relations.eq, x, y, signed ? "s" : "u");
 }
 
+/** A quicker test than that of any bits, if there is one. Every `f16` is a normal `f32`. */
+function compareHalves(context: Lowering, test: string, [x, y]: Value[]): Value | undefined {
+  const { b } = context;
+  const size = (numberOf(y) ?? 0) % Number(F16.sign);
+  if (test === "eq" && size > 0 && size <= F16.infinity) return b.eq(x, y);
+  if (!trusts(context, "halfConversions") || !trusts(context, "nanComparisons") || context.options.exact)
+    return undefined;
+  return compareFloats(
+    context,
+    F32,
+    test,
+    [x, y].map((half) => widenHalf(b, F16, half)),
+    false,
+  );
+}
+
 function compareFloats(context: Lowering, f: Format, test: string, operands: Value[], ftz: boolean): Value {
   const { b } = context;
   if (test in opposites) return b.not(compareFloats(context, f, opposites[test], operands, ftz));
   const unordered = (): Value => areUnordered(b, f, operands);
   if (!(test in relations)) return test === "nan" ? unordered() : b.not(unordered());
+  if (f === F16 && !ftz) {
+    const outcome = compareHalves(context, test, operands);
+    if (outcome) return outcome;
+  }
   if (f !== F32 || context.options.exact) {
     const [relation, swapped] = relations[test];
     const ordered = (swapped ? operands.toReversed() : operands).map((bits) => (ftz ? flush(b, f, bits) : bits));

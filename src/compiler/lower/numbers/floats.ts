@@ -2,8 +2,9 @@
 import type { Instruction } from "../../../ptx/ast.ts";
 import { hasFastDoubles, trusts } from "../../idioms/emitter.ts";
 import { floatExtreme, flush, isNan, magnitudeOf, saturate, withSignOf } from "../../idioms/float-bits.ts";
+import { narrowHalves, widenHalf } from "../../idioms/halves.ts";
 import { joinHalves } from "../../idioms/integers.ts";
-import { type DoubleOperation, F32, F64, type Format } from "../../ir/formats.ts";
+import { type DoubleOperation, F16, F32, F64, type Format, Rounding } from "../../ir/formats.ts";
 import type { Value } from "../../ir/ir.ts";
 import type { Lower, Lowering } from "../lowering.ts";
 import { arithmeticOf, formatOf, lanesOf, roundingOf } from "./formats.ts";
@@ -82,8 +83,12 @@ export const lowerFloatExtreme = (which: "min" | "max"): Lower =>
       const size = floatExtreme(b, f, which, [magnitudeOf(b, f, x), magnitudeOf(b, f, y)], propagate);
       return b.select(isNan(b, f, size), size, withSignOf(b, f, size, b.xor(x, y)));
     }
-    if (!native || propagate || !trusts(context, "nanMinMax")) return floatExtreme(b, f, which, [x, y], propagate);
-    return b.asBits(b.call(which === "min" ? "f32_min" : "f32_max", b.asFloat(x), b.asFloat(y)));
+    const widens = f === F16 && trusts(context, "halfConversions") && !context.options.exact;
+    if (!(native || widens) || propagate || !trusts(context, "nanMinMax"))
+      return floatExtreme(b, f, which, [x, y], propagate);
+    const singles = [x, y].map((bits) => b.asFloat(widens ? widenHalf(b, f, bits) : bits));
+    const result = b.asBits(b.call(which === "min" ? "f32_min" : "f32_max", ...singles));
+    return widens ? narrowHalves(b, f, [result], Rounding.nearest) : result;
   });
 
 export const lowerCopysign = computes((b, [signed, x], { types }) =>

@@ -2,7 +2,7 @@
 
 import type { Instruction } from "../../../ptx/ast.ts";
 import { bitsOf, isSigned, type ScalarType } from "../../../ptx/types.ts";
-import { extreme, joinHalves, less, partOf } from "../../idioms/integers.ts";
+import { extreme, joinHalves, less, packedDotProduct, partOf } from "../../idioms/integers.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Value } from "../../ir/ir.ts";
 import type { Lower, Lowering } from "../lowering.ts";
@@ -120,11 +120,6 @@ export const lowerNeg = computes((b, [x]) => b.sub(0, x));
 export const lowerSad = computes((b, [x, y, total], { types }) =>
   b.add(total, b.select(less(b, x, y, isSigned(types[0])), b.sub(y, x), b.sub(x, y))),
 );
-
-function packedDotProduct(b: Builder, factors: Value[], signs: boolean[]): Value {
-  if (signs[0] === signs[1]) return b.call(signs[0] ? "bits_dot_signed" : "dot4U8Packed", ...factors);
-  return b.call("bits_dot_mixed", factors[signs.indexOf(true)], factors[signs.indexOf(false)]);
-}
 
 /** `dp4a` and `dp2a`. */
 export const lowerDotProduct: Lower = (context, instruction) => {

@@ -1,71 +1,71 @@
+import { findForwardedStores } from "../../analysis/forwarding.ts";
+import { findKnowable } from "../../analysis/knowable.ts";
 import type { Compilation } from "../../compilation.ts";
-import { type Emitter, trusts } from "../../idioms/emitter.ts";
-import { flush, rectify, saturate } from "../../idioms/float-bits.ts";
-import { joinHalves, partOf } from "../../idioms/integers.ts";
-import { approximate, softArithmetic } from "../../idioms/singles.ts";
+import type { Emitter } from "../../idioms/emitter.ts";
+import { partOf } from "../../idioms/integers.ts";
+import type { Builder } from "../../ir/builder.ts";
 import { definePass } from "../../ir/contract.ts";
-import { type Approximation, BF16, F16, type Format, type HalfOperation, Rounding } from "../../ir/formats.ts";
+import { F16 } from "../../ir/formats.ts";
 import type { Graph } from "../../ir/graph.ts";
+import type { IntrinsicName } from "../../ir/intrinsics.ts";
 import type { Value, ValueOf } from "../../ir/ir.ts";
-import { expand } from "../../ir/rewrite.ts";
+import { expand, valuesWhere } from "../../ir/rewrite.ts";
+import { byWayOfSingles, clamped, narrow, widen } from "./halves-in-singles.ts";
 
-function widen(emitter: Emitter, f: Format, half: Value): Value {
-  const { b } = emitter;
-  if (f === BF16) return b.shl(half, 16);
-  return b.asBits(b.call(trusts(emitter, "halfConversions") ? "f16_unpack" : "f16_to_f32", half));
+/** Each test is a branch, and drivers take seconds to compile some hundreds in a row. */
+const MOST_TESTS_FOR_TIES = 64;
+
+const nativeOperations = { add: "f16x2_add", sub: "f16x2_sub", mul: "f16x2_mul", fma: "f16x2_fma" } as const;
+
+function nativeOperationOf({ target, options }: Omit<Emitter, "b">, { op, data }: Value): IntrinsicName | undefined {
+  if (op !== "half" || data.format !== F16 || data.flushes || options.generalForms || options.exact) return undefined;
+  const operation = target.halfArithmetic?.find((each) => each === data.operation);
+  return operation && nativeOperations[operation];
 }
 
-function narrow(emitter: Emitter, f: Format, singles: Value[], rounding: number): Value {
-  const { b } = emitter;
-  const nearest = rounding === Rounding.nearest;
-  if (f === F16 && nearest && trusts(emitter, "halfConversions")) {
-    const [low, high = b.f32(0)] = singles.map((bits) => b.asFloat(bits));
-    return b.call("f16_pack", low, high);
-  }
-  const [low, high] = singles.map((bits) => {
-    if (f === BF16 && rounding < Rounding.flushing) return b.call("f32_shorten", bits, rounding, 16);
-    if (nearest) return b.call("f32_to_f16", b.asFloat(bits));
-    return b.call("f32_narrow", bits, rounding, f.exponentBits, f.fractionBits);
-  });
-  return high ? joinHalves(b, low, high) : low;
-}
-
-/**
- * The `f32` bits of a result that rounds to the right half. Sums and products do so after any rounding, since `f32` has
- * more than twice the digits; `fma` does after rounding to odd.
- */
-function inSingles(emitter: Emitter, { operation, format }: HalfOperation, halves: Value[]): Value {
-  const { b } = emitter;
-  const singles = halves.map((half) => widen(emitter, format, half));
-  if (emitter.options.exact) return softArithmetic(emitter, operation, singles, Rounding.odd);
-  const [x, y, z] = singles.map((bits) => b.asFloat(bits));
-  if (operation === "fma") return b.call("half_fma", x, y, z);
-  if (operation === "add" || operation === "sub" || operation === "mul")
-    return b.asBits(b.binary(`f${operation}`, x, y));
-  return b.asBits(approximate(emitter, operation as Approximation, x));
-}
-
-function arithmetic(emitter: Emitter, { args, data }: ValueOf<"half">): Value {
-  const { b } = emitter;
-  const { format, packed, flushes, clamp } = data;
-  const lanes = packed ? [0, 1].map((at) => args.map((word) => partOf(b, word, at, 16))) : [args];
-  const results = lanes.map((lane) =>
-    inSingles(emitter, data, flushes ? lane.map((half) => flush(b, format, half)) : lane),
+/** The operands that a shader compiler must not see, as it would take `x * 0` and `x - x` for zero. */
+function findHiddenOperands(graph: Graph, operations: readonly ValueOf<"half">[]): Map<Value, boolean[]> {
+  if (operations.length === 0) return new Map();
+  const isKnowable = findKnowable(graph, findForwardedStores(graph));
+  const mayCancel = ({ data, args }: ValueOf<"half">, at: number): boolean =>
+    (data.operation === "sub" && at === 1) || (data.operation === "add" && args[at].op === "xor");
+  return new Map(
+    operations.map((value) => [value, value.args.map((arg, at) => isKnowable(arg) || mayCancel(value, at))]),
   );
-  const rounding = flushes ? Rounding.flushing : Rounding.nearest;
-  if (!clamp) return narrow(emitter, format, results, rounding);
-  const limit = clamp === "saturate" ? saturate : rectify;
-  const [low, high] = results.map((single) => limit(b, format, narrow(emitter, format, [single], rounding)));
-  return high ? joinHalves(b, low, high) : low;
 }
 
-/** Computes `f16` and `bf16` by way of `f32`, which holds all their values and products. */
+function natively(b: Builder, name: IntrinsicName, { args, data }: ValueOf<"half">, hidden: boolean[]): Value {
+  // A sum, as an exclusive or would cancel against the one that hides a result.
+  const result = b.call(
+    name,
+    ...args.map((arg, at) => (hidden[at] ? b.add(arg, b.graph.word({ kind: "zero" })) : arg)),
+  );
+  if (data.clamp)
+    return clamped(
+      b,
+      data,
+      (data.packed ? [0, 1] : [0]).map((at) => partOf(b, result, at, 16)),
+    );
+  return data.packed ? result : partOf(b, result, 0, 16);
+}
+
+/** Computes halves with the device's own where they are exact, and else in `f32`, which holds all their products. */
 export const expandHalves = definePass(
-  { name: "expand-halves", needs: ["ssa", "expandedMatrices"], leaves: ["expandedHalves"] },
-  (graph: Graph, { target, options }: Compilation): void =>
+  { name: "expand-halves", needs: ["ssa", "resolvedAddresses", "expandedMatrices"], leaves: ["expandedHalves"] },
+  (graph: Graph, { target, options, fastForms }: Compilation): void => {
+    const isNative = (value: Value): value is ValueOf<"half"> => !!nativeOperationOf({ target, options }, value);
+    const hidden = findHiddenOperands(graph, valuesWhere(graph, isNative));
+    const fmas = valuesWhere(graph, ({ op, data }) => op === "half" && data.operation === "fma");
+    const testsForTies = fastForms && fmas.length <= MOST_TESTS_FOR_TIES;
     expand<"half" | "widenHalf" | "narrowHalves">(graph, {
-      half: (b, value) => arithmetic({ b, target, options }, value),
+      half(b, value) {
+        const name = nativeOperationOf({ target, options }, value);
+        return name
+          ? natively(b, name, value, hidden.get(value) ?? [])
+          : byWayOfSingles({ b, target, options, testsForTies }, value);
+      },
       widenHalf: (b, { args, data }) => widen({ b, target, options }, data, args[0]),
       narrowHalves: (b, { args, data }) => narrow({ b, target, options }, data.format, args, data.rounding),
-    }),
+    });
+  },
 );

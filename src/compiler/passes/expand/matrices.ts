@@ -16,20 +16,26 @@ import { expand } from "../../ir/rewrite.ts";
 const exchange = (b: Builder, callee: Callee, published: Value[], ...own: Value[]): Value =>
   b.collective({ callee, published: published.length }, FULL_MASK, ...published, ...own);
 
-/** Each lane's elements of A times B. */
-function multiply(emitter: Emitter, product: MatrixProduct, x: Value[], y: Value[]): Value {
+/** Each lane's elements of A B + C. */
+function multiplyAdd(emitter: Emitter, product: MatrixProduct, x: Value[], y: Value[], addends: Value[]): Value {
   const { b } = emitter;
   const { shape, quads } = product;
   if (quads) {
     const choices = [quads.aInRows, quads.bInColumns, product.d === "f32"].map((each) => b.bool(each));
-    return exchange(b, intrinsics.mma_quads, [...x, ...y], ...choices);
+    const terms = exchange(b, intrinsics.mma_quads, [...x, ...y], ...choices);
+    return b.join(
+      addends.map((addend, at) => b.asBits(b.binary("fadd", b.asFloat(b.extract(terms, at)), b.asFloat(addend)))),
+    );
   }
   // A `wmma` fragment of halves repeats itself to fill eight registers.
   const distinct = [
     ...x.slice(0, factorTiles(shape, "a", product.a).length),
     ...y.slice(0, factorTiles(shape, "b", product.b).length),
   ];
-  return exchange(b, matrixProduct(product, trusts(emitter, "halfConversions")), distinct);
+  const callee = matrixProduct(product, trusts(emitter, "halfConversions"));
+  if (!product.saturates || product.d !== "s32") return exchange(b, callee, distinct, ...addends);
+  const terms = exchange(b, callee, distinct, ...addends.map(() => b.u32(0)));
+  return b.join(addends.map((addend, at) => b.call("matrix_saturated_sum", b.extract(terms, at), addend)));
 }
 
 /** The accumulator's elements as 32-bit numbers, in the order of the result's. */
@@ -49,19 +55,15 @@ function expandProduct(emitter: Emitter, { args, data }: ValueOf<"matrixProduct"
     return exchange(b, intrinsics.mma_doubles, [...x, ...y], ...addends, b.u32(data.rounding));
   }
   const addends = addendsOf(b, data, rest);
-  const product = multiply(emitter, data, x, y);
-  const sums = addends.map((addend, at) => {
-    const element = b.extract(product, at);
-    if (data.d !== "s32") return b.asBits(b.binary("fadd", b.asFloat(element), b.asFloat(addend)));
-    return data.saturates ? b.call("matrix_saturated_sum", element, addend) : b.add(element, addend);
-  });
-  if (data.d !== "f16") return b.join(sums);
+  const result = multiplyAdd(emitter, data, x, y, addends);
+  if (data.d !== "f16") return result;
+  const sums = addends.map((_, at) => b.extract(result, at));
   return b.join(
     range(sums.length / 2).map((at) => narrowHalves(b, F16, sums.slice(2 * at, 2 * at + 2), Rounding.nearest)),
   );
 }
 
-/** Makes each matrix product one exchange of the factors within the warp, and a sum for each element. */
+/** Makes each matrix product one exchange of the factors within the warp. */
 export const expandMatrices = definePass(
   { name: "expand-matrices", needs: ["ssa"], leaves: ["expandedMatrices"] },
   (graph: Graph, { target, options }: Compilation): void =>

@@ -1,63 +1,84 @@
-import { samplingFlags } from "../../../ptx/images.ts";
+import { addressModes, samplingFlags } from "../../../ptx/images.ts";
 import { Image } from "../../idioms/image.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { definePass } from "../../ir/contract.ts";
 import { range } from "../../ir/fragments.ts";
 import type { Graph } from "../../ir/graph.ts";
-import type { Value, ValueOf } from "../../ir/ir.ts";
+import { numberOf, type Value, type ValueOf } from "../../ir/ir.ts";
 import { expandWithBlocks } from "../../ir/rewrite.ts";
 import { promoteVariables } from "../promote-variables.ts";
 import { simplify } from "../simplify.ts";
+import { Texels } from "./texels.ts";
 
-/** Stands for an index, or an offset, that lies outside the image. As in `images.wgsl`. */
-const OUTSIDE = 0xffffffff;
+/** Filter weights are whole 256ths. */
+const WHOLE_WEIGHT = 256;
+
+/** `tld4` goes round the corners from the lower left. */
+const GATHERED_CORNERS = [2, 3, 1, 0];
 
 class Sampler {
   readonly #b: Builder;
   readonly #image: Image;
+  readonly #texels: Texels;
   readonly #coordinates: readonly Value[];
   readonly #layer: Value | undefined;
 
   constructor(b: Builder, { args: [handle, ...coordinates], data }: ValueOf<"texture">) {
     this.#b = b;
     this.#image = new Image(b, handle);
+    this.#texels = new Texels(b, this.#image);
     this.#layer = data.layered ? coordinates.pop() : undefined;
     this.#coordinates = coordinates;
   }
 
   fetch(): Value {
-    const b = this.#b;
-    return this.#texel(this.#coordinates.map((at, axis) => b.select(b.ult(at, this.#image.size(axis)), at, OUTSIDE)));
+    const channels = this.#texel(this.#coordinates, () => this.#b.bool(true));
+    return this.#b.join(channels.map((channel) => this.#unfiltered(channel)));
   }
 
   sample(): Value {
     const b = this.#b;
     const footprint = this.#footprint(this.#image.sampling);
     const linear = b.ne(b.and(this.#image.sampling, samplingFlags.linearFilter), 0);
+    if (numberOf(linear) === 0) return b.join(this.#corner(footprint, b.u32(0)).map((each) => this.#unfiltered(each)));
     const fractions = range(3).map((axis) => (footprint[axis] ? b.extract(footprint[axis], 2) : b.u32(0)));
-    return this.#foldCorners(b.select(linear, 1 << footprint.length, 1), (sum, corner) => {
+    const { normalisedBits } = this.#texels;
+    const blends = b.or(linear, b.ne(normalisedBits, 0));
+    const sums = this.#foldCorners(b.select(linear, 1 << footprint.length, 1), (before, corner) => {
       const weight = b.call("texture_weight", corner, ...fractions);
-      return b.call("texture_blend", sum, this.#corner(footprint, corner), weight);
+      return this.#corner(footprint, corner).map((channel, at) =>
+        b.select(blends, b.call("texture_blend", before[at], channel, weight, normalisedBits), channel),
+      );
     });
+    return b.join(sums.map((sum) => b.call("texture_finish", sum, normalisedBits)));
   }
 
   gather(channel: number): Value {
     const b = this.#b;
     const footprint = this.#footprint(b.or(this.#image.sampling, samplingFlags.linearFilter));
-    return this.#foldCorners(b.u32(4), (others, corner) =>
-      b.call("texture_gather", others, b.extract(this.#corner(footprint, corner), channel), corner),
+    return b.join(GATHERED_CORNERS.map((corner) => this.#unfiltered(this.#corner(footprint, b.u32(corner))[channel])));
+  }
+
+  #unfiltered(channel: Value): Value {
+    const b = this.#b;
+    const { normalisedBits } = this.#texels;
+    return b.select(
+      b.eq(normalisedBits, 0),
+      channel,
+      b.call("texture_finish", b.mul(channel, WHOLE_WEIGHT), normalisedBits),
     );
   }
 
-  /** A texel's four channels, or zeros where an index is `OUTSIDE`. */
-  #texel([x, y = this.#b.u32(0), z = this.#b.u32(0)]: Value[]): Value {
+  /** A texel's four channels, or zeros where it lies outside the image. */
+  #texel(indices: readonly Value[], mayBeOutside: (axis: number) => Value): Value[] {
     const b = this.#b;
-    const { shape, channelType, sampling } = this.#image;
-    const slice = this.#layer ? b.binary("umin", this.#layer, b.sub(this.#image.size(2), 1)) : z;
-    const offset = b.call("texture_offset", shape, channelType, x, y, slice);
-    const aligned = b.and(b.select(b.eq(offset, OUTSIDE), 0, offset), -16);
-    const chunk = b.load({ space: "global", bytes: 16 }, this.#image.addressAt(aligned));
-    return b.call("texture_decode", chunk, offset, shape, channelType, sampling);
+    const size = (axis: number): Value => this.#image.size(axis);
+    const [x, y = b.u32(0), z = b.u32(0)] = indices;
+    const slice = this.#layer ? b.binary("umin", this.#layer, b.sub(size(2), 1)) : z;
+    const inside = indices
+      .map((index, axis) => b.or(b.not(mayBeOutside(axis)), b.ult(index, size(axis))))
+      .reduce((all, each) => b.and(all, each));
+    return this.#texels.read(b.add(b.mul(b.add(b.mul(slice, size(1)), y), size(0)), x), inside);
   }
 
   /** For each axis: the indices of the two nearest texels, and the second one's weight in 256ths. */
@@ -69,23 +90,30 @@ class Sampler {
   }
 
   /** Bit `axis` of `corner` chooses the second texel along that axis. */
-  #corner(footprint: Value[], corner: Value): Value {
+  #corner(footprint: Value[], corner: Value): Value[] {
     const b = this.#b;
     const isSecond = (axis: number): Value => b.ne(b.and(corner, 1 << axis), 0);
-    return this.#texel(footprint.map((each, axis) => b.select(isSecond(axis), b.extract(each, 1), b.extract(each, 0))));
+    return this.#texel(
+      footprint.map((each, axis) => b.select(isSecond(axis), b.extract(each, 1), b.extract(each, 0))),
+      (axis) => b.eq(b.and(b.shr(this.#image.sampling, 2 * axis), 3), addressModes.indexOf("border")),
+    );
   }
 
-  /** Folds `step` over the first `count` corners, in a loop so that the shader has one fetch. */
-  #foldCorners(count: Value, step: (sum: Value, corner: Value) => Value): Value {
+  /** Folds `step` over the first `count` corners. Until that is known, it takes a loop, so that the shader stays short. */
+  #foldCorners(count: Value, step: (sums: Value[], corner: Value) => Value[]): Value[] {
     const b = this.#b;
-    const sum = b.variable("texel", b.join(range(4).map(() => b.u32(0))));
+    const zeros = range(4).map(() => b.u32(0));
+    const known = numberOf(count);
+    if (known !== undefined) return range(known).reduce((before, at) => step(before, b.u32(at)), zeros);
+    const sums = zeros.map((zero) => b.variable("texel", zero));
+    const current = (): Value[] => sums.map((sum) => b.get(sum));
     const corner = b.variable("corner", b.u32(0));
     b.loop((breakIf) => {
-      b.set(sum, step(b.get(sum), b.get(corner)));
+      for (const [at, sum] of step(current(), b.get(corner)).entries()) b.set(sums[at], sum);
       b.set(corner, b.add(b.get(corner), 1));
       breakIf(b.ule(count, b.get(corner)));
     });
-    return b.get(sum);
+    return current();
   }
 }
 

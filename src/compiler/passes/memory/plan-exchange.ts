@@ -1,6 +1,7 @@
 import { alignUp } from "../../../ptx/types.ts";
 import type { Compilation } from "../../compilation.ts";
 import type { Graph } from "../../ir/graph.ts";
+import { intrinsics } from "../../ir/intrinsics.ts";
 import { createRegion, type Exchange, plainArray } from "../../ir/regions.ts";
 import { hasValue, valuesWhere } from "../../ir/rewrite.ts";
 import type { Schedule } from "../../ir/schedule.ts";
@@ -13,8 +14,10 @@ export function planExchange(graph: Graph, compilation: Compilation, { kind }: S
   const { regions, target, threads, report } = compilation;
   const collectives = valuesWhere(graph, (value) => value.op === "collective");
   const parksWarps = kind === "phases" && hasValue(graph, ({ op }) => op === "warpSync");
-  if (kind === "subgroups" || (collectives.length === 0 && !parksWarps)) return undefined;
-  const wordRows = collectives.reduce((most, { data }) => Math.max(most, data.published), 0);
+  const offers = valuesWhere(graph, ({ data }) => data === intrinsics.exchange_publish);
+  if (kind === "subgroups" || (collectives.length + offers.length === 0 && !parksWarps)) return undefined;
+  const offeredRows = offers.reduce((most, { args: [row] }) => Math.max(most, row.max + 1), 0);
+  const wordRows = collectives.reduce((most, { data }) => Math.max(most, data.published), offeredRows);
   const rows = wordRows + (kind === "phases" ? 2 : Number(collectives.some(({ data }) => data.needsMembers)));
   const bankBytes = 4 * rows * alignUp(threads, 32);
   const banks =
@@ -22,7 +25,7 @@ export function planExchange(graph: Graph, compilation: Compilation, { kind }: S
       ? 2
       : 1;
   const reason = target.warpSubgroups ? "the phase loop cannot use subgroups" : "the device has no subgroups of 32";
-  for (const { place } of collectives)
+  for (const { place } of [...collectives, ...offers])
     report.note("warp-exchange", place, `lanes trade values through memory, as ${reason}`);
   return {
     array: plainArray(createRegion("system", "exchange", banks * bankBytes), "workgroup"),
