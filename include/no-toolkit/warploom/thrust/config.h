@@ -25,14 +25,20 @@
 #error "Warploom's Thrust has only the CUDA device system; leave THRUST_DEVICE_SYSTEM undefined"
 #endif
 
-// Every function between these two is __host__ __device__. What one may call is checked only for the side that uses it.
+// Every function between these two is __host__ __device__; what it may call is checked only for the side that uses it.
+// It is always inlined, too, which saves optimising each small layer by itself.
+#define WARPLOOM_BEGIN_INLINING _Pragma("clang attribute push(__attribute__((always_inline)), apply_to = function)")
+#define WARPLOOM_END_INLINING _Pragma("clang attribute pop")
 #ifdef __CUDA__
-#define WARPLOOM_BEGIN_BOTH_SIDES _Pragma("clang force_cuda_host_device begin")
-#define WARPLOOM_END_BOTH_SIDES _Pragma("clang force_cuda_host_device end")
+#define WARPLOOM_BEGIN_BOTH_SIDES _Pragma("clang force_cuda_host_device begin") WARPLOOM_BEGIN_INLINING
+#define WARPLOOM_END_BOTH_SIDES WARPLOOM_END_INLINING _Pragma("clang force_cuda_host_device end")
 #else
 #define WARPLOOM_BEGIN_BOTH_SIDES
 #define WARPLOOM_END_BOTH_SIDES
 #endif
+
+// Host code that is compiled once, however many calls use it.
+#define WARPLOOM_SHARED inline __attribute__((noinline))
 
 namespace thrust {
 

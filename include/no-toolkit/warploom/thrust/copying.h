@@ -3,8 +3,9 @@
 
 #include "execute.h"
 
-WARPLOOM_BEGIN_BOTH_SIDES
 namespace thrust {
+
+WARPLOOM_BEGIN_BOTH_SIDES
 namespace detail {
 
 template <class In, class Out> Out copy(Serial, In first, In last, Out out) {
@@ -108,7 +109,7 @@ template <class In, class Out> Out upload(In first, In last, Out out) {
     copyBytes(detail::indexed(out), detail::indexed(first), n * sizeof(T));
   } else {
     const Snapshot<Parallel, T> staged({}, first, n);
-    detail::copy_n(Parallel(), staged.items, n, out);
+    detail::copy_n(Parallel(), staged.items, n, out), wait(Parallel());
   }
   return detail::after(out, n);
 }
@@ -120,18 +121,20 @@ template <class On, class In, class Out> Out uninitialized_copy(On on, In first,
 }
 
 }  // namespace detail
+WARPLOOM_END_BOTH_SIDES
 
 WARPLOOM_WITH_POLICY(copy) WARPLOOM_WITH_POLICY(copy_n) WARPLOOM_ALGORITHM(uninitialized_copy)
 
 template <class In, class Out, class Choice = detail::Choice<detail::SystemOf<In>, detail::SystemOf<Out>>>
-Out copy(In first, In last, Out out) {
-  const detail::WaitAtEnd<typename Choice::Executor> call{};
-  if constexpr (!Choice::kIsMixed) return detail::copy(call.on, first, last, out);
-  else if constexpr (std::is_same_v<detail::SystemOf<In>, host_system_tag>) return detail::upload(first, last, out);
+__host__ __device__ Out copy(In first, In last, Out out) {
+  if constexpr (!Choice::kIsMixed) {
+    const typename Choice::Executor on;
+    WARPLOOM_CALL_AND_WAIT(detail::copy(on, first, last, out))
+  } else if constexpr (std::is_same_v<detail::SystemOf<In>, host_system_tag>) return detail::upload(first, last, out);
   else return detail::download(first, last, out);
 }
 
-template <class In, class Count, class Out, class = detail::SystemOf<In>> Out copy_n(In first, Count count, Out out) {
+template <class In, class Count, class Out, class = detail::SystemOf<In>> __host__ __device__ Out copy_n(In first, Count count, Out out) {
   const detail::Index n = detail::checkedLength(detail::Kept<Count>(count));
   if constexpr (detail::kIsRandomAccess<In>) return thrust::copy(first, first + n, out);
   else {
@@ -141,4 +144,3 @@ template <class In, class Count, class Out, class = detail::SystemOf<In>> Out co
 }
 
 }  // namespace thrust
-WARPLOOM_END_BOTH_SIDES

@@ -1,6 +1,7 @@
 // The exceptions that stand for CUDA's error codes.
 #pragma once
 
+#include <cstdio>
 #include <new>
 #include <string>
 #include <system_error>
@@ -18,7 +19,9 @@ inline const error_category& cuda_category() {
   static const struct : error_category {
     const char* name() const noexcept override { return "cuda"; }
     std::string message(int code) const override {
-      return std::string(cudaGetErrorName(cudaError_t(code))) + ": " + cudaGetErrorString(cudaError_t(code));
+      char text[256];
+      snprintf(text, sizeof text, "%s: %s", cudaGetErrorName(cudaError_t(code)), cudaGetErrorString(cudaError_t(code)));
+      return std::string().assign(text);
     }
   } category;
   return category;
@@ -26,12 +29,8 @@ inline const error_category& cuda_category() {
 
 namespace detail {
 
-class bad_alloc : public std::bad_alloc {
-  std::string message;
-
-public:
-  explicit bad_alloc(const std::string& cause) : message("std::bad_alloc: " + cause) {}
-  const char* what() const noexcept override { return message.c_str(); }
+struct bad_alloc : std::bad_alloc {
+  const char* what() const noexcept override { return "std::bad_alloc: cudaErrorMemoryAllocation: out of memory"; }
 };
 
 }  // namespace detail
@@ -44,13 +43,13 @@ using system::system_error;
 
 namespace detail {
 
-[[noreturn]] __attribute__((noinline)) inline void fail(cudaError_t status, const char* what) {
+[[noreturn]] WARPLOOM_SHARED void fail(cudaError_t status, const char* what) {
   cudaGetLastError();
-  if (status == cudaErrorMemoryAllocation) throw system::detail::bad_alloc(cuda_category().message(status));
+  if (status == cudaErrorMemoryAllocation) throw system::detail::bad_alloc();
   throw system_error(status, cuda_category(), what);
 }
 
-inline void check(cudaError_t status, const char* what) {
+WARPLOOM_SHARED void check(cudaError_t status, const char* what) {
   if (status != cudaSuccess) fail(status, what);
 }
 

@@ -7,13 +7,17 @@
 #include "iterator_facade.h"
 #include "tuple.h"
 
+namespace thrust::detail {
+
+WARPLOOM_SHARED void copyBytes(void* to, const void* from, size_t bytes) {
+  if (bytes > 0) check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "Thrust could not copy memory");
+}
+
+}  // namespace thrust::detail
+
 WARPLOOM_BEGIN_BOTH_SIDES
 namespace thrust {
 namespace detail {
-
-inline void copyBytes(void* to, const void* from, size_t bytes) {
-  if (bytes > 0) check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "Thrust could not copy memory");
-}
 
 // Elements cross between host and device as bytes, with no constructor.
 template <class T> T readFromDevice(const T* address) {

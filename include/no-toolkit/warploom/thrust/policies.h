@@ -14,11 +14,11 @@ struct Parallel {
   bool waits = true;
 };
 
-struct Policy {};
+template <class On> constexpr bool kIsSerial = std::is_same_v<On, Serial>;
 
 }  // namespace detail
 
-template <class Derived> struct execution_policy : detail::Policy {};
+template <class Derived> struct execution_policy {};
 
 template <class Derived> struct host_execution_policy : execution_policy<Derived> {
   constexpr detail::Serial executor() const { return {}; }
@@ -41,8 +41,6 @@ struct DevicePolicy : device_execution_policy<DevicePolicy> {
   constexpr DevicePolicy on(cudaStream_t stream) const { return {{}, {stream, parallel.waits}}; }
   template <class Allocator> constexpr DevicePolicy operator()(Allocator&&) const { return *this; }
 };
-
-template <class T> constexpr bool kIsPolicy = std::is_base_of_v<Policy, T>;
 
 // A value, a count or a function says nothing of where to run. Nor does a pointer that is one of the elements.
 template <class Argument, class Element, class = void> struct SystemOfArgument { using type = any_system_tag; };

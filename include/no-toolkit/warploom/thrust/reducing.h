@@ -3,8 +3,9 @@
 
 #include "transforming.h"
 
-WARPLOOM_BEGIN_BOTH_SIDES
 namespace thrust {
+
+WARPLOOM_BEGIN_BOTH_SIDES
 namespace detail {
 
 // Loads items as `T`, with the initial value joined to the first, since host code may be unable to call the operator.
@@ -122,6 +123,7 @@ template <class On, class In, class Less = less<ValueOf<In>>> pair<In, In> minma
 }
 
 }  // namespace detail
+WARPLOOM_END_BOTH_SIDES
 
 WARPLOOM_ALGORITHM(reduce) WARPLOOM_ALGORITHM(transform_reduce) WARPLOOM_ALGORITHM(inner_product)
 WARPLOOM_ALGORITHM(count) WARPLOOM_ALGORITHM(count_if) WARPLOOM_ALGORITHM(find) WARPLOOM_ALGORITHM(find_if) WARPLOOM_ALGORITHM(find_if_not)
@@ -130,4 +132,3 @@ WARPLOOM_ALGORITHM(partition_point) WARPLOOM_ALGORITHM(is_partitioned) WARPLOOM_
 WARPLOOM_ALGORITHM(min_element) WARPLOOM_ALGORITHM(max_element) WARPLOOM_ALGORITHM(minmax_element)
 
 }  // namespace thrust
-WARPLOOM_END_BOTH_SIDES

@@ -3,8 +3,9 @@
 
 #include "selecting.h"
 
-WARPLOOM_BEGIN_BOTH_SIDES
 namespace thrust {
+
+WARPLOOM_BEGIN_BOTH_SIDES
 namespace detail {
 
 template <class T, class On, class Load, class Out, class Op> Out scanThrough(On on, Index n, Load load, Out out, Op op) {
@@ -117,10 +118,10 @@ pair<KeysOut, ValuesOut> reduce_by_key(On on, Keys first, Keys last, Values valu
 }
 
 }  // namespace detail
+WARPLOOM_END_BOTH_SIDES
 
 WARPLOOM_ALGORITHM(inclusive_scan) WARPLOOM_ALGORITHM(exclusive_scan)
 WARPLOOM_ALGORITHM(transform_inclusive_scan) WARPLOOM_ALGORITHM(transform_exclusive_scan)
 WARPLOOM_ALGORITHM(inclusive_scan_by_key) WARPLOOM_ALGORITHM(exclusive_scan_by_key) WARPLOOM_ALGORITHM(reduce_by_key)
 
 }  // namespace thrust
-WARPLOOM_END_BOTH_SIDES

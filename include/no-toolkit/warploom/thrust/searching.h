@@ -3,8 +3,9 @@
 
 #include "selecting.h"
 
-WARPLOOM_BEGIN_BOTH_SIDES
 namespace thrust {
+
+WARPLOOM_BEGIN_BOTH_SIDES
 namespace detail {
 
 template <class It, class Less> struct Sorted {
@@ -125,10 +126,10 @@ WARPLOOM_SET_OPERATION(set_symmetric_difference) {
 #undef WARPLOOM_SET_OPERATION
 
 }  // namespace detail
+WARPLOOM_END_BOTH_SIDES
 
 WARPLOOM_ALGORITHM(lower_bound) WARPLOOM_ALGORITHM(upper_bound) WARPLOOM_ALGORITHM(binary_search) WARPLOOM_ALGORITHM(equal_range)
 WARPLOOM_ALGORITHM(merge) WARPLOOM_ALGORITHM(merge_by_key)
 WARPLOOM_ALGORITHM(set_intersection) WARPLOOM_ALGORITHM(set_difference) WARPLOOM_ALGORITHM(set_union) WARPLOOM_ALGORITHM(set_symmetric_difference)
 
 }  // namespace thrust
-WARPLOOM_END_BOTH_SIDES

@@ -3,8 +3,9 @@
 
 #include "reducing.h"
 
-WARPLOOM_BEGIN_BOTH_SIDES
 namespace thrust {
+
+WARPLOOM_BEGIN_BOTH_SIDES
 namespace detail {
 
 template <class On, class In, class Out, class Keep> Out copyWhere(On on, In first, Index n, Out out, Keep keep) {
@@ -133,6 +134,7 @@ pair<Keys, Values> unique_by_key(On on, Keys first, Keys last, Values values, Eq
 }
 
 }  // namespace detail
+WARPLOOM_END_BOTH_SIDES
 
 WARPLOOM_ALGORITHM(copy_if) WARPLOOM_ALGORITHM(remove) WARPLOOM_ALGORITHM(remove_if) WARPLOOM_ALGORITHM(remove_copy) WARPLOOM_ALGORITHM(remove_copy_if)
 WARPLOOM_ALGORITHM(partition) WARPLOOM_ALGORITHM(partition_copy) WARPLOOM_ALGORITHM(stable_partition) WARPLOOM_ALGORITHM(stable_partition_copy)
@@ -140,4 +142,3 @@ WARPLOOM_ALGORITHM(unique) WARPLOOM_ALGORITHM(unique_copy) WARPLOOM_ALGORITHM(un
 WARPLOOM_ALGORITHM(unique_by_key) WARPLOOM_ALGORITHM(unique_by_key_copy)
 
 }  // namespace thrust
-WARPLOOM_END_BOTH_SIDES

@@ -1,6 +1,11 @@
 // Sorts, which are all stable: by radix for numbers in their usual order or its reverse, and otherwise by merging.
 #pragma once
 
+#include <warploom/algorithms/merge_sort.cuh>
+#ifdef __CUDA__
+#include <warploom/algorithms/radix_sort.cuh>
+#endif
+
 #include <functional>
 
 #include "copying.h"
@@ -31,8 +36,9 @@ template <class Key, class Value, class Less> void sortArrays(Parallel on, Key* 
 
 }  // namespace thrust::detail
 
-WARPLOOM_BEGIN_BOTH_SIDES
 namespace thrust {
+
+WARPLOOM_BEGIN_BOTH_SIDES
 namespace detail {
 
 template <class Key, class Value, class Less> void sortByInsertion(Key* keys, Value* values, Index n, Less& less) {
@@ -91,8 +97,8 @@ template <class... Arguments> auto stable_sort_by_key(Arguments... arguments) ->
 }
 
 }  // namespace detail
+WARPLOOM_END_BOTH_SIDES
 
 WARPLOOM_ALGORITHM(sort) WARPLOOM_ALGORITHM(sort_by_key) WARPLOOM_ALGORITHM(stable_sort) WARPLOOM_ALGORITHM(stable_sort_by_key)
 
 }  // namespace thrust
-WARPLOOM_END_BOTH_SIDES

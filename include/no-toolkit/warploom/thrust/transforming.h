@@ -3,8 +3,9 @@
 
 #include "copying.h"
 
-WARPLOOM_BEGIN_BOTH_SIDES
 namespace thrust {
+
+WARPLOOM_BEGIN_BOTH_SIDES
 namespace detail {
 
 template <class On, class It, class Count, class Function> It for_each_n(On on, It first, Count count, Function function) {
@@ -171,6 +172,7 @@ template <class On, class In, class Out, class Op = minus<ValueOf<In>>> Out adja
 }
 
 }  // namespace detail
+WARPLOOM_END_BOTH_SIDES
 
 WARPLOOM_ALGORITHM(for_each) WARPLOOM_ALGORITHM(for_each_n) WARPLOOM_ALGORITHM(transform) WARPLOOM_ALGORITHM(transform_if)
 WARPLOOM_ALGORITHM(fill) WARPLOOM_ALGORITHM(fill_n) WARPLOOM_ALGORITHM(uninitialized_fill) WARPLOOM_ALGORITHM(uninitialized_fill_n)
@@ -180,4 +182,3 @@ WARPLOOM_ALGORITHM(gather) WARPLOOM_ALGORITHM(gather_if) WARPLOOM_ALGORITHM(scat
 WARPLOOM_ALGORITHM(swap_ranges) WARPLOOM_ALGORITHM(reverse) WARPLOOM_ALGORITHM(reverse_copy) WARPLOOM_ALGORITHM(adjacent_difference)
 
 }  // namespace thrust
-WARPLOOM_END_BOTH_SIDES

@@ -23,18 +23,24 @@ template <class T> struct HostElements {
   static void destroy(T* items, size_t n) { std::destroy_n(items, n); }
 };
 
+// Sends a few copies of the value, and then doubles what the device has.
+WARPLOOM_SHARED void fillOnDevice(char* to, size_t bytes, const char* value, size_t valueBytes) {
+  if (bytes == 0) return;
+  if (std::memcmp(value, value + 1, valueBytes - 1) == 0) return check(cudaMemset(to, *value, bytes), "Thrust could not fill memory");
+  char staged[65536];
+  size_t filled = valueBytes;
+  if (valueBytes <= sizeof staged) {
+#pragma nounroll
+    for (filled = 0; filled < bytes && filled + valueBytes <= sizeof staged; filled += valueBytes) std::memcpy(staged + filled, value, valueBytes);
+    value = staged;
+  }
+  copyBytes(to, value, filled);
+  for (; filled < bytes; filled *= 2) copyBytes(to + filled, to, thrust::min(filled, bytes - filled));
+}
+
 // Elements are made on the host and copied as bytes, so a vector by itself needs no kernel and works in a .cpp file.
 template <class T> struct DeviceElements {
-  static void fill(T* to, size_t n, const T& value) {
-    if (n == 0) return;
-    const char* bytes = reinterpret_cast<const char*>(std::addressof(value));
-    if (std::memcmp(bytes, bytes + 1, sizeof(T) - 1) == 0) return check(cudaMemset(to, *bytes, n * sizeof(T)), "Thrust could not fill memory");
-    size_t filled = thrust::min<size_t>(n, 1 + 65536 / sizeof(T));
-    const Temporary<Serial, T> staged({}, filled);
-    for (size_t i = 0; i < filled; ++i) std::memcpy((void*)(staged.items + i), bytes, sizeof(T));
-    copyBytes(to, staged.items, filled * sizeof(T));
-    for (; filled < n; filled *= 2) relocate(to + filled, to, thrust::min(filled, n - filled));
-  }
+  static void fill(T* to, size_t n, const T& value) { fillOnDevice((char*)to, n * sizeof(T), (const char*)std::addressof(value), sizeof(T)); }
   static void initialize(T* to, size_t n) {
     alignas(T) char bytes[sizeof(T)] = {};
     fill(to, n, *::new ((void*)bytes) T());
@@ -91,7 +97,7 @@ public:
     const T kept = value;
     clear(), resize(n, kept);
   }
-  template <class It, class = IfIterator<It>> void assign(It first, It last) { clear(), insert(end(), first, last); }
+  template <class It, class = IfIterator<It>> void assign(It first, It last) { clear(), append(first, last); }
 
   size_t size() const { return length; }
   size_t capacity() const { return storage.capacity; }
@@ -120,14 +126,16 @@ public:
   void shrink_to_fit() { if (length < capacity()) reallocate(length); }
   void clear() { truncate(0); }
   void pop_back() { truncate(length - 1); }
-  void push_back(const T& value) { append(1, [&](T* to) { Elements::fill(to, 1, value); }); }
+  void push_back(const T& value) { resize(length + 1, value); }
   void resize(size_t n) {
-    if (n <= length) truncate(n);
-    else append(n - length, [&](T* to) { Elements::initialize(to, n - length); });
+    if (n <= length) return truncate(n);
+    makeRoom(n), Elements::initialize(storage.items + length, n - length), length = n;
   }
   void resize(size_t n, const T& value) {
-    if (n <= length) truncate(n);
-    else append(n - length, [&](T* to) { Elements::fill(to, n - length, value); });
+    if (n <= length) return truncate(n);
+    // The value may be an element that is about to move.
+    const T kept = value;
+    makeRoom(n), Elements::fill(storage.items + length, n - length, kept), length = n;
   }
 
   iterator insert(const_iterator position, const T& value) { return insert(position, 1, value); }
@@ -135,14 +143,9 @@ public:
     const T kept = value;
     return splice(position, position, [&] { resize(length + n, kept); });
   }
-  template <class It, class Traversal = IfIterator<It>> iterator insert(const_iterator position, It first, It last) {
-    if constexpr (!std::is_base_of_v<forward_traversal_tag, Traversal>) {
-      const std::vector<ValueOf<It>> read(first, last);
-      return insert(position, read.begin(), read.end());
-    } else {
-      const size_t n = std::distance(first, last);
-      return splice(position, position, [&] { append(n, [&](T* to) { Elements::copy(to, first, last, n); }); });
-    }
+  template <class It, class = IfIterator<It>> iterator insert(const_iterator position, It first, It last) {
+    vector_base kept(first, last, storage.allocator);
+    return splice(position, position, [&] { take(kept.storage.items, kept.length), kept.length = 0; });
   }
   iterator erase(const_iterator position) { return erase(position, position + 1); }
   iterator erase(const_iterator first, const_iterator last) { return splice(first, last, [] {}); }
@@ -170,23 +173,25 @@ private:
 
   void truncate(size_t n) { Elements::destroy(storage.items + n, length - n), length = n; }
 
-  void moveTo(Storage& other) { Elements::relocate(other.items, storage.items, length), storage.swap(other); }
-  void reallocate(size_t n) {
+  __attribute__((noinline)) void reallocate(size_t n) {
     Storage other(storage.allocator, n);
-    moveTo(other);
+    Elements::relocate(other.items, storage.items, length);
+    storage.swap(other);
+  }
+  void makeRoom(size_t n) {
+    if (n > capacity()) reallocate(thrust::max(n, 2 * length));
   }
 
-  // The new elements are made before the old ones move, since they may be copies of those.
-  template <class Make> void append(size_t n, Make make) {
-    if (n <= capacity() - length) {
-      make(storage.items + length);
+  template <class It> void append(It first, It last) {
+    if constexpr (std::is_base_of_v<forward_traversal_tag, TraversalOf<It>>) {
+      const size_t n = std::distance(first, last);
+      makeRoom(length + n), Elements::copy(storage.items + length, first, last, n), length += n;
     } else {
-      Storage larger(storage.allocator, thrust::max(length + n, length > 0 ? 2 * capacity() : 0));
-      make(larger.items + length);
-      moveTo(larger);
+      const std::vector<ValueOf<It>> read(first, last);
+      append(read.begin(), read.end());
     }
-    length += n;
   }
+  void take(T* items, size_t n) { makeRoom(length + n), Elements::relocate(storage.items + length, items, n), length += n; }
 
   // Replaces a range with what `appendNew` appends.
   template <class Append> iterator splice(const_iterator first, const_iterator last, Append appendNew) {
@@ -196,7 +201,7 @@ private:
     Elements::relocate(tail.items, storage.items + length, following);
     truncate(start);
     appendNew();
-    append(following, [&](T* to) { Elements::relocate(to, tail.items, following); });
+    take(tail.items, following);
     return begin() + start;
   }
 };
