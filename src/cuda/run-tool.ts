@@ -77,30 +77,48 @@ export function runTool(
   root.path_open = (_, path, flags, rights) =>
     inodeAt(path)?.path_open(flags, rights, 0) ?? { ret: wasi.ERRNO_NOENT, fd_obj: null };
 
-  const chunks: Uint8Array[] = [];
   const decoder = new TextDecoder();
   let messages = "";
   const streams = [
     new OpenFile(fileOf(new Uint8Array())),
-    new ConsoleStdout((bytes) => chunks.push(bytes)),
+    new ConsoleStdout(() => {}),
     new ConsoleStdout((bytes) => {
       messages += decoder.decode(bytes, { stream: true });
     }),
   ];
   const system = new WASI(["llvm", command.args[0], "@/.arguments"], [], [...streams, root], { debug: false });
+
+  // Under WASI, LLVM buffers nothing, and writes its IR a word at a time. The shim would allocate for every word.
+  let memory: WebAssembly.Memory;
+  let [heap, fields] = [new Uint8Array(), new Uint32Array()];
+  let [output, outputLength] = [new Uint8Array(), 0];
+  function write(descriptor: number, vectors: number, count: number, result: number): unknown {
+    if (descriptor !== 1) return system.wasiImport.fd_write(descriptor, vectors, count, result);
+    // A memory that has grown leaves its old views empty.
+    if (heap.length === 0) [heap, fields] = [new Uint8Array(memory.buffer), new Uint32Array(memory.buffer)];
+    const lengthBefore = outputLength;
+    for (let vector = vectors >>> 2; count > 0; count--, vector += 2) {
+      const start = fields[vector];
+      const length = fields[vector + 1];
+      if (outputLength + length > output.length) {
+        const written = output;
+        output = new Uint8Array(2 * (outputLength + length));
+        output.set(written);
+      }
+      for (let i = 0; i < length; i++) output[outputLength++] = heap[start + i];
+    }
+    fields[result >>> 2] = outputLength - lengthBefore;
+    return wasi.ERRNO_SUCCESS;
+  }
+
   let ok = false;
   try {
-    const { exports } = new WebAssembly.Instance(llvm, { wasi_snapshot_preview1: system.wasiImport });
+    const imports = { wasi_snapshot_preview1: { ...system.wasiImport, fd_write: write } };
+    const { exports } = new WebAssembly.Instance(llvm, imports);
+    memory = exports.memory as WebAssembly.Memory;
     ok = system.start({ exports } as Parameters<typeof system.start>[0]) === 0;
   } catch (error) {
     messages += `error: ${command.args[0]} crashed (${error}). The source may be too large or too deeply nested for it.\n`;
   }
-
-  const output = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
-  let offset = 0;
-  for (const chunk of chunks) {
-    output.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return { ok, output, messages };
+  return { ok, output: output.slice(0, outputLength), messages };
 }
