@@ -1,4 +1,4 @@
-/** Runs the algorithms that a program's calls of cuBLAS and cuFFT come to. */
+/** Runs the algorithms that a program's calls of cuBLAS, cuFFT and Thrust come to. */
 import type { Algorithm } from "../algorithms/define.ts";
 import type { AlgorithmName } from "../algorithms/load.ts";
 import type { CommandTarget } from "../runtime/command-target.ts";
@@ -14,6 +14,9 @@ const ARRAY_TYPES: Record<ElementType, ArrayType> = {
   f32: Float32Array,
   f64: Float64Array,
   i32: Int32Array,
+  u32: Uint32Array,
+  i64: BigInt64Array,
+  u64: BigUint64Array,
 };
 
 export class AlgorithmRunner {

@@ -37,7 +37,7 @@ export const runtimeCalls: readonly string[] = /* @__PURE__ */ `
   cublasScopy cublasSswap cublasSrot cublasSscal cublasSdot cublasSasum cublasSnrm2 cublasIsamax cublasIsamin
   cublasSgemv cublasSger cublasSgeam cublasDaxpy cublasDcopy cublasDswap cublasDrot cublasDscal cublasDdot cublasDasum
   cublasDnrm2 cublasIdamax cublasIdamin cublasDgemv cublasDger cublasDgeam cufftCreate cufftDestroy cufftSetStream
-  cufftMakePlanMany cufftExecC2C cufftExecR2C cufftExecC2R
+  cufftMakePlanMany cufftExecC2C cufftExecR2C cufftExecC2R warploomSort
 `
   .trim()
   .split(/\s+/);

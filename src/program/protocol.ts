@@ -75,7 +75,7 @@ export interface Block {
   readonly bytes: number;
 }
 
-export const ELEMENT_BYTES = { f16: 2, f32: 4, f64: 8, i32: 4 } as const;
+export const ELEMENT_BYTES = { f16: 2, f32: 4, f64: 8, i32: 4, u32: 4, i64: 8, u64: 8 } as const;
 export type ElementType = keyof typeof ELEMENT_BYTES;
 
 /** `length` elements from byte `offset` of the memory that has this key. */

@@ -3,6 +3,7 @@ import type { Dim3 } from "../../ptx/types.ts";
 import type { Blocking } from "../channel.ts";
 import { cublasImports } from "../libraries/cublas.ts";
 import { cufftImports } from "../libraries/cufft.ts";
+import { thrustCalls } from "../libraries/thrust.ts";
 import { pointer, sizeOf, sizeT } from "../structs.ts";
 import { deviceCalls } from "./device-calls.ts";
 import { codeOf, Failure, fail, wordsFor } from "./errors.ts";
@@ -117,7 +118,7 @@ function withErrorCode(cuda: Cuda, name: string, call: Calls[string]): Imports[s
 
 export function runtimeImports(cuda: Cuda): Imports {
   const groups = [deviceCalls, memoryCalls, transferCalls, textureCalls, streamCalls, launchCalls, graphCalls];
-  const calls = groups.flatMap((group) => Object.entries(group(cuda)));
+  const calls = [...groups, thrustCalls].flatMap((group) => Object.entries(group(cuda)));
   return {
     ...compilerCalls(cuda),
     ...errorCalls(cuda),

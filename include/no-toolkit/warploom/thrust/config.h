@@ -26,9 +26,10 @@
 #endif
 
 // Every function between these two is __host__ __device__; what it may call is checked only for the side that uses it.
-// It is always inlined, too, which saves optimising each small layer by itself.
-#define WARPLOOM_BEGIN_INLINING _Pragma("clang attribute push(__attribute__((always_inline)), apply_to = function)")
-#define WARPLOOM_END_INLINING _Pragma("clang attribute pop")
+// It is always inlined, which saves optimising each small layer by itself, and its faults are reported at its caller's line.
+#define WARPLOOM_BEGIN_INLINING _Pragma("clang attribute push(__attribute__((always_inline)), apply_to = function)") \
+  _Pragma("clang attribute push(__attribute__((nodebug)), apply_to = hasType(functionType))")
+#define WARPLOOM_END_INLINING _Pragma("clang attribute pop") _Pragma("clang attribute pop")
 #ifdef __CUDA__
 #define WARPLOOM_BEGIN_BOTH_SIDES _Pragma("clang force_cuda_host_device begin") WARPLOOM_BEGIN_INLINING
 #define WARPLOOM_END_BOTH_SIDES WARPLOOM_END_INLINING _Pragma("clang force_cuda_host_device end")

@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <new>
+#include <stdexcept>
 #include <string>
 #include <system_error>
 
@@ -13,19 +14,29 @@ namespace system {
 
 using std::error_category;
 using std::error_code;
-using std::system_error;
 
 inline const error_category& cuda_category() {
   static const struct : error_category {
     const char* name() const noexcept override { return "cuda"; }
     std::string message(int code) const override {
-      char text[256];
-      snprintf(text, sizeof text, "%s: %s", cudaGetErrorName(cudaError_t(code)), cudaGetErrorString(cudaError_t(code)));
-      return std::string().assign(text);
+      return std::string(cudaGetErrorName(cudaError_t(code))) + ": " + cudaGetErrorString(cudaError_t(code));
     }
   } category;
   return category;
 }
+
+class system_error : public std::runtime_error {
+  int value;
+  const error_category* category = nullptr;
+
+public:
+  // Thrust's own errors name no category, which keeps it and std::string out of programs that never ask for the code.
+  system_error(cudaError_t status, const char* text) : runtime_error(text), value(status) {}
+  system_error(error_code code, const std::string& what = "")
+      : runtime_error((what.empty() ? "" : what + ": ") + code.message()), value(code.value()), category(&code.category()) {}
+  system_error(int value, const error_category& category, const std::string& what = "") : system_error(error_code(value, category), what) {}
+  error_code code() const noexcept { return {value, category ? *category : cuda_category()}; }
+};
 
 namespace detail {
 
@@ -46,7 +57,9 @@ namespace detail {
 [[noreturn]] WARPLOOM_SHARED void fail(cudaError_t status, const char* what) {
   cudaGetLastError();
   if (status == cudaErrorMemoryAllocation) throw system::detail::bad_alloc();
-  throw system_error(status, cuda_category(), what);
+  char text[256];
+  snprintf(text, sizeof text, "%s: %s: %s", what, cudaGetErrorName(status), cudaGetErrorString(status));
+  throw system_error(status, text);
 }
 
 WARPLOOM_SHARED void check(cudaError_t status, const char* what) {

@@ -27,7 +27,10 @@ template <class Count> Index checkedLength(Count count) {
 #endif
   return Index(count);
 }
-template <class It> Index lengthOf(It first, It last) { return detail::checkedLength(std::distance(first, last)); }
+template <class It> Index lengthOf(It first, It last) {
+  if constexpr (kIsRandomAccess<It>) return detail::checkedLength(last - first);
+  else return detail::checkedLength(std::distance(first, last));
+}
 
 template <class It> It after(It first, Index n) {
   if constexpr (kIsRandomAccess<It>) return first + n;
@@ -59,9 +62,9 @@ template <class It> auto indexed(It first) {
   else return Cursor<It>{first};
 }
 template <class T> T* indexed(T* first) { return first; }
-template <class T> T* indexed(device_ptr<T> first) { return first.get(); }
-template <class T> T* indexed(universal_ptr<T> first) { return first.get(); }
-template <class Pointer> auto indexed(normal_iterator<Pointer> first) { return thrust::raw_pointer_cast(first.base()); }
+template <class T> T* indexed(device_ptr<T> first) { return first.address; }
+template <class T> T* indexed(universal_ptr<T> first) { return first.address; }
+template <class Pointer, class T> T* indexed(normal_iterator<Pointer, T> first) { return first.address; }
 #ifdef _LIBCPP_VERSION
 template <class T> T* indexed(std::__wrap_iter<T*> first) { return first.base(); }
 #endif

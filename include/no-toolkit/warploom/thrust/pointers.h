@@ -30,40 +30,58 @@ template <class T> T readFromDevice(const T* address) {
 #endif
 }
 
+template <class Reference> struct Raw;
+
 // What a pointer to void has in the place of an element.
 struct NoElement {};
+template <class T> using ElementOf = std::conditional_t<std::is_void_v<T>, NoElement, T>;
 
-template <template <class> class Pointer, class T, class Reference>
-class DevicePointer : public iterator_facade<Pointer<T>, T, device_system_tag, random_access_traversal_tag, Reference> {
-  friend iterator_core_access;
-  T* address = nullptr;
+// What pointers and the iterators of vectors share. Every program uses them, and iterator_facade's layers take time to compile.
+template <class Derived, class T, class Reference, class System> struct Contiguous {
+  using value_type = std::remove_cv_t<T>;
+  using reference = Reference;
+  using difference_type = ptrdiff_t;
+  using iterator_category = Category<System, random_access_traversal_tag>;
 
-  constexpr Reference dereference() const {
-    if constexpr (std::is_reference_v<Reference>) return *address;
-    else return Reference(this->self());
+  T* address;
+
+  constexpr Reference operator*() const { return (*this)[0]; }
+  constexpr Reference operator[](ptrdiff_t n) const {
+    if constexpr (std::is_reference_v<Reference>) return address[n];
+    else return Reference(address + n);
   }
-  constexpr void increment() { ++address; }
-  constexpr void decrement() { --address; }
-  constexpr void advance(ptrdiff_t n) { address += n; }
-  template <class Other> constexpr bool equal(const Other& other) const { return address == other.get(); }
-  template <class Other> constexpr ptrdiff_t distance_to(const Other& other) const { return other.get() - address; }
+  constexpr T* operator->() const { return address; }
+  constexpr Derived operator+(ptrdiff_t n) const { return Derived(address + n); }
+  constexpr Derived operator-(ptrdiff_t n) const { return Derived(address - n); }
+  constexpr Derived& operator+=(ptrdiff_t n) { return address += n, static_cast<Derived&>(*this); }
+  constexpr Derived& operator-=(ptrdiff_t n) { return address -= n, static_cast<Derived&>(*this); }
+  constexpr Derived& operator++() { return *this += 1; }
+  constexpr Derived& operator--() { return *this -= 1; }
+  constexpr Derived operator++(int) { return Derived(address++); }
+  constexpr Derived operator--(int) { return Derived(address--); }
 
-public:
+#define WARPLOOM_RELATE(Result, op) \
+  template <class D, class U, class R> constexpr Result operator op(const Contiguous<D, U, R, System>& other) const { return address op other.address; }
+  WARPLOOM_RELATE(ptrdiff_t, -) WARPLOOM_RELATE(bool, ==) WARPLOOM_RELATE(bool, !=)
+  WARPLOOM_RELATE(bool, <) WARPLOOM_RELATE(bool, <=) WARPLOOM_RELATE(bool, >) WARPLOOM_RELATE(bool, >=)
+#undef WARPLOOM_RELATE
+};
+template <class D, class T, class R, class S> constexpr D operator+(ptrdiff_t n, const Contiguous<D, T, R, S>& it) { return it + n; }
+
+template <template <class> class Pointer, class T, class Reference> struct DevicePointer : Contiguous<Pointer<T>, T, Reference, device_system_tag> {
   using element_type = T;
   using pointer = Pointer<T>;
   using raw_pointer = T*;
 
-  DevicePointer() = default;
-  constexpr DevicePointer(std::nullptr_t) {}
-  template <class U> constexpr explicit DevicePointer(U* raw) : address(static_cast<T*>(raw)) {}
+  constexpr DevicePointer(std::nullptr_t = nullptr) : DevicePointer::Contiguous{nullptr} {}
+  template <class U> constexpr explicit DevicePointer(U* raw) : DevicePointer::Contiguous{static_cast<T*>(raw)} {}
   template <template <class> class Other, class U, class R, If<std::is_convertible_v<U*, T*>> = 0>
-  constexpr DevicePointer(const DevicePointer<Other, U, R>& other) : address(other.get()) {}
+  constexpr DevicePointer(const DevicePointer<Other, U, R>& other) : DevicePointer::Contiguous{other.address} {}
   template <class U, If<!std::is_convertible_v<U*, T*> && std::is_void_v<U>> = 0>
-  constexpr explicit DevicePointer(const Pointer<U>& other) : address(static_cast<T*>(other.get())) {}
+  constexpr explicit DevicePointer(const Pointer<U>& other) : DevicePointer(other.address) {}
 
-  constexpr T* get() const { return address; }
-  constexpr T* operator->() const { return address; }
-  constexpr explicit operator bool() const { return address != nullptr; }
+  constexpr T* get() const { return this->address; }
+  constexpr explicit operator bool() const { return this->address; }
 
   friend constexpr bool operator==(const Pointer<T>& pointer, std::nullptr_t) { return !pointer.get(); }
   friend constexpr bool operator!=(const Pointer<T>& pointer, std::nullptr_t) { return pointer.get(); }
@@ -74,8 +92,6 @@ public:
     return stream << (const void*)pointer.get();
   }
 };
-
-template <class T> using ElementOf = std::conditional_t<std::is_void_v<T>, NoElement, T>;
 
 }  // namespace detail
 
@@ -92,12 +108,14 @@ public:
 
 // In host code, each read and each write is a copy that waits for the device.
 template <class T> class device_reference {
+  template <class> friend struct detail::Raw;
   T* address;
 
 public:
   using value_type = std::remove_cv_t<T>;
   using pointer = device_ptr<T>;
 
+  constexpr explicit device_reference(T* to) : address(to) {}
   constexpr explicit device_reference(const pointer& to) : address(to.get()) {}
   device_reference(const device_reference&) = default;
   template <class U, detail::If<std::is_convertible_v<U*, T*>> = 0>
@@ -165,7 +183,7 @@ template <class Reference> struct Raw {
 };
 template <class T> struct Raw<device_reference<T>> {
   using type = T&;
-  static constexpr type of(device_reference<T> reference) { return *(&reference).get(); }
+  static constexpr type of(device_reference<T> reference) { return *reference.address; }
 };
 template <class... References> struct Raw<tuple<References...>> {
   using type = tuple<typename Raw<References>::type...>;
@@ -175,14 +193,14 @@ template <class... References> struct Raw<tuple<References...>> {
 };
 
 // The iterator of a vector.
-template <class Pointer> class normal_iterator : public iterator_adaptor<normal_iterator<Pointer>, Pointer> {
-public:
+template <class Pointer, class T = std::remove_pointer_t<decltype(thrust::raw_pointer_cast(Pointer()))>>
+struct normal_iterator : Contiguous<normal_iterator<Pointer>, T, ReferenceOf<Pointer>, SystemOf<Pointer>> {
   using pointer = Pointer;
-  normal_iterator() = default;
-  constexpr normal_iterator(Pointer base) : normal_iterator::iterator_adaptor(base) {}
-  template <class Other, If<std::is_convertible_v<Other, Pointer>> = 0>
-  constexpr normal_iterator(const normal_iterator<Other>& other) : normal_iterator::iterator_adaptor(other.base()) {}
-  constexpr auto operator->() const { return thrust::raw_pointer_cast(this->base()); }
+  constexpr explicit normal_iterator(T* raw) : normal_iterator::Contiguous{raw} {}
+  constexpr normal_iterator() : normal_iterator::Contiguous{nullptr} {}
+  template <class Other, class U, class R, If<std::is_convertible_v<U*, T*>> = 0>
+  constexpr normal_iterator(const Contiguous<Other, U, R, SystemOf<Pointer>>& other) : normal_iterator::Contiguous{other.address} {}
+  constexpr Pointer base() const { return Pointer(this->address); }
 };
 
 }  // namespace detail

@@ -2,37 +2,41 @@
 #pragma once
 
 #include <warploom/algorithms/merge_sort.cuh>
-#ifdef __CUDA__
-#include <warploom/algorithms/radix_sort.cuh>
-#endif
 
 #include <functional>
 
 #include "copying.h"
 
+// The radix sort of warploom/algorithms, which the runtime has ready. `values` may be null.
+extern "C" cudaError_t warploomSort(void* keys, int keyType, void* values, int valueType, unsigned n, int descending, cudaStream_t stream);
+
 namespace thrust::detail {
 
 using algorithms::merging::NoValue;
 
-#ifdef __CUDA__
+template <class Key, class Less> constexpr bool kAscends = kIsAmong<Less, less<Key>, less<>, std::less<Key>, std::less<>>;
+template <class Key, class Less> constexpr bool kDescends = kIsAmong<Less, greater<Key>, greater<>, std::greater<Key>, std::greater<>>;
+template <class Key, class Less> constexpr bool kSuitsRadix = std::is_arithmetic_v<Key> && sizeof(Key) <= 8 && (kAscends<Key, Less> || kDescends<Key, Less>);
+
+// Numbers the types that the radix sort takes: unsigned, signed and floating, of 32 bits and then of 64.
+template <class T> constexpr int kRadixType = (sizeof(T) == 8 ? 3 : 0) + (std::is_floating_point_v<T> ? 2 : std::is_signed_v<T>);
+template <class T> constexpr bool kIsWord = (sizeof(T) == 4 || sizeof(T) == 8) && alignof(T) == sizeof(T);
+
 namespace launching {
 
 template <class Key, class Value, class Less> void sortArrays(Parallel on, Key* keys, Value* values, Index n, Less less) {
-  constexpr bool kAscends = kIsAmong<Less, thrust::less<Key>, thrust::less<>, std::less<Key>, std::less<>>;
-  constexpr bool kDescends = kIsAmong<Less, thrust::greater<Key>, thrust::greater<>, std::greater<Key>, std::greater<>>;
-  constexpr int kBits = 8 * sizeof(Key);
-  const auto run = [&](void* scratch, size_t& bytes) {
-    if constexpr (!std::is_arithmetic_v<Key> || kBits > 64 || !(kAscends || kDescends))
-      return algorithms::mergeSort(scratch, bytes, keys, values, n, less, on.stream);
-    else if constexpr (std::is_same_v<Value, NoValue>) return algorithms::radixSort(scratch, bytes, keys, keys, n, kDescends, 0, kBits, on.stream);
-    else return algorithms::radixSort(scratch, bytes, keys, keys, values, values, n, kDescends, 0, kBits, on.stream);
-  };
-  cudaGetLastError();
-  check(algorithms::withScratch(on.stream, run), "Thrust could not sort");
+  if constexpr (kSuitsRadix<Key, Less>) {
+    check(warploomSort(keys, kRadixType<Key>, values, kRadixType<Value>, n, kDescends<Key, Less>, on.stream), "Thrust could not sort");
+  } else {
+#ifdef __CUDA__
+    const auto run = [&](void* scratch, size_t& bytes) { return algorithms::mergeSort(scratch, bytes, keys, values, n, less, on.stream); };
+    cudaGetLastError();
+    check(algorithms::withScratch(on.stream, run), "Thrust could not sort");
+#endif
+  }
 }
 
 }  // namespace launching
-#endif
 
 }  // namespace thrust::detail
 
@@ -70,22 +74,36 @@ template <class Key, class Value, class Step> void sortArrays(Parallel on, Key* 
   WARPLOOM_LAUNCH_OR(launching::sortArrays(on, keys, values, n, less), detail::sortArrays(Serial(), keys, values, n, less));
 }
 
-// Calls `change` with the elements as an array, which is a copy that is written back if they are not contiguous.
-template <class On, class It, class Change> void changeAsArray(On on, It first, Index n, Change change) {
-  if constexpr (std::is_pointer_v<IndexedOf<It>>) change(detail::indexed(first));
+// Calls `change` with the elements as an array of `T`. If they are not one, it is a copy that is written back.
+template <class T, class On, class It, class Change> void changeAsArray(On on, It first, Index n, Change change) {
+  if constexpr (kIsArrayOf<It, T>) change(detail::indexed(first));
   else {
-    const Snapshot<On, ValueOf<It>> array(on, first, n);
+    const Snapshot<On, T> array(on, first, n);
     change(array.items);
     detail::copy_n(on, array.items, n, first);
   }
 }
 
 template <class On, class Keys, class Values, class Less = less<ValueOf<Keys>>> void sort_by_key(On on, Keys first, Keys last, Values values, Less less = {}) {
+  using Key = ValueOf<Keys>;
+  using Value = ValueOf<Values>;
   const Index n = detail::lengthOf(first, last);
   if (n < 2) return;
-  detail::changeAsArray(on, first, n, [&](ValueOf<Keys>* keys) {
-    detail::changeAsArray(on, values, n, [&](ValueOf<Values>* items) { detail::sortArrays(on, keys, items, n, less); });
-  });
+  // The radix sort moves only whole words, so narrow keys are widened, and other values follow their indices.
+  constexpr bool kIsByRadix = !kIsSerial<On> && kSuitsRadix<Key, Less>;
+  if constexpr (kIsByRadix && !kIsWord<Key>) {
+    using Order = std::conditional_t<kDescends<Key, Less>, greater<int>, thrust::less<int>>;
+    detail::changeAsArray<int>(on, first, n, [&](int* keys) { detail::sort_by_key(on, keys, keys + n, values, Order()); });
+  } else if constexpr (kIsByRadix && !kIsWord<Value> && !std::is_same_v<Value, NoValue>) {
+    const Snapshot<On, Index> order(on, counting_iterator<Index>(0), n);
+    const Snapshot<On, Value> original(on, values, n);
+    detail::sort_by_key(on, first, last, order.items, less);
+    detail::copy_n(on, thrust::make_permutation_iterator(original.items, order.items), n, values);
+  } else {
+    detail::changeAsArray<Key>(on, first, n, [&](Key* keys) {
+      detail::changeAsArray<Value>(on, values, n, [&](Value* items) { detail::sortArrays(on, keys, items, n, less); });
+    });
+  }
 }
 template <class On, class It, class Less = less<ValueOf<It>>> void sort(On on, It first, It last, Less less = {}) {
   detail::sort_by_key(on, first, last, static_cast<NoValue*>(nullptr), less);

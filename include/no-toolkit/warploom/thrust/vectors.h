@@ -13,14 +13,22 @@ namespace detail {
 
 template <class T> struct HostElements {
   static void fill(T* to, size_t n, const T& value) { std::uninitialized_fill_n(to, n, value); }
-  static void initialize(T* to, size_t n) { std::uninitialized_value_construct_n(to, n); }
+  static void initialize(T* to, size_t n) {
+    if constexpr (std::is_arithmetic_v<T>) std::memset(to, 0, n * sizeof(T));
+    else std::uninitialized_value_construct_n(to, n);
+  }
   template <class It> static void copy(T* to, It first, It last, size_t n) {
     if constexpr (!std::is_same_v<SystemOf<It>, device_system_tag>) std::uninitialized_copy(first, last, to);
     else if constexpr (std::is_trivially_destructible_v<T>) thrust::copy(first, last, to);
     else initialize(to, n), thrust::copy(first, last, to);
   }
-  static void relocate(T* to, T* from, size_t n) { std::uninitialized_move_n(from, n, to), destroy(from, n); }
-  static void destroy(T* items, size_t n) { std::destroy_n(items, n); }
+  static void relocate(T* to, T* from, size_t n) {
+    if constexpr (!std::is_trivially_copyable_v<T>) std::uninitialized_move_n(from, n, to), destroy(from, n);
+    else if (n > 0) std::memcpy((void*)to, from, n * sizeof(T));
+  }
+  static void destroy(T* items, size_t n) {
+    if constexpr (!std::is_trivially_destructible_v<T>) std::destroy_n(items, n);
+  }
 };
 
 // Sends a few copies of the value, and then doubles what the device has.
@@ -118,7 +126,7 @@ public:
   Iterator name() { return Iterator(position); } \
   const_##Iterator name() const { return const_##Iterator(position); } \
   const_##Iterator c##name() const { return name(); }
-  WARPLOOM_END(begin, iterator, data()) WARPLOOM_END(end, iterator, data() + length)
+  WARPLOOM_END(begin, iterator, storage.items) WARPLOOM_END(end, iterator, storage.items + length)
   WARPLOOM_END(rbegin, reverse_iterator, end()) WARPLOOM_END(rend, reverse_iterator, begin())
 #undef WARPLOOM_END
 
@@ -127,7 +135,7 @@ public:
   void clear() { truncate(0); }
   void pop_back() { truncate(length - 1); }
   void push_back(const T& value) { resize(length + 1, value); }
-  void resize(size_t n) {
+  WARPLOOM_SHARED void resize(size_t n) {
     if (n <= length) return truncate(n);
     makeRoom(n), Elements::initialize(storage.items + length, n - length), length = n;
   }
@@ -150,7 +158,9 @@ public:
   iterator erase(const_iterator position) { return erase(position, position + 1); }
   iterator erase(const_iterator first, const_iterator last) { return splice(first, last, [] {}); }
 
-  void swap(vector_base& other) noexcept { storage.swap(other.storage), std::swap(length, other.length); }
+  void swap(vector_base& other) noexcept {
+    storage.exchange(other.storage), std::swap(storage.allocator, other.storage.allocator), std::swap(length, other.length);
+  }
 
 private:
   struct Storage {
@@ -165,7 +175,7 @@ private:
     ~Storage() {
       if (items) allocator.deallocate(decltype(allocator.allocate(1))(items), capacity);
     }
-    void swap(Storage& other) { std::swap(allocator, other.allocator), std::swap(items, other.items), std::swap(capacity, other.capacity); }
+    void exchange(Storage& other) { thrust::swap(items, other.items), thrust::swap(capacity, other.capacity); }
   };
 
   Storage storage;
@@ -173,18 +183,18 @@ private:
 
   void truncate(size_t n) { Elements::destroy(storage.items + n, length - n), length = n; }
 
-  __attribute__((noinline)) void reallocate(size_t n) {
+  WARPLOOM_SHARED void reallocate(size_t n) {
     Storage other(storage.allocator, n);
     Elements::relocate(other.items, storage.items, length);
-    storage.swap(other);
+    other.exchange(storage);
   }
   void makeRoom(size_t n) {
     if (n > capacity()) reallocate(thrust::max(n, 2 * length));
   }
 
-  template <class It> void append(It first, It last) {
+  template <class It> WARPLOOM_SHARED void append(It first, It last) {
     if constexpr (std::is_base_of_v<forward_traversal_tag, TraversalOf<It>>) {
-      const size_t n = std::distance(first, last);
+      const size_t n = detail::lengthOf(first, last);
       makeRoom(length + n), Elements::copy(storage.items + length, first, last, n), length += n;
     } else {
       const std::vector<ValueOf<It>> read(first, last);
