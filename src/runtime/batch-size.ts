@@ -9,7 +9,7 @@ export interface BatchTuning {
   readonly earlyThreshold: number;
 }
 
-/** Chosen with `npm run bench:runtime`; docs/runtime.md has the sweep. */
+/** Chosen with `npm run bench:runtime -- sweep`. */
 export const computeTuning: BatchTuning = {
   start: 64,
   minimum: 64,
