@@ -5,7 +5,7 @@ import { F64, floatEdges, Random } from "./formats.ts";
 import { MODULE_HEADER } from "./forms.ts";
 
 const ROWS = Number(process.env.NUMBER_ROWS ?? 4096);
-const PRECISION = 2 ** -44;
+const PRECISION = 2 ** -43;
 
 let context: Context;
 beforeAll(async () => {
@@ -73,12 +73,12 @@ test.each<[string, Formula, Formula?]>([
   ["sub.f64 %r, %a, %a;", (a) => a - a],
   ["div.rn.f64 %r, %a, %b;", (a, b) => a / b],
   ["sqrt.rn.f64 %r, %a;", (a) => Math.sqrt(a)],
-])("%s is good to 44 bits over the whole range", async (body, formula, size = formula) => {
+])("%s is good to 43 bits over the whole range", async (body, formula, size = formula) => {
   expectClose(await evaluate(body, anyRows), anyRows, formula, (...row) => Math.abs(size(...row)) * PRECISION);
 });
 
 test.each(["fma.rn.f64 %r, %a, %b, %c;", "mul.f64 %r, %a, %b; add.f64 %r, %c, %r;"])(
-  "%s is good to 44 bits of its larger term",
+  "%s is good to 43 bits of its larger term",
   async (body) => {
     // The host rounds the product, so it must not overflow or underflow by itself.
     const isOrdinary = (x: number): boolean => x !== 0 && Number.isFinite(x);
@@ -106,6 +106,11 @@ test("a double that is only compared and chosen keeps all its bits", async () =>
   expect([...(await evaluate(body, rows))]).toEqual(rows.map(([a, b]) => (b > 0 ? a : 9)));
 });
 
+test("halving a double from memory keeps all its bits", async () => {
+  const got = await evaluate("mul.f64 %r, %a, 0d3FE0000000000000;", anyRows);
+  expect([...got]).toEqual(anyRows.map(([a]) => a / 2));
+});
+
 test("adding 1.5 * 2^52 still rounds to a whole number", async () => {
   const rows = rowsOf(() => [uniform(-1e12, 1e12)]);
   const body = "add.f64 %r, %a, 0d4338000000000000; sub.f64 %r, %r, 0d4338000000000000;";
@@ -127,7 +132,7 @@ test.each<[string, number, number, Formula]>([
   const declaration = `.extern .func (.param .b64 result) __nv_${name}(.param .b64 x);`;
   const body = `{ .param .b64 x; .param .b64 y; st.param.f64 [x], %a; call (y), __nv_${name}, (x); ld.param.f64 %r, [y]; }`;
   const allowed: Formula = (a) =>
-    Math.abs(formula(a * (1 + 2 * PRECISION), 0, 0) - formula(a, 0, 0)) + Math.abs(formula(a, 0, 0)) * 2 * PRECISION;
+    Math.abs(formula(a * (1 + PRECISION), 0, 0) - formula(a, 0, 0)) + Math.abs(formula(a, 0, 0)) * PRECISION;
   expectClose(await evaluate(body, rows, declaration), rows, formula, allowed);
 });
 

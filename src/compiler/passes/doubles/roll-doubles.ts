@@ -19,6 +19,8 @@ import { formFor, type UnpackedForm } from "./forms.ts";
 /** How many instructions of double arithmetic may stay inline, in a kernel's first shader and in one that nobody waits for. */
 const INLINE_AT_FIRST = 14_000;
 const INLINE_AT_MOST = 60_000;
+/** Software adapters compile several times more slowly. */
+const SOFTWARE_SHARE = 0.5;
 /** What an exact operation has for rare operands, besides the instructions that it runs. */
 const RARE_PATHS = 70;
 
@@ -183,8 +185,9 @@ export const rollDoubles = definePass(
     const inlineWithin = (room: number): Set<Block> =>
       size <= room ? new Set(graph.blocks) : chooseInline(graph, form, room / 2);
     // Steps are exact, so with fast doubles a second shader would give other results.
-    const rooms = [INLINE_AT_FIRST, form.isExact ? INLINE_AT_MOST : INLINE_AT_FIRST];
-    const [atFirst, atMost] = rooms.map((room) => inlineWithin(compilation.fastForms ? room : 0));
+    const rooms = form.isExact ? [INLINE_AT_FIRST, INLINE_AT_MOST] : [INLINE_AT_FIRST, INLINE_AT_FIRST];
+    const share = !compilation.fastForms ? 0 : compilation.target.software ? SOFTWARE_SHARE : 1;
+    const [atFirst, atMost] = rooms.map((room) => inlineWithin(share * room));
     const inline = compilation.variant.thorough ? atMost : atFirst;
     const rolled = graph.blocks.filter((block) => !inline.has(block) && block.values.some(isStep));
     if (rolled.length === 0) return false;

@@ -68,12 +68,18 @@ class Unpacker {
 
   /** Gives what replaces the original, if anything does. */
   #adopt(original: Value, unpacked: Value): Value | undefined {
-    if (this.#carriers.lossy.has(original)) {
+    if (this.#carriers.lossy.has(original) || this.#scalesBits(original)) {
       this.#copies.set(original, unpacked);
       return undefined;
     }
     this.#standIns.add(unpacked);
     return unpacked;
+  }
+
+  /** Code scales a double by a power of two to get at its bits, so the exact result is kept for what wants those. */
+  #scalesBits({ op, data, args }: Value): boolean {
+    if (this.#form.isExact || op !== "double" || data.operation !== "mul") return false;
+    return args.some(asPowerOfTwo) && !args.some((arg) => this.#standIns.has(arg));
   }
 
   #rewrite(b: Builder, value: Value): Value | undefined {
