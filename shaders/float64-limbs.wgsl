@@ -102,20 +102,27 @@ fn limb_size(limb: i32) -> i32 {
   return limb ^ (limb >> 31u);
 }
 
+// GPUs multiply in a unit that has time to spare, but a compiler that knew this factor would shift instead.
+fn limb_factor(places: u32) -> i32 {
+  return i32((1u ^ run_time_zero()) << (places & 31u));
+}
+
 // Of three limbs, the top one has from 1 to 30 such bits, and the others are not negative.
 fn limbs_normalise(top: i32, middle: i32, bottom: i32, lost: u32, exponent: i32) -> Unrounded {
   let size = limb_size(top);
-  let up = (156u - (bitcast<u32>(f32(size & ~(size >> 1u))) >> 23u)) & 31u;
-  let down = (30u - up) & 31u;
-  let raised = top << up;
-  let low = (raised << 28u) + (middle << up) + ((bottom << 2u) >> down);
-  return Unrounded((raised >> 2u) + (middle >> down), low & 0x3fffffff, u32((bottom << 4u) << up) | lost, exponent + 2 - i32(up));
+  let field = bitcast<u32>(f32(size & ~(size >> 1u))) >> 23u;
+  let up = limb_factor(156u - field);
+  let down = (field - 126u) & 31u;
+  let raised = top * up;
+  let low = (raised << 28u) + middle * up + ((bottom << 2u) >> down);
+  return Unrounded((raised >> 2u) + (middle >> down), low & 0x3fffffff, u32((bottom << 4u) * up) | lost, exponent + i32(field) - 154);
 }
 
 // The same for a product or a quotient, whose top limb is at most one bit short.
 fn limbs_normalise_once(top: i32, middle: i32, lost: u32, exponent: i32) -> Unrounded {
-  let up = u32(limb_size(top) < 0x8000000);
-  return Unrounded((top << up) + (middle >> (28u - up)), (middle << (up + 2u)) & 0x3fffffff, lost, exponent - i32(up));
+  let up = select(1, i32(2u ^ run_time_zero()), u32(top + 0x8000000) < 0x10000000u);
+  let raised = middle * up;
+  return Unrounded(top * up + (raised >> 28u), (raised << 2u) & 0x3fffffff, lost, exponent + 1 - up);
 }
 
 // Four limbs, of which only the top one has a sign. Half limbs multiply without overflow.
@@ -166,12 +173,13 @@ fn limbs_sum(a: vec4u, b: vec4u, given: vec4u) -> vec4u {
   let small = vec4i(select(b, a, swapped));
   let gap = u32(big.z - small.z);
   let is_far = gap >= 28u;
-  let places = select(gap, min(gap - 28u, 28u), is_far);
+  let places = min(min(gap, gap - 28u), 28u);
   let high = select(small.y, 0, is_far);
   let low = select(small.x, small.y + (small.x >> 28u), is_far);
-  let lost = ((low << (28u - places)) | select(0, small.x, is_far)) & LIMB;
+  let rise = limb_factor(28u - places);
+  let lost = ((low * rise) | select(0, small.x, is_far)) & LIMB;
   // Beyond both limbs the small number changes nothing, whatever is left of it here.
-  let sum = big.x + ((high << (28u - places)) & LIMB) + ((low >> places) | min(lost, 1));
+  let sum = big.x + ((high * rise) & LIMB) + ((low >> places) | min(lost, 1));
   var top = big.y + (high >> places) + (sum >> 28u);
   var middle = sum & LIMB;
   var exponent = big.z;
@@ -196,54 +204,77 @@ fn limbs_sub(a: vec4u, b: vec4u) -> vec4u {
   return limbs_sum(a, limbs_negate(b), b);
 }
 
+// Twice a double's digits, shifted down by less than a limb, as three limbs.
+fn limbs_lowered(c: vec2i, places: u32) -> vec3i {
+  let rise = limb_factor(29u - places);
+  return vec3i((c.x * rise) & LIMB, ((c.y * rise) & LIMB) + ((c.x << 1u) >> places), (c.y << 1u) >> places);
+}
+
+// Adds three limbs whose top lies from one to four limbs below the product's.
+fn limbs_add_below(product: vec4i, addend: vec3i, limbs: u32) -> vec4i {
+  let middle = addend.y & LIMB;
+  let top = addend.z + (addend.y >> 28u);
+  let lowest = select(select(select(top >> 31u, top, limbs == 3u), middle, limbs == 2u), addend.x, limbs == 1u);
+  let lost = select(0, addend.x, limbs > 1u) | select(0, middle, limbs > 2u) | select(0, top, limbs > 3u);
+  let sum = product.x + (lowest | i32(lost != 0));
+  let second = select(select(0, top, limbs == 2u), middle, limbs == 1u) + (sum >> 28u);
+  return vec4i(sum & LIMB, product.y + second, product.z + select(0, top, limbs == 1u), product.w);
+}
+
+// Drops the top limbs of a sum that has cancelled.
+fn limbs_normalise_cancelled(sum: vec4i, exponent: i32) -> Unrounded {
+  var rest = vec3i(sum.xy, (sum.w << 28u) + sum.z);
+  let twice = limb_size(rest.z) == 0;
+  rest = select(rest, vec3i(0, rest.x, (rest.z << 28u) + rest.y), twice);
+  let thrice = limb_size(rest.z) == 0;
+  rest = select(rest, vec3i(0, 0, (rest.z << 28u) + rest.y), thrice);
+  return limbs_normalise(rest.z, rest.y, rest.x, 0u, select(exponent - select(select(28, 56, twice), 84, thrice), LIMBS_ZERO, rest.z == 0));
+}
+
 // The product moves by whole limbs only, so the addend makes up the bits. Mostly they start within a limb of each other.
 fn limbs_fma(a: vec4u, b: vec4u, c: vec4u) -> vec4u {
   var product = limbs_product(a, b);
-  let product_exponent = i32(a.z + b.z) - 1022;
-  // How far the addend lies below the highest place that it can have, which is three limbs above the product's.
-  let drop = u32(clamp(product_exponent - i32(c.z) + 85, 0, 196));
-  let limbs = (drop * 2341u) >> 16u;
-  let places = drop - 28u * limbs;
-  let rise = 29u - places;
-  var addend = vec3i((i32(c.x) << rise) & LIMB, ((i32(c.y) << rise) & LIMB) + ((i32(c.x) << 1u) >> places), (i32(c.y) << 1u) >> places);
-  if (limbs - 2u > 1u) {
-    if (limbs < 2u) {
-      product = select(vec4i(), vec4i(product.x | product.y, product.zw, 0), limbs == 1u);
+  var exponent = i32(a.z + b.z) - 1022;
+  var near = vec2i(c.xy);
+  // How far the addend lies below the limb above the product's top one.
+  var drop = u32(exponent - i32(c.z) + 29);
+  if (drop >= 56u) {
+    if (i32(drop) < 0) {
+      let is_lost = i32(drop) < -28;
+      product = select(vec4i(product.x | product.y, product.zw, 0), vec4i(), is_lost);
+      drop = select(drop + 28u, 0u, is_lost);
+      exponent = i32(c.z + drop) - 29;
     } else {
-      let once = select(addend, vec3i(), i32(c.z) == LIMBS_ZERO);
-      let middle = once.y & LIMB;
-      let top = once.z + (once.y >> 28u);
-      let lowest = select(select(select(top >> 31u, top, limbs == 6u), middle, limbs == 5u), once.x, limbs == 4u);
-      let lost = select(0, once.x, limbs > 4u) | select(0, middle, limbs > 5u) | select(0, top, limbs > 6u);
-      let sum = product.x + (lowest | i32(lost != 0));
-      product.x = sum & LIMB;
-      addend = vec3i(select(select(0, top, limbs == 5u), middle, limbs == 4u) + (sum >> 28u), select(0, top, limbs == 4u), 0);
+      let below = min(drop - 28u, 112u);
+      let limbs = (below * 2341u) >> 16u;
+      product = limbs_add_below(product, limbs_lowered(select(near, vec2i(), i32(c.z) == LIMBS_ZERO), below - 28u * limbs), limbs);
+      near = vec2i();
+      drop = 28u;
     }
   }
-  let leads = limbs < 3u;
+  let addend = limbs_lowered(near, min(drop, drop - 28u) & 31u);
+  let leads = drop < 28u;
   product = select(product, vec4i(product.x | product.y, product.zw, 0), leads);
+  exponent += select(0, 28, leads);
   let first = product.y + addend.x;
   let second = product.z + addend.y + (first >> 28u);
-  var sum = vec4i(product.x, first & LIMB, second & LIMB, product.w + addend.z + (second >> 28u));
-  var exponent = select(product_exponent, i32(c.z) - 1 + i32(places), leads);
-  if (limb_size(sum.w) == 0) {
-    sum = vec4i(0, sum.xy, (sum.w << 28u) + sum.z);
-    let twice = limb_size(sum.w) == 0;
-    sum = select(sum, vec4i(0, 0, sum.y, (sum.w << 28u) + sum.z), twice);
-    let thrice = limb_size(sum.w) == 0;
-    sum = select(sum, vec4i(0, 0, 0, (sum.w << 28u) + sum.z), thrice);
-    exponent = select(exponent - select(select(28, 56, twice), 84, thrice), LIMBS_ZERO, sum.w == 0);
-  }
-  let u = limbs_normalise(sum.w, sum.z, sum.y, u32(sum.x), exponent);
+  let sum = vec4i(product.x, first & LIMB, second & LIMB, product.w + addend.z + (second >> 28u));
+  var u = limbs_normalise(sum.w, sum.z, sum.y, u32(sum.x), exponent);
   var result = limbs_round(u);
-  if (limbs_is_rare(u.exponent)) {
-    let sign = i32(a.y ^ b.y);
-    let vanishes = min(i32(a.z), i32(b.z)) == LIMBS_ZERO;
-    let infinite = max(i32(a.z), i32(b.z)) >= LIMBS_INFINITE;
-    let invalid = infinite & (vanishes | ((i32(c.z) == LIMBS_INFINITE) & ((sign ^ i32(c.y)) < 0)));
-    let not_finite = limbs_not_finite(select(i32(c.y), sign, infinite), invalid, b, select(a, c, i32(c.z) >= LIMBS_NAN));
-    let finite = select(limbs_round_rare(u), limbs_special(sign & i32(c.y), LIMBS_ZERO), vanishes & (i32(c.z) == LIMBS_ZERO));
-    result = select(finite, not_finite, infinite | (i32(c.z) >= LIMBS_INFINITE));
+  if (limbs_is_rare(u.exponent) | (limb_size(sum.w) == 0)) {
+    if (limb_size(sum.w) == 0) {
+      u = limbs_normalise_cancelled(sum, exponent);
+      result = limbs_round(u);
+    }
+    if (limbs_is_rare(u.exponent)) {
+      let sign = i32(a.y ^ b.y);
+      let vanishes = min(i32(a.z), i32(b.z)) == LIMBS_ZERO;
+      let infinite = max(i32(a.z), i32(b.z)) >= LIMBS_INFINITE;
+      let invalid = infinite & (vanishes | ((i32(c.z) == LIMBS_INFINITE) & ((sign ^ i32(c.y)) < 0)));
+      let not_finite = limbs_not_finite(select(i32(c.y), sign, infinite), invalid, b, select(a, c, i32(c.z) >= LIMBS_NAN));
+      let finite = select(limbs_round_rare(u), limbs_special(sign & i32(c.y), LIMBS_ZERO), vanishes & (i32(c.z) == LIMBS_ZERO));
+      result = select(finite, not_finite, infinite | (i32(c.z) >= LIMBS_INFINITE));
+    }
   }
   return result;
 }

@@ -126,8 +126,8 @@ fn f64_fma(a: vec2u, b: vec2u, c: vec2u, mode: u32) -> vec2u {
   return result;
 }
 
-// What the interpreters of runs of double arithmetic work on.
-var<private> f64_cells: array<vec2u, 32>;
+// What interpreted code works on: see passes/doubles/cells.ts.
+var<private> f64_cells: array<vec2u, 64>;
 
 fn f64_put(cell: u32, a: vec2u) {
   f64_cells[cell] = a;

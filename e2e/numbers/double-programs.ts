@@ -11,10 +11,12 @@ export const PART = 25;
 
 const constants = [0, -0, 1, -1, 2, 0.5, -0.25, 3, 0.1, Math.PI, 1.5 * 2 ** 52, 2 ** -1060, 1e300];
 
-export function doubleProgram(seed: number, statements: number): string {
-  const random = new Random(seed);
+export function doubleProgram(seed: number, statements: number, repeats = false): string {
+  let random = new Random(seed);
+  // Repeated parts differ in their constants.
+  const forConstants = new Random(seed + 1);
   const register = (): string => `%d${random.between(0, REGISTERS - 1)}`;
-  const constant = (): string => `0d${doubleBits(random.pick(constants)).toString(16).padStart(16, "0")}`;
+  const constant = (): string => `0d${doubleBits(forConstants.pick(constants)).toString(16).padStart(16, "0")}`;
   const operand = (): string => (random.between(0, 4) === 0 ? constant() : register());
   const compare = (): string =>
     `setp.${random.pick(["lt", "le", "gt", "ge", "eq", "ne", "ltu", "geu", "neu"])}.f64 %p, ${register()}, ${operand()};`;
@@ -54,9 +56,11 @@ export function doubleProgram(seed: number, statements: number): string {
   };
   const each = (line: (at: number) => string): string =>
     Array.from({ length: REGISTERS }, (_, at) => line(at)).join("\n");
-  const parts = Array.from({ length: Math.ceil(statements / PART) }, (_, part) =>
-    [sequence(PART, 0), each((at) => `st.global.f64 [%out+${8 * (at + REGISTERS * part)}], %d${at};`)].join("\n"),
-  );
+  const parts = Array.from({ length: Math.ceil(statements / PART) }, (_, part) => {
+    if (repeats) random = new Random(seed);
+    const stores = each((at) => `st.global.f64 [%out+${8 * (at + REGISTERS * part)}], %d${at};`);
+    return `${sequence(PART, 0)}\n${stores}`;
+  });
   return `${MODULE_HEADER}.visible .entry program(.param .u64 inputs, .param .u64 outputs) {
 .reg .pred %p; .reg .f32 %f; .reg .b32 %r, %thread, %turn<3>; .reg .b64 %in, %out; .reg .f64 %d<${REGISTERS}>;
 mov.u32 %r, %ctaid.x; mov.u32 %thread, %tid.x; mad.lo.u32 %thread, %r, 64, %thread;

@@ -5,7 +5,7 @@ import { doubleProgram, PART, REGISTERS } from "./double-programs.ts";
 import { F64, floatEdges, Random } from "./formats.ts";
 
 const PROGRAMS = Number(process.env.DOUBLE_PROGRAMS ?? 1);
-const [THREADS, PARTS] = [256, 2];
+const [THREADS, PARTS] = [256, 3];
 
 const random = new Random(5);
 const inputs = BigUint64Array.from({ length: THREADS * REGISTERS }, () =>
@@ -13,7 +13,7 @@ const inputs = BigUint64Array.from({ length: THREADS * REGISTERS }, () =>
 );
 
 async function run(context: Context, seed: number): Promise<Float64Array> {
-  using module = await context.loadModule(doubleProgram(seed, PART * PARTS));
+  using module = await context.loadModule(doubleProgram(seed, PART * PARTS, seed % 2 === 0));
   using given = context.upload(inputs);
   using outputs = context.allocate(Float64Array, inputs.length * PARTS);
   context.queue.launch(module.kernels.program, { grid: THREADS / 64, block: 64 }, [given, outputs]);

@@ -101,6 +101,12 @@ export interface UnitStep {
   readonly right: number;
 }
 
+/** Which code a case of interpreted code runs, and the constants that it needs. */
+export interface CaseRow {
+  readonly code: number;
+  readonly words: readonly number[];
+}
+
 /** Where a function's text comes from: WGSL itself, `shaders/`, or a generator in `wgsl/`. */
 export type Definition =
   | { readonly kind: "builtIn" }
@@ -134,6 +140,7 @@ export type Definition =
       readonly unit: MatrixUnit;
       readonly sums: readonly number[];
     }
+  | { readonly kind: "caseTable"; readonly rows: readonly CaseRow[]; readonly firstCell: number }
   | { readonly kind: "logLiteral"; readonly bytes: Uint8Array };
 
 export interface Callee {

@@ -1,6 +1,6 @@
 /** The functions that are written for one use, apart from those on memory. `wgsl/definitions.ts` gives their text. */
 import type { MatrixUnit } from "../target.ts";
-import type { Callee, DoubleStep, UnitStep } from "./callee.ts";
+import type { Callee, CaseRow, DoubleStep, UnitStep } from "./callee.ts";
 import { accumulatorTiles, factorTiles, type MatrixProduct } from "./fragments.ts";
 import { intrinsics } from "./intrinsics.ts";
 import type { MemoryArray } from "./regions.ts";
@@ -63,6 +63,8 @@ export const unitResults = (id: number, stage: MemoryArray, unit: MatrixUnit, su
   name: `matrix_results_${id}`,
   definition: { kind: "unitResults", stage, unit, sums },
 });
+/** WGSL promises this many elements in an array that is written out. */
+export const LONGEST_TABLE = 2047;
 
 const STEP_COST = 170;
 
@@ -89,8 +91,19 @@ export const doubleInterpreter = (id: number, steps: readonly DoubleStep[]): Cal
   result: "void",
   hasEffects: true,
   cost: STEP_COST,
-  uses: [],
+  uses: intrinsics.limbs_fma.uses,
   definition: { kind: "doubleInterpreter", steps },
+});
+
+/** Takes the number of a row. Puts its words in the cells from `firstCell` on, and gives its code. */
+export const caseTable = (id: number, rows: readonly CaseRow[], firstCell: number): Callee => ({
+  name: `f64_case_${id}`,
+  parameters: ["u32"],
+  result: "u32",
+  hasEffects: true,
+  cost: 20,
+  uses: [],
+  definition: { kind: "caseTable", rows, firstCell },
 });
 
 /** Logs a text record from the shader's own copy of the bytes, and gives its index. */

@@ -1,6 +1,6 @@
 /** Writes the functions that are made for one shader. Their signatures come from the IR. */
 import { InternalError } from "../../ptx/diagnostics.ts";
-import type { Callee, DoubleStep } from "../ir/callee.ts";
+import type { Callee, CaseRow, DoubleStep } from "../ir/callee.ts";
 import { intrinsics } from "../ir/intrinsics.ts";
 import { writeArrayRoutine } from "./array-routines.ts";
 import { writeDispatcher } from "./dispatchers.ts";
@@ -17,8 +17,9 @@ interface Written {
 }
 
 function declareTable({ compilation }: ModuleScope, name: string, type: string, elements: readonly string[]): string {
-  if (!compilation.target.workarounds.includes("avoidArrayValues"))
-    return `var ${name} = array(${elements.join(", ")});`;
+  const { workarounds } = compilation.target;
+  if (!workarounds.includes("avoidArrayValues"))
+    return `${workarounds.includes("limitVariables") ? "const" : "var"} ${name} = array(${elements.join(", ")});`;
   const stores = elements.map((element, at) => `${name}[${at}] = ${element};`);
   return [`var ${name}: array<${type}, ${elements.length}>;`, ...stores].join("\n");
 }
@@ -51,6 +52,29 @@ function writeDoubleInterpreter(scope: ModuleScope, steps: readonly DoubleStep[]
       f64_cells[(step.z >> 24u) & 31u] = limbs_pack(result);
     }`;
   return { parameters: ["first", "count"], body };
+}
+
+/** The table starts with each row's code and place, and the rows' words follow in pairs. */
+function writeCaseTable(scope: ModuleScope, rows: readonly CaseRow[], firstCell: number): Written {
+  const pairs: number[][] = [];
+  const starts = new Map<string, number>();
+  const heads = rows.map(({ code, words }) => {
+    const key = words.join();
+    if (!starts.has(key)) {
+      starts.set(key, rows.length + pairs.length);
+      for (let at = 0; at < words.length; at += 2) pairs.push([words[at], words[at + 1] ?? 0]);
+    }
+    return [code, (starts.get(key) as number) * 256 + Math.ceil(words.length / 2)];
+  });
+  const elements = [...heads, ...pairs].map((pair) => joinWords("u64", pair.map(u32Literal)));
+  const body = `
+    ${declareTable(scope, "table", "vec2u", elements)}
+    let head = table[row];
+    for (var at = 0u; at < (head.y & 255u); at++) {
+      f64_cells[${firstCell}u + at] = table[(head.y >> 8u) + at];
+    }
+    return head.x;`;
+  return { parameters: ["row"], body };
 }
 
 function writeWarpReduction(linker: Linker, combine: Callee): Written {
@@ -105,6 +129,8 @@ function write(scope: ModuleScope, callee: Callee): Written {
       return { parameters: ["base"], body: writeUnitResults(definition) };
     case "doubleInterpreter":
       return writeDoubleInterpreter(scope, definition.steps);
+    case "caseTable":
+      return writeCaseTable(scope, definition.rows, definition.firstCell);
     case "logLiteral":
       return writeLogLiteral(scope, definition.bytes);
     case "doubleRun":

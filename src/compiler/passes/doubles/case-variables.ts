@@ -1,9 +1,13 @@
-/** Carries values from one case of a loop to a later one in variables, which values with separate lives share. */
+/**
+ * Carries values from one case of a loop to a later one, in slots that values with separate lives share. As far as they go
+ * these are cells of memory: a driver would take long over a variable's phis, which have an input from every case.
+ */
 import { Builder } from "../../ir/builder.ts";
 import type { Graph } from "../../ir/graph.ts";
 import { type Block, resolve, type Value, type Variable } from "../../ir/ir.ts";
 import { forEachValue, resolveUses } from "../../ir/rewrite.ts";
 import { readCell, writeCell } from "../sync/cells.ts";
+import { fitsCell, get, KEPT_CELLS, put } from "./cells.ts";
 
 /** Blocks that are entered only through the first, from blocks with no other successor. */
 export type Case = Block[];
@@ -31,38 +35,49 @@ function passPhis(graph: Graph, cases: readonly Case[]): Passage[] {
   );
 }
 
-/** Stands for a read until the variable is known. */
+/** Stands for a read until the slot is known. */
 function reserveRead(graph: Graph, block: Block, { type }: Value): Value {
   const read = graph.create("read", type, [], { name: "kept", type });
   read.block = block;
   return read;
 }
 
-/** Gives each passage a variable that nothing else needs from the first case that writes it to the last that reads it. */
-function assignVariables(graph: Graph, passages: Passage[], positions: ReadonlyMap<Block, Position>): void {
+type Slot = number | Variable;
+
+/** Gives each passage a slot that nothing else needs from the first case that writes it to the last that reads it. */
+function assignSlots(passages: Passage[], positions: ReadonlyMap<Block, Position>): Map<Passage, Slot> {
   const firstOf = ({ writes }: Passage): number => Math.min(...writes.map(([at]) => positions.get(at)?.number ?? 0));
-  const pools = new Map<readonly Case[], Map<Variable, number>>();
+  const cells = Array.from({ length: KEPT_CELLS.count }, (_, at) => [KEPT_CELLS.first + at, 0] as const);
+  const pools = new Map<readonly Case[], Map<Slot, number>>();
+  const slots = new Map<Passage, Slot>();
+  for (const passage of passages.toSorted((x, y) => firstOf(x) - firstOf(y))) {
+    const { type } = passage.writes[0][1];
+    const lastReads = pools.get(passage.cases) ?? new Map<Slot, number>(cells);
+    const suits = (slot: Slot): boolean => (typeof slot === "number" ? fitsCell(type) : slot.type === type);
+    const [slot] = [...lastReads].find(([each, last]) => suits(each) && last <= firstOf(passage)) ?? [
+      { name: "kept", type },
+    ];
+    pools.set(passage.cases, lastReads.set(slot, Math.max(...passage.reads.keys())));
+    slots.set(passage, slot);
+  }
+  return slots;
+}
+
+function emitPassages(graph: Graph, slots: ReadonlyMap<Passage, Slot>): void {
   const b = new Builder(graph);
-  const assigned = passages
-    .toSorted((x, y) => firstOf(x) - firstOf(y))
-    .map((passage) => {
-      const { cases, writes, reads } = passage;
-      const { type } = writes[0][1];
-      const lastReads = pools.get(cases) ?? new Map<Variable, number>();
-      const free = [...lastReads].find(([variable, last]) => variable.type === type && last <= firstOf(passage));
-      const variable = free?.[0] ?? { name: "kept", type };
-      pools.set(cases, lastReads.set(variable, Math.max(...reads.keys())));
-      for (const read of reads.values()) {
-        b.block = read.block as Block;
-        read.replacement = readCell(b, variable);
-        b.block.values.unshift(b.block.values.pop() as Value);
-      }
-      return [variable, writes] as const;
-    });
-  for (const [variable, writes] of assigned) {
+  for (const [{ reads }, slot] of slots) {
+    for (const read of reads.values()) {
+      b.block = read.block as Block;
+      const rest = b.block.values.splice(0);
+      read.replacement = typeof slot === "number" ? get(b, slot, read.type) : readCell(b, slot);
+      b.block.values.push(...rest);
+    }
+  }
+  for (const [{ writes }, slot] of slots) {
     for (const [block, value] of writes) {
       b.block = block;
-      writeCell(b, variable, resolve(value));
+      if (typeof slot === "number") put(b, slot, resolve(value));
+      else writeCell(b, slot, resolve(value));
     }
   }
 }
@@ -95,6 +110,6 @@ export function carryBetweenCases(graph: Graph, loops: readonly (readonly Case[]
     value.args = value.args.map((arg, at) => local(arg, value.op === "phi" ? block.predecessors[at] : block));
   });
   for (const block of graph.blocks) block.condition &&= local(block.condition, block);
-  assignVariables(graph, [...ofPhis, ...passages.values()], positions);
+  emitPassages(graph, assignSlots([...ofPhis, ...passages.values()], positions));
   resolveUses(graph);
 }

@@ -1,11 +1,11 @@
 /** The two forms in which doubles are computed with. Each takes the first three words of a `u32x4`. */
 import type { Compilation } from "../../compilation.ts";
 import { hasFastDoubles } from "../../idioms/emitter.ts";
-import { type Builder, floatBits } from "../../ir/builder.ts";
+import { type Builder, floatBits, type Input } from "../../ir/builder.ts";
 import { Rounding } from "../../ir/formats.ts";
 import type { IntrinsicName } from "../../ir/intrinsics.ts";
 import type { Value, ValueOf } from "../../ir/ir.ts";
-import { type Parts, partsOf } from "./constants.ts";
+import { doubleOf, partsOf } from "./constants.ts";
 
 type Conversion = "unpack" | "pack" | "fromSingle" | "fromWord" | "toSingle";
 type Arithmetic = "negate" | "abs" | "scale" | "add" | "sub" | "mul" | "fma" | "div" | "sqrt";
@@ -14,10 +14,11 @@ export interface UnpackedForm {
   readonly routines: Readonly<Record<Conversion | Arithmetic, IntrinsicName>>;
   /** Unpacking keeps every bit, and results are rounded as IEEE 754 says. */
   readonly isExact: boolean;
+  readonly signWord: number;
   constant(b: Builder, bits: Value): Value;
 }
 
-const vectorOf = (b: Builder, ...words: number[]): Value => b.join([...words, 0].map((word) => b.u32(word)));
+const vectorOf = (b: Builder, ...words: Input[]): Value => b.join([...words, 0].map((word) => b.value(word)));
 
 /** See `shaders/float64-limbs.wgsl`. */
 export const limbs: UnpackedForm = {
@@ -38,6 +39,7 @@ export const limbs: UnpackedForm = {
     sqrt: "limbs_sqrt",
   },
   isExact: true,
+  signWord: 1,
   constant(b, bits) {
     const parts = partsOf(bits);
     if (!parts) return b.call("limbs_unpack", bits);
@@ -46,11 +48,21 @@ export const limbs: UnpackedForm = {
   },
 };
 
-function pairOf({ sign, digits, power }: Parts): number[] {
-  const whole = (sign * Number(digits)) / 2 ** 52;
-  const high = Math.fround(whole);
-  const scale = Math.abs(high) === 2 ? 2 : 1;
-  return [floatBits(high / scale), floatBits((whole - high) / scale), power + scale - 1];
+const NOT_FINITE = 0x200000;
+
+/** A shader compiler would fold away what a zero, an infinity or a NaN does to a result, so it is not shown them. */
+function pairOf(b: Builder, bits: Value): Value {
+  const [number, parts] = [doubleOf(bits) as number, partsOf(bits)];
+  const hidden = (word: number): Value => b.xor(b.graph.word({ kind: "zero" }), word);
+  const box = (power: number): Value => hidden((number < 0 ? 0xffd00000 : 0x7fd00000) + power);
+  if (!parts)
+    return number === 0
+      ? vectorOf(b, hidden(floatBits(number)), 0, 0)
+      : vectorOf(b, box(NOT_FINITE), 0, hidden(floatBits(number)));
+  const isPlain = Math.abs(parts.power + 0.5) < 61;
+  const near = isPlain ? number : (parts.sign * Number(parts.digits)) / 2 ** 52;
+  const [high, low] = [Math.fround(near), near - Math.fround(near)].map(floatBits);
+  return isPlain ? vectorOf(b, high, low, 0) : vectorOf(b, box(parts.power), low, high);
 }
 
 /** See `shaders/float64-pairs.wgsl`. */
@@ -72,14 +84,8 @@ export const pairs: UnpackedForm = {
     sqrt: "pair_sqrt",
   },
   isExact: false,
-  constant(b, bits) {
-    const parts = partsOf(bits);
-    if (parts) return vectorOf(b, ...pairOf(parts));
-    // In sight of a zero or an infinity, a shader compiler would fold away the NaN that it can make.
-    const unpacked = b.call("pair_unpack", bits);
-    const high = b.xor(b.extract(unpacked, 0), b.graph.word({ kind: "zero" }));
-    return b.join([high, b.u32(0), b.extract(unpacked, 2), b.u32(0)]);
-  },
+  signWord: 0,
+  constant: pairOf,
 };
 
 export const formFor = (compilation: Compilation): UnpackedForm => (hasFastDoubles(compilation) ? pairs : limbs);

@@ -76,7 +76,7 @@ test("makes a call of each forty steps", () => {
 });
 
 test("a large kernel starts with a provisional shader, and a huge one stays interpreted", () => {
-  const forms = [50, 150, 1500].flatMap((count) =>
+  const forms = [50, 150, 500].flatMap((count) =>
     [false, true].map((thorough) => {
       const { wgsl, provisional } = shaderOf(sums(count) + STORE, { variant: { thorough } });
       return !wgsl.includes("f64_interpret") ? "inline" : provisional && !thorough ? "provisional" : "interpreted";
@@ -87,6 +87,6 @@ test("a large kernel starts with a provisional shader, and a huge one stays inte
 
 test("a small loop stays inline in a huge kernel", () => {
   const loop = "again: mul.f64 %a, %a, %b; sub.u32 %n, %n, 1; setp.ne.u32 %p0, %n, 0; @%p0 bra again;";
-  const [, after] = irAround("roll-doubles", sums(1500) + loop + STORE).split("AFTER");
+  const [, after] = irAround("roll-doubles", sums(500) + loop + STORE).split("AFTER");
   expect(after.match(/double \w+/g)).toEqual(["double mul"]);
 });

@@ -13,20 +13,20 @@ import type { Graph } from "../../ir/graph.ts";
 import { intrinsics } from "../../ir/intrinsics.ts";
 import { type Block, bigintOf, isPure, type Value, type ValueOf } from "../../ir/ir.ts";
 import { countUses, rewrite } from "../../ir/rewrite.ts";
+import { RUN_CELLS } from "./cells.ts";
 import { unsigned } from "./constants.ts";
 import { formFor, type UnpackedForm } from "./forms.ts";
 
 /** How many instructions of double arithmetic may stay inline, in a kernel's first shader and in one that nobody waits for. */
-const INLINE_AT_FIRST = 14_000;
-const INLINE_AT_MOST = 60_000;
+const INLINE_AT_FIRST = 9000;
+const INLINE_AT_MOST = 24_000;
+const INLINE_FAST = 16_000;
 /** Software adapters compile several times more slowly. */
 const SOFTWARE_SHARE = 0.5;
-/** What an exact operation has for rare operands, besides the instructions that it runs. */
+/** What an operation has for rare operands, besides the instructions that it runs. */
 const RARE_PATHS = 70;
 
 const LONGEST_RUN = 40;
-/** `f64_cells` has 32, of which the first is for constants. */
-const CELLS = 31;
 /** What the IR's widest type holds. */
 const MOST_RESULTS = 4;
 
@@ -51,8 +51,7 @@ function inputsOf(graph: Graph, step: Step): Value[] {
 
 function sizeOf(form: UnpackedForm, blocks: Iterable<Block>): number {
   const steps = [...blocks].flatMap(({ values }) => values.filter(isStep));
-  const rarePaths = form.isExact ? RARE_PATHS : 0;
-  return steps.reduce((size, step) => size + intrinsics[form.routines[operationOf(step)]].cost + rarePaths, 0);
+  return steps.reduce((size, step) => size + intrinsics[form.routines[operationOf(step)]].cost + RARE_PATHS, 0);
 }
 
 /** The blocks of the deepest loops that fit. */
@@ -95,7 +94,7 @@ function longestRun(graph: Graph, steps: Step[], uses: Uint32Array): { length: n
     }
     usesLeft.set(step, uses[step.id]);
     mostAlive = Math.max(mostAlive, usesLeft.size);
-    if (inputs.size + mostAlive > CELLS) break;
+    if (inputs.size + mostAlive > RUN_CELLS.count) break;
     if (usesLeft.size <= MOST_RESULTS) longest = { length: at + 1, results: [...usesLeft.keys()] };
   }
   return longest;
@@ -110,7 +109,7 @@ function tabulate(
   const lastUse = new Map(run.flatMap((step, at) => inputsOf(graph, step).map((input) => [input, at] as const)));
   const inputs = [...lastUse.keys()].filter((input) => !run.includes(input as Step));
   const cells = [...inputs];
-  const cellOf = (value: Value): number => cells.indexOf(value) + 1;
+  const cellOf = (value: Value): number => RUN_CELLS.first + cells.indexOf(value);
   const table = run.map((step, at) => {
     const all = operandsOf(graph, step);
     const constant = constantOf(all);
@@ -185,7 +184,7 @@ export const rollDoubles = definePass(
     const inlineWithin = (room: number): Set<Block> =>
       size <= room ? new Set(graph.blocks) : chooseInline(graph, form, room / 2);
     // Steps are exact, so with fast doubles a second shader would give other results.
-    const rooms = form.isExact ? [INLINE_AT_FIRST, INLINE_AT_MOST] : [INLINE_AT_FIRST, INLINE_AT_FIRST];
+    const rooms = form.isExact ? [INLINE_AT_FIRST, INLINE_AT_MOST] : [INLINE_FAST, INLINE_FAST];
     const share = !compilation.fastForms ? 0 : compilation.target.software ? SOFTWARE_SHARE : 1;
     const [atFirst, atMost] = rooms.map((room) => inlineWithin(share * room));
     const inline = compilation.variant.thorough ? atMost : atFirst;

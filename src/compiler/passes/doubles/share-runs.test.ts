@@ -34,7 +34,7 @@ test("makes the code between runs the cases of a loop", () => {
       write next(0)
       jump b2
     b2: from b1, b8
-      %0: u32 = phi(0, %23)
+      %0: u32 = phi(0, %28)
       %1: u32 = read next()
       %2: u32 = and(%1, 1023)
       %3: bool = eq(%2, %0)
@@ -55,32 +55,47 @@ test("makes the code between runs the cases of a loop", () => {
       effect f64_put(1, %11)
       effect f64_put(2, %8)
       effect f64_put(3, %7)
-      write kept(%12)
-      write next(2049)
+      %13: u32 = select(%12, 1, 0)
+      %14: u64 = pack(%13, 0)
+      effect f64_put(24, %14)
+      %15: u32 = add(%0, 2049)
+      write next(%15)
       jump b8
     b5: from b3
-      %13: bool = read kept()
-      %14: u64 = effect f64_get(1)
-      %15: u64 = effect f64_get(2)
-      %16: u32 = lo(%14)
-      %17: u32 = hi(%14)
-      %18: u32 = lo(%15)
-      %19: u32 = hi(%15)
-      %20: u32x4 = vector(%16, %17, %18, %19)
+      %16: u64 = effect f64_get(24)
+      %17: u32 = lo(%16)
+      %18: bool = ne(%17, 0)
+      %19: u64 = effect f64_get(1)
+      %20: u64 = effect f64_get(2)
+      %21: u32 = lo(%19)
+      %22: u32 = hi(%19)
+      %23: u32 = lo(%20)
+      %24: u32 = hi(%20)
+      %25: u32x4 = vector(%21, %22, %23, %24)
       jump b6
     b6: from b5
-      %21: u32 = select(%13, %18, %16)
-      %22: u32 = select(%13, %19, %17)
-      writeElement shared_memory(2, %21)
-      writeElement shared_memory(3, %22)
+      %26: u32 = select(%18, %23, %21)
+      %27: u32 = select(%18, %24, %22)
+      writeElement shared_memory(2, %26)
+      writeElement shared_memory(3, %27)
       jump b7
     b7: from b6
       exit
     b8: from b4, b2
-      %23: u32 = add(%0, 1)
+      %28: u32 = add(%0, 1)
       jump b2
     "
   `);
+});
+
+test("cases that differ only in their constants share their code", () => {
+  const step = (at: number): string =>
+    `ld.shared.u64 %rd0, [tile]; mul.f64 %rd0, %rd0, %b; add.u64 %rd0, %rd0, ${at}; st.shared.u64 [tile+${8 * at}], %rd0;`;
+  const cases = (copies: number) =>
+    shaderOf(Array.from({ length: copies }, (_, at) => step(at + 2)).join(""), { generalForms: true }).wgsl.match(
+      /case \d+u/g,
+    )?.length;
+  expect(cases(30)).toBe(cases(5));
 });
 
 test("shares no interpreter across a barrier", () => {

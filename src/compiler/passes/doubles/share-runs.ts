@@ -7,13 +7,15 @@ import { Builder } from "../../ir/builder.ts";
 import type { DoubleStep } from "../../ir/callee.ts";
 import { addPhi, funnel, link, orderBlocks, setBranch, splitBlock, splitEdge } from "../../ir/cfg.ts";
 import { definePass } from "../../ir/contract.ts";
-import { doubleInterpreter } from "../../ir/generated.ts";
+import { caseTable, doubleInterpreter } from "../../ir/generated.ts";
 import type { Graph } from "../../ir/graph.ts";
-import type { Block, ValueOf } from "../../ir/ir.ts";
+import type { Block, Value } from "../../ir/ir.ts";
 import { hasValue, rewrite } from "../../ir/rewrite.ts";
 import { cell, readCell, writeCell } from "../sync/cells.ts";
 import { type Case, carryBetweenCases } from "./case-variables.ts";
-import { endsInRun, findStretches, isRun, type Stretch } from "./stretches.ts";
+import { CASE_CELLS, put, RUN_CELLS } from "./cells.ts";
+import { mergeCases } from "./merge-cases.ts";
+import { definitionOf, endsInRun, findStretches, isRun, type Stretch } from "./stretches.ts";
 
 /** A thread's next move is one word: the case, then how many steps come before it, then the first of those. */
 const CASE_BITS = 10;
@@ -33,11 +35,11 @@ class StepTable {
 
 /** Replaces the run that ends a block with moves to and from the cells. Gives its steps. */
 function passThroughCells(graph: Graph, block: Block): readonly DoubleStep[] {
-  const run = block.values.pop() as ValueOf<"call">;
-  const { steps, resultCells } = run.data.definition as Extract<typeof run.data.definition, { kind: "doubleRun" }>;
+  const run = block.values.pop() as Value;
+  const { steps, resultCells } = definitionOf(run);
   const b = new Builder(graph, block);
   b.place = run.place;
-  for (const [at, input] of run.args.entries()) b.call("f64_put", at + 1, input);
+  for (const [at, input] of run.args.entries()) put(b, RUN_CELLS.first + at, input);
   // The next case has nothing else in its first block.
   [b.block] = block.successors;
   const results = resultCells.map((number) => b.call("f64_get", number));
@@ -83,26 +85,36 @@ function divide(graph: Graph, { blocks: [entry, ...blocks], end }: Stretch): Cas
 function buildLoop(graph: Graph, cases: readonly Case[], runs: ReadonlyMap<Block, readonly DoubleStep[]>): void {
   const next = cell("next");
   const [header, dispatch, latch] = [graph.addBlock(), graph.addBlock(), graph.addBlock()];
-  const starts = cases.map(([start], number) => [number, start] as const);
   const table = new StepTable();
   const b = new Builder(graph);
-  for (const [number, start] of starts) {
+  const turn = addPhi(graph, header, { type: "u32", name: "turn" }, [b.u32(0)]);
+  const numbers = new Map(cases.flatMap((blocks, number) => blocks.map((block) => [block, number] as const)));
+  for (const [number, [start]] of cases.entries()) {
     for (const source of start.predecessors.splice(0)) {
-      const run = runs.get(source);
+      const [run, from] = [runs.get(source), numbers.get(source)];
+      const steps = (run ? table.add(run) : 0) * 2 ** CASE_BITS;
       b.block = source;
-      writeCell(b, next, (run ? table.add(run) : 0) * 2 ** CASE_BITS + number);
+      // Counted from the case itself, the move is the same in each copy of a function.
+      writeCell(b, next, from === undefined ? 0 : b.add(turn, steps + number - from));
       setBranch(source, []);
-      b.jump(number === 0 ? header : latch);
+      b.jump(from === undefined ? header : latch);
     }
   }
-  const turn = addPhi(graph, header, { type: "u32", name: "turn" }, [b.u32(0)]);
+  const merged = mergeCases(graph, cases.slice(0, -1));
   b.block = header;
   const move = readCell(b, next);
   b.branch(b.eq(b.extend(move, CASE_BITS, false), turn), dispatch, latch);
   b.block = dispatch;
   const count = b.extend(b.shr(move, CASE_BITS), COUNT_BITS, false);
   b.call(doubleInterpreter(header.id, table.steps), b.shr(move, CASE_BITS + COUNT_BITS), count);
-  b.switch(turn, starts, starts[starts.length - 1][1]);
+  const codes = [...new Set(cases.map((own) => merged.get(own)?.code ?? own))];
+  const rows = cases.map((own) => ({
+    code: codes.indexOf(merged.get(own)?.code ?? own),
+    words: merged.get(own)?.words ?? [],
+  }));
+  const selector = merged.size === 0 ? turn : b.call(caseTable(header.id, rows, CASE_CELLS.first), turn);
+  const targets = codes.map(([start], number) => [number, start] as const);
+  b.switch(selector, targets, targets[targets.length - 1][1]);
   b.block = latch;
   turn.args.push(b.add(turn, 1));
   b.jump(header);

@@ -1,14 +1,16 @@
 /** Finds the stretches of a kernel whose runs of double arithmetic can share one interpreter. */
 import { LoopForest } from "../../analysis/loops.ts";
+import type { Callee, Definition } from "../../ir/callee.ts";
 import { exitOf, link, orderBlocks, splitBlock } from "../../ir/cfg.ts";
 import { DominatorTree } from "../../ir/dominators.ts";
+import { LONGEST_TABLE } from "../../ir/generated.ts";
 import type { Graph } from "../../ir/graph.ts";
 import { type Block, synchronises, type Value } from "../../ir/ir.ts";
 
-/** Every block may become a case, and WGSL promises 1,023 in a `switch`. */
-const MOST_BLOCKS = 1000;
-/** A driver's time grows faster than the number of cases. */
-const MOST_RUNS = 100;
+/** WGSL promises 1,023 in a `switch`. Each run and each join may start one. */
+const MOST_CASES = 1000;
+/** Keeps the search short where a long piece of code turns out to be barred. */
+const MOST_BLOCKS = 4000;
 
 /** Blocks that are entered at the first and left for `end`. No thread waits in them, and no loop of theirs has a run. */
 export interface Stretch {
@@ -19,6 +21,9 @@ export interface Stretch {
 
 export const isRun = (value: Value | undefined): boolean =>
   value?.op === "call" && value.data.definition.kind === "doubleRun";
+
+export const definitionOf = (run: Value): Extract<Definition, { kind: "doubleRun" }> =>
+  (run.data as Callee).definition as Extract<Definition, { kind: "doubleRun" }>;
 
 export const endsInRun = (block: Block): boolean => isRun(block.values.at(-1));
 
@@ -50,15 +55,16 @@ function longestStretch(start: Block, postDominators: DominatorTree, barred: Rea
   const isEnteredAside = (block: Block): boolean =>
     block !== start && block.predecessors.some((source) => !inside.has(source));
   let longest: Stretch | undefined;
-  let runs = 0;
+  let [cases, steps] = [0, 0];
   for (let from = start, end = postDominators.parent(from); end; from = end, end = postDominators.parent(end)) {
     const piece = blocksBetween(from, end, barred);
     if (!piece) break;
     for (const block of piece) inside.add(block);
-    const added = [...piece].filter(endsInRun).length;
-    runs += added;
-    if (runs === 0 || runs > MOST_RUNS || inside.size > MOST_BLOCKS) break;
-    if (added === 0) continue;
+    const runs = [...piece].filter(endsInRun).map(({ values }) => definitionOf(values[values.length - 1]));
+    cases += runs.length + [...piece].filter(({ predecessors }) => predecessors.length > 1).length;
+    for (const run of runs) steps += run.steps.length;
+    if (steps === 0 || steps > LONGEST_TABLE || cases > MOST_CASES || inside.size > MOST_BLOCKS) break;
+    if (runs.length === 0) continue;
     if ([...inside].some(isEnteredAside)) break;
     longest = { blocks: [...inside], end };
   }

@@ -92,6 +92,8 @@ class Unpacker {
       replacement = this.#adopt(value, b.select(x, this.#unpacked(b, y), this.#unpacked(b, z)));
     } else if (this.#standIns.has(x)) {
       if (narrowsToSingle(value)) return b.call(routines.toSingle, x);
+      // Both forms have a word with the sign on top.
+      if (value.op === "shr" && numberOf(y) === 63) return b.zext(b.shr(b.extract(x, this.#form.signWord), 31));
       const signed = this.#withSignChanged(b, value);
       replacement = signed && this.#adopt(value, signed);
     }
