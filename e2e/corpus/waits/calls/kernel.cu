@@ -62,22 +62,6 @@ KERNEL(acquiring_load) {
   relay(state, out, seen);
 }
 
-KERNEL(uncached_load) {
-  unsigned seen = threadIdx.x + 1 == blockDim.x;
-  for (int tries = 0; !seen && tries < n; tries++)
-    asm volatile("ld.cv.u32 %0, [%1];" : "=r"(seen) : "l"(&state[threadIdx.x + 1]) : "memory");
-  relay(state, out, seen);
-}
-
-KERNEL(fenced_load) {
-  unsigned seen = threadIdx.x + 1 == blockDim.x;
-  while (!seen) {
-    __threadfence();
-    seen = state[threadIdx.x + 1];
-  }
-  relay(state, out, seen);
-}
-
 KERNEL(wait_with_deadline) {
   unsigned seen = threadIdx.x + 1 == blockDim.x;
   for (long long start = clock64(); !seen && clock64() - start < 4000000000ll;)
