@@ -1,16 +1,20 @@
 /** Encodes a grid whose blocks each run to their end in one dispatch. */
+import type { Shader } from "../compiler/plan.ts";
 import type { Job, Launch, PtxCode } from "../runtime/backend.ts";
 import type { BufferBinder } from "./buffer-binder.ts";
 import { blockRange, type Dispatch, ORIGIN, volumeOf, wholeGrid } from "./dispatches.ts";
 import { MAX_WORKGROUPS } from "./flags.ts";
 import type { Services } from "./services.ts";
 import { SlicePacer } from "./slice-pacer.ts";
-import { afterStep, scratchBytes } from "./steps.ts";
+import { afterStep, BARRIER_BYTES, scratchBytes } from "./steps.ts";
 import type { Submission } from "./submission.ts";
 import { blocksInSlice } from "./watchdog-guard.ts";
 
 /** A grid whose blocks need more scratch than this for each compute unit runs in several dispatches. */
 const SCRATCH_BYTES_PER_UNIT = 2 ** 21;
+/** A launch that takes this long is worth a buffer too large to keep, so that each unit has `BUSY_THREADS` to run. */
+const LONG_LAUNCH_MS = 50;
+const BUSY_THREADS = 512;
 
 export class BlockEncoder {
   /** Where each sliced launch goes on. */
@@ -45,7 +49,10 @@ export class BlockEncoder {
     const { grid, parameters } = launch;
     const compiled = bound.variant.choose(parameters, grid);
     const perBlock = compiled.shader.scratchBytesPerBlock;
-    const limit = Math.min(perBlock === 0 ? Infinity : this.#blocksAtOnce(perBlock), blocksInSlice(compiled, blockMs));
+    const limit = Math.min(
+      this.#blocksAtOnce(compiled.shader, blockMs * (end - first)),
+      blocksInSlice(compiled, blockMs),
+    );
     const scratch =
       perBlock === 0
         ? undefined
@@ -81,9 +88,14 @@ export class BlockEncoder {
     });
   }
 
-  #blocksAtOnce(perBlock: number): number {
+  #blocksAtOnce({ scratchBytesPerBlock: perBlock, block }: Shader, ms: number): number {
+    if (perBlock === 0) return Infinity;
     const { computeUnits, maxAllocationBytes } = this.services.limits;
-    const budget = Math.min(Math.max(32, computeUnits) * SCRATCH_BYTES_PER_UNIT, maxAllocationBytes / 2);
-    return Math.max(1, Math.floor(budget / perBlock));
+    const usual = Math.min(Math.max(32, computeUnits) * SCRATCH_BYTES_PER_UNIT, maxAllocationBytes / 2);
+    const busy = Math.min(
+      (computeUnits * BUSY_THREADS * perBlock) / volumeOf(block),
+      maxAllocationBytes - BARRIER_BYTES,
+    );
+    return Math.max(1, Math.floor(Math.max(usual, ms < LONG_LAUNCH_MS ? 0 : busy) / perBlock));
   }
 }
