@@ -3,10 +3,11 @@
 // has reported any for WAIT_LIMIT rounds.
 
 const STATUS_ACTIVITY = 8u;
-const STATUS_RESIDENTS = 9u;
+const STATUS_BLOCKS_STARTED = 9u;
 // The number of the roll call, and below it how many blocks have answered.
 const STATUS_ROLL_CALL = 10u;
 const ANSWER_BITS = 15u;
+const STATUS_BLOCKS_ENDED = 11u;
 
 // The limit is split into this many periods, and one thread of the block looks for progress in each.
 const WAIT_PERIODS = 4u;
@@ -19,14 +20,19 @@ struct BlockProgress {
   activity: atomic<u32>,
   // One more than the last roll call that it answered.
   answered: atomic<u32>,
-  exited: atomic<u32>,
 }
 
 var<workgroup> block_progress: BlockProgress;
 
 fn wait_mix(digest: u32, word: u32) -> u32 {
-  let product = (digest ^ word) * 0x9e3779b1u;
-  return (product ^ (product >> 15u)) + 0x7f4a7c15u;
+  return digest * 0x9e3779b1u + word;
+}
+
+// What a change to the word at `address` counts for. It is odd, and not linear, so that a change in one place does not
+// make up for one in another.
+fn wait_weight(address: u32) -> u32 {
+  let product = address * 0x9e3779b1u;
+  return (product ^ (product >> 15u)) | 1u;
 }
 
 fn wait_period() -> u32 {
@@ -67,13 +73,13 @@ fn block_is_stuck() -> bool {
 
 fn enter_grid(thread: u32) {
   if (thread == 0u) {
-    atomicAdd(&status[STATUS_RESIDENTS], 1u);
+    atomicAdd(&status[STATUS_BLOCKS_STARTED], 1u);
   }
 }
 
-fn leave_grid() {
-  if (atomicAdd(&block_progress.exited, 1u) == BLOCK_THREADS - 1u) {
-    atomicSub(&status[STATUS_RESIDENTS], 1u + (atomicAdd(&status[STATUS_ACTIVITY], 1u) & run_time_zero()));
+fn leave_grid(thread: u32) {
+  if (thread == 0u) {
+    atomicAdd(&status[STATUS_BLOCKS_ENDED], 1u);
   }
 }
 
@@ -82,7 +88,8 @@ fn leave_grid() {
 fn grid_is_stuck() -> bool {
   if (is_first_in_period()) {
     let progressed = atomicExchange(&block_progress.progressed, 0u);
-    let activity = atomicAdd(&status[STATUS_ACTIVITY], progressed) + progressed;
+    let ended = atomicLoad(&status[STATUS_BLOCKS_ENDED]);
+    let activity = atomicAdd(&status[STATUS_ACTIVITY], progressed) + progressed + ended;
     let after = activity & run_time_zero();
     var roll_call = atomicLoad(&status[STATUS_ROLL_CALL + after]);
     if ((roll_call >> ANSWER_BITS) + 1u != atomicLoad(&block_progress.answered)) {
@@ -91,7 +98,7 @@ fn grid_is_stuck() -> bool {
       atomicAdd(&block_progress.idle_periods, 1u);
     }
     let answers = roll_call & ((1u << ANSWER_BITS) - 1u);
-    if (answers >= atomicLoad(&status[STATUS_RESIDENTS])) {
+    if (answers >= atomicLoad(&status[STATUS_BLOCKS_STARTED + after]) - ended) {
       atomicMax(&status[STATUS_ROLL_CALL], roll_call - answers + (1u << ANSWER_BITS));
     }
     if ((atomicExchange(&block_progress.activity, activity) != activity) | (progressed != 0u)) {

@@ -40,6 +40,7 @@ fn subgroup_ballot(members: u32, lane: u32, own: u32) -> u32 {
   return subgroupBallot(own != 0u).x & members;
 }
 
+fn subgroup_any(members: u32, lane: u32, own: u32) -> u32 { return u32(subgroupAny(own != 0u)); }
 fn subgroup_add(members: u32, lane: u32, own: u32) -> u32 { return subgroupAdd(own); }
 fn subgroup_and(members: u32, lane: u32, own: u32) -> u32 { return subgroupAnd(own); }
 fn subgroup_or(members: u32, lane: u32, own: u32) -> u32 { return subgroupOr(own); }
@@ -47,8 +48,21 @@ fn subgroup_xor(members: u32, lane: u32, own: u32) -> u32 { return subgroupXor(o
 fn subgroup_min(members: u32, lane: u32, own: u32) -> u32 { return subgroupMin(own); }
 fn subgroup_max(members: u32, lane: u32, own: u32) -> u32 { return subgroupMax(own); }
 
+fn subgroup_butterfly(own: u32, bits: u32) -> u32 {
+  return subgroupShuffleXor(own, bits);
+}
+
 fn subgroup_peer(own: u32, row: u32, lane: u32) -> u32 {
   return subgroupShuffle(own, lane);
+}
+
+// Always zero. It is added to the index of each access that a warp's fence orders, and each fence changes it as far as
+// the shader compiler can tell. Accesses on either side may then be to the same word, so they stay in order.
+var<private> warp_offset: u32;
+
+// The ballot keeps the branches before it from being merged with those after.
+fn warp_fence() {
+  warp_offset += subgroupBallot(true).x & run_time_zero();
 }
 
 // How many barriers the workgroup has passed. It picks the exchange's bank, and dates what is written there.

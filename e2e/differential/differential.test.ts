@@ -19,8 +19,8 @@ describe("generated programs", () => {
     expect(await comparer.compare(generateBatch(seed, 3, noWaits), comparison)).toBeUndefined();
   });
 
-  it.each([1, 5, 7, 21])("of seed %d agree with their locks and signals", async (seed) => {
-    const batch = generateBatch(seed, 1);
+  it.each([1, 7, 12, 22])("of seed %d agree with their locks and signals", async (seed) => {
+    const batch = generateBatch(seed, 1, { locks: true, signals: true });
     expect(printBatch(batch)).toContain("SPIN");
     expect(await comparer.compare(batch, { ways: ["fast"], baseline: seed > 10 })).toBeUndefined();
   });

@@ -35,6 +35,7 @@ export const featureOdds = {
   specialFloats: 0.2,
   locks: 0.2,
   signals: 0.15,
+  assertions: 0.2,
 } as const;
 
 export type Features = Readonly<Record<keyof typeof featureOdds, boolean>>;

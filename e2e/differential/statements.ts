@@ -30,6 +30,7 @@ function statement(w: Writer, scope: Scope): Statement {
     [features.gotos && nests && 2, transparent(() => tangle(w, scope))],
     [scope.escapes.length > 0 && 3, plain(() => jumpOut(w, scope))],
     [features.exits && scope.heldLock === undefined && 1, plain(() => exit(w))],
+    [features.assertions && 2, plain(() => assertion(w))],
     [features.calls && nests && 1, () => call(w, scope)],
     [features.locks && nests && mayLock(scope) && 5, plain(() => criticalSection(w, scope, guarded))],
     [features.locks && 1, plain(() => lockFreeSum(w))],
@@ -41,6 +42,10 @@ function statement(w: Writer, scope: Scope): Statement {
     [features.warps && level >= Level.warp && !reading && nests && 1, plain(() => share(w, scope, "warp"))],
     [features.warps && mask !== undefined && 4, plain(() => warpOperation(w, scope, mask ?? FULL_MASK))],
     [features.warps && mask !== undefined && nests, plain(() => partLanes(w, scope, mask ?? FULL_MASK))],
+    [
+      features.warps && features.partedWaits && mask !== undefined && 2,
+      plain(() => voteApart(w, scope, mask ?? FULL_MASK)),
+    ],
   );
 }
 
@@ -166,6 +171,13 @@ function exit(w: Writer): void {
   fork(w, condition, [...report, "exit;"]);
 }
 
+/** It holds, as no square leaves 2 when divided by 4, but no compiler knows that. */
+function assertion(w: Writer): void {
+  const number = integer(w, 32);
+  const remainder = w.compute(32, "and.b32", w.compute(32, "mul.lo.u32", number, number), 3);
+  w.emit(`@${w.compute("pred", "setp.eq.u32", remainder, 2)} trap;`);
+}
+
 function countBlock(w: Writer): void {
   const vote = predicate(w, Level.thread);
   if (w.random.chance(0.5)) w.emit(`add.u32 %u0, %u0, ${w.compute(32, "bar.red.popc.u32", 0, vote)};`);
@@ -190,6 +202,24 @@ function meetApart(w: Writer, scope: Scope): void {
       w.emit("barrier.sync 0;");
     });
   fork(w, predicate(w, anyLevel(w)), side(), side());
+}
+
+/** Lanes meet at different instructions: on both sides of a branch, or with some of them one vote behind. */
+function voteApart(w: Writer, scope: Scope, mask: string): void {
+  const inner = { ...within(scope, Level.thread), escapes: [], depth: MAX_DEPTH };
+  const vote = (): Part[] =>
+    w.capture(() => {
+      w.emit(statements(w, inner, w.random.below(2)));
+      keep(w, 32, ballot(w, predicate(w, Level.thread), mask));
+    });
+  const condition = w.compute("pred", "mov.pred", predicate(w, Level.thread));
+  if (w.random.chance(0.5)) {
+    fork(w, condition, vote(), vote());
+    return;
+  }
+  fork(w, condition, vote());
+  w.emit(...vote());
+  fork(w, condition, [], vote());
 }
 
 /** A branch or a loop that parts the lanes of a warp, under which each party knows its own mask. */

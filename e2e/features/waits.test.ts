@@ -124,10 +124,44 @@ describe.each(devices.filter(([, { baseline }]) => !baseline))("on %s", (_, opti
     expect(await launch({ ...options, waitLimit: 64 }, body)).toEqual({ result: 20000 });
   });
 
+  test("a thread that faults between barriers holds up no other", async () => {
+    const body = `L: bar.sync 0; setp.ne.u32 %p, %t, 3; @%p bra NEXT;
+      setp.eq.u32 %p, %n, 5; @%p trap; red.global.add.u32 [%out], 1;
+      NEXT: bar.sync 0; add.u32 %n, %n, 1; setp.lt.u32 %p, %n, 40; @%p bra L;`;
+    expect(await launch(options, body)).toMatchObject({ fault: { kind: "trap", thread: [3, 0, 0] }, result: 5 });
+  });
+
+  test.each([
+    ["its own", "bar.sync 0; L:"],
+    ["the block's", "L: bar.sync 0;"],
+    ["the warp's", "L: shfl.sync.bfly.b32 %seen, %t, 1, 31, 255;"],
+  ])("an assertion keeps a thread from its stores, and from %s endless loop", async (_, head) => {
+    const body = `setp.lt.u32 %p, %t, 99; @%p trap; st.global.u32 [%out], 1;
+      ${head} red.global.add.u32 [%out], 1; add.u32 %n, %n, 2; setp.ne.u32 %p, %n, 7; @%p bra L;`;
+    expect(await launch(options, body)).toMatchObject({ fault: { kind: "trap" }, result: 0 });
+  });
+
+  test("a wait with a barrier in it times out beside one that gives way", async () => {
+    const body = `${set} A: ${untilSet} @%p bra A; bar.sync 0;
+      B: bar.sync 0; ld.volatile.global.u32 %seen, [%cells]; setp.ne.u32 %p, %seen, 2; @%p bra B;`;
+    expect((await launch({ ...options, waitLimit: 64 }, body)).fault?.kind).toBe(kind);
+  });
+
   test("the fault of the thread that is waited for is the one reported", async () => {
     const body = `setp.eq.u32 %p, %t, 7; @%p trap; L: ${untilSet} @%p bra L; ${set}`;
     expect((await launch(options, body)).fault?.kind).toBe("trap");
   });
+});
+
+// These race, so CUDA promises them nothing, and NVIDIA's assembler gives their lanes no turns.
+test.each([
+  ["an uncached load", "ld.global.cv.u32 %seen, [%cells];"],
+  ["a plain load after a fence", "membar.gl; ld.global.u32 %seen, [%cells];"],
+])("on WebGPU %s waits for another lane too", async (_, load) => {
+  const body = `setp.eq.u32 %p, %t, 7; @%p bra DONE;
+    L: add.u32 %n, %n, 1; ${load} setp.eq.u32 %p, %seen, 0; setp.lt.and.u32 %p, %n, 50000, %p; @%p bra L;
+    red.global.add.u32 [%out], %seen; DONE: ${set}`;
+  expect(await launch({ device: "webgpu" }, body)).toEqual({ result: 7 });
 });
 
 test.each([64, 2000])("on WebGPU a wait gives up after about a waitLimit of %d rounds", async (waitLimit) => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { HEADER, untranslatable } from "../../e2e/fuzz/past-limits.ts";
 import { compilePtx, inspectPtx, type PtxOptions } from "./index.ts";
-import { kernelOf } from "./test-kernels.ts";
+import { kernelOf, shaderOf } from "./test-kernels.ts";
 
 function compile(body: string, options: PtxOptions = {}, before = "") {
   const [{ wgsl, ptxLines, generalForms }] = compilePtx(kernelOf(body, before), options);
@@ -53,16 +53,18 @@ describe("memory", () => {
     expect(compile(body("%n")).wgsl).toContain("var<private> local_memory: array<u32, 16>;");
   });
 
+  const portable = { target: { orderedAccesses: false } };
+
   test("a barrier orders storage only between accesses to a written buffer", () => {
     const after = "bar.sync 0; ld.global.u32 %r0, [%a+4]; st.global.u32 [%b], %r0;";
-    expect(compile(`st.global.u32 [%a], %t; ${after}`).wgsl).toContain("storageBarrier");
-    expect(compile(`st.shared.u32 [tile], %t; ${after}`).wgsl).not.toContain("storageBarrier");
+    expect(shaderOf(`st.global.u32 [%a], %t; ${after}`, portable).wgsl).toContain("storageBarrier");
+    expect(shaderOf(`st.shared.u32 [tile], %t; ${after}`, portable).wgsl).not.toContain("storageBarrier");
   });
 
   test("a warp's lockstep does not take that job from the barrier before it", () => {
     const body = `st.global.u32 [%a], %t; bar.sync 0; ld.volatile.shared.u32 %r1, [tile]; st.volatile.shared.u32 [tile+4], %r1;
       ld.global.u32 %r0, [%a+4]; st.global.u32 [%b], %r0;`;
-    expect(compile(body).wgsl).toContain("storageBarrier");
+    expect(shaderOf(body, portable).wgsl).toContain("storageBarrier");
   });
 
   test("a 64-bit sum takes no lock unless another atomic can see its cell", () => {
@@ -90,11 +92,7 @@ describe("waiting", () => {
     ["an early exit", "setp.ge.u32 %p0, %t, %n; @%p0 ret; bar.sync 0;", ["guarded-barrier"]],
     ["barriers on both sides", branches("setp.lt.u32 %p0, %t, 32;", "bar.sync 0;", "bar.sync 0;"), ["phase-loop"]],
     ["shuffles in whole warps", branches("setp.lt.u32 %p0, %t, 32;", shuffle, shuffle), []],
-    [
-      "shuffles that meet across a branch",
-      branches("setp.lt.u32 %p0, %t, 7;", shuffle, shuffle),
-      ["phase-loop", "warp-exchange"],
-    ],
+    ["shuffles that meet across a branch", branches("setp.lt.u32 %p0, %t, 7;", shuffle, shuffle), ["phase-loop"]],
     [
       "a shuffle among the lanes of a ballot",
       `L: setp.lt.u32 %p0, %t, %n; vote.sync.ballot.b32 %r1, %p0, -1; setp.ge.u32 %p1, %t, %n; @%p1 bra SKIP;

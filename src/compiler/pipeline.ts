@@ -44,9 +44,11 @@ import { type PointerFacts, resolveAddresses } from "./passes/resolve-addresses.
 import { rollLadders } from "./passes/roll-ladders.ts";
 import { simplify } from "./passes/simplify.ts";
 import { splitWide } from "./passes/split-wide.ts";
+import { countResidents } from "./passes/sync/count-residents.ts";
+import { lingerAfterFaults } from "./passes/sync/linger-after-faults.ts";
 import { lowerLockstep } from "./passes/sync/lower-lockstep.ts";
 import { markLockstep } from "./passes/sync/mark-lockstep.ts";
-import { buildPhaseLoop } from "./passes/sync/phase-loop.ts";
+import { buildPhaseLoops } from "./passes/sync/phase-loop.ts";
 import { scopeBarriers } from "./passes/sync/scope-barriers.ts";
 import { watchWaits } from "./passes/sync/watch-waits.ts";
 import { guardRoots } from "./passes/workarounds/guard-roots.ts";
@@ -127,12 +129,13 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
     run(widenElements, compilation);
   }
   run(markLockstep);
-  const roundWatch = run(watchWaits, compilation);
-  const schedule = run(chooseSchedule, compilation);
+  const watch = run(watchWaits, compilation);
+  const schedule = run(chooseSchedule, compilation, watch.awaited);
   run(fuseProducts, compilation, schedule);
   if (fastForms) run(mergeAccesses);
+  if (fastForms) run(lingerAfterFaults, schedule);
   let plan = run(planArrays, compilation, schedule);
-  run(scopeBarriers, schedule, plan);
+  run(scopeBarriers, compilation, schedule, plan);
   if (fastForms) plan = run(shareClamps, compilation, plan);
   run(lowerAccesses, compilation, schedule, plan);
   run(splitWide);
@@ -142,8 +145,9 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   run(normaliseLoops, report);
   if (run(shareRuns)) run(normaliseLoops, report);
   if (fastForms) run(hoistLoads);
-  if (schedule.kind === "phases") run(buildPhaseLoop, compilation, schedule, plan, roundWatch);
-  else run(lowerLockstep, compilation, schedule, plan);
+  if (schedule.hasPhases) run(buildPhaseLoops, compilation, schedule, plan, watch.round);
+  if (watch.countsResidents) run(countResidents, compilation);
+  run(lowerLockstep, compilation, schedule, plan);
 
   // From a graph to nested statements.
   let body = runOnTree(structure, graph, run(countLoops), report);

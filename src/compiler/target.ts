@@ -36,6 +36,11 @@ export interface Target {
   readonly warpSubgroups: boolean;
   /** They are 32 wide only in a shader that asks for it, through the `subgroup-size-control` feature. */
   readonly subgroupSizeControl?: boolean;
+  /**
+   * A subgroup's lanes see each other's accesses in the order of the code, and `workgroupBarrier` orders storage buffers
+   * too. WGSL promises neither.
+   */
+  readonly orderedAccesses?: boolean;
   /** The language has the `subgroup_id` built-in. */
   readonly subgroupIds: boolean;
   /** The language has `dot4U8Packed` and `dot4I8Packed`. */
@@ -43,6 +48,8 @@ export interface Target {
   readonly matrixUnits?: readonly MatrixUnit[];
   /** The operations of the `shader-f16` feature that follow IEEE 754. */
   readonly halfArithmetic?: readonly NativeHalfOperation[];
+  /** `workgroupUniformLoad` takes an atomic. */
+  readonly uniformAtomicLoads?: boolean;
   /** `fma` rounds once. */
   readonly fusedMultiplyAdd: boolean;
   readonly floats: FloatTraits;
@@ -85,6 +92,8 @@ export const desktopTarget: Target = {
   maxStorageBuffers: 16,
   immediateBytes: 64,
   warpSubgroups: true,
+  orderedAccesses: true,
+  uniformAtomicLoads: true,
   subgroupIds: true,
   packedDotProducts: true,
   fusedMultiplyAdd: true,

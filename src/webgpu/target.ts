@@ -6,7 +6,13 @@ import { fencesHold } from "./probes/fences.ts";
 import { probeFloats } from "./probes/floats.ts";
 import { probeHalfArithmetic } from "./probes/half-arithmetic.ts";
 import { halvesKeepTheirBits } from "./probes/halves.ts";
-import { acceptsArrayValues, acceptsCompareAndSwap, acceptsManyVariables } from "./probes/refusals.ts";
+import { accessesKeepOrder } from "./probes/order.ts";
+import {
+  acceptsArrayValues,
+  acceptsCompareAndSwap,
+  acceptsManyVariables,
+  acceptsUniformAtomicLoads,
+} from "./probes/refusals.ts";
 import { subgroupsActAsWarps } from "./probes/subgroups.ts";
 
 const WARP = 32;
@@ -29,15 +35,27 @@ export async function probeTarget(device: GPUDevice, baseline: boolean): Promise
   const limits = limitsOf(device, baseline);
   const { vendor = "" } = infoOf(device);
   const { nativeBlockThreads: maxInvocations, computeUnits } = deviceLimits(limits, infoOf(device));
-  const [{ fusedMultiplyAdd, nanRoots, specialBits, ...floats }, swaps, manyVariables, arrayValues, fences, subgroups] =
-    await Promise.all([
-      probeFloats(device),
-      acceptsCompareAndSwap(device),
-      acceptsManyVariables(device),
-      acceptsArrayValues(device),
-      fencesHold(device, 2 * computeUnits),
-      baseline ? undefined : probeSubgroups(device, maxInvocations),
-    ]);
+  const optional = Promise.all([
+    !baseline && acceptsUniformAtomicLoads(device),
+    !baseline && vendor === "nvidia" && accessesKeepOrder(device),
+  ]);
+  const [
+    { fusedMultiplyAdd, nanRoots, specialBits, ...floats },
+    swaps,
+    manyVariables,
+    arrayValues,
+    fences,
+    subgroups,
+    [uniformAtomicLoads, orderedAccesses],
+  ] = await Promise.all([
+    probeFloats(device),
+    acceptsCompareAndSwap(device),
+    acceptsManyVariables(device),
+    acceptsArrayValues(device),
+    fencesHold(device, 2 * computeUnits),
+    baseline ? undefined : probeSubgroups(device, maxInvocations),
+    optional,
+  ]);
   const needs = {
     hideNegations: !OTHER_VENDORS.test(vendor),
     guardRoots: !nanRoots,
@@ -76,5 +94,7 @@ export async function probeTarget(device: GPUDevice, baseline: boolean): Promise
       ? await (await import("./probes/matrix-units.ts")).probeMatrixUnits(device)
       : [],
     componentStores: vendor === "nvidia",
+    orderedAccesses,
+    uniformAtomicLoads,
   };
 }

@@ -19,14 +19,22 @@ export class Divergence {
   readonly loops: LoopForest;
   /** Blocks that some of a warp's lanes may run without the others. */
   readonly splitsWarps = new Set<Block>();
+  /** Blocks that some of the block's threads may run without the others. */
+  readonly splitsBlock = new Set<Block>();
   readonly #values = new Map<Value, Spread>();
   readonly #branches = new Map<Block, Spread>();
   /** Blocks where threads that parted meet again, and loops that they leave at different times. */
   readonly #parted = new Map<Block | Loop, Spread>();
 
-  constructor(graph: Graph, exit: Block) {
+  /** Threads that go to `doomed` blocks are left out of account. The `unsettled` values may differ for any thread. */
+  constructor(
+    graph: Graph,
+    exit: Block,
+    private readonly doomed: ReadonlySet<Block> = new Set(),
+    private readonly unsettled: ReadonlySet<Value> = new Set(),
+  ) {
     this.dominators = DominatorTree.of(graph);
-    this.postDominators = DominatorTree.reversed(graph, exit);
+    this.postDominators = DominatorTree.reversed(graph, exit, doomed);
     this.loops = new LoopForest(graph);
     for (let changed = true; changed; ) {
       changed = false;
@@ -37,6 +45,7 @@ export class Divergence {
           this.#values.set(value, merge(old, this.#transfer(value, block)));
           changed ||= this.#values.get(value) !== old;
         }
+        if (this.#heeded(block.successors).length < 2) continue;
         const spread = wider(
           this.branch(block),
           (block.condition && this.#seenFrom(block.condition, block)) ?? "block",
@@ -51,6 +60,15 @@ export class Divergence {
 
   branch(block: Block): Spread {
     return this.#branches.get(block) ?? "block";
+  }
+
+  /** Whether lanes that reach `user` together may disagree on the value. */
+  partsLanes(value: Value, user: Block): boolean {
+    return rank[this.#seenFrom(value, user) ?? "block"] === rank.thread;
+  }
+
+  #heeded(blocks: readonly Block[]): Block[] {
+    return blocks.filter((block) => !this.doomed.has(block));
   }
 
   #seenFrom(value: Value, user: Block): Spread | undefined {
@@ -70,6 +88,7 @@ export class Divergence {
   #transfer(value: Value, block: Block): Spread {
     const spreads = value.args.flatMap((arg) => this.#seenFrom(arg, block) ?? []);
     if (calls(value, intrinsics.gives_up)) return "block";
+    if (this.unsettled.has(value)) return "thread";
     switch (value.op) {
       case "phi":
         return this.#across(block, spreads.reduce(merge));
@@ -92,7 +111,7 @@ export class Divergence {
     const reunion = this.postDominators.parent(branch);
     const between = new Set<Block>();
     const follow = (source: Block): void => {
-      for (const target of source.successors) {
+      for (const target of this.#heeded(source.successors)) {
         const loop = this.loops.innermost(target);
         if (target.order > source.order) between.add(target);
         else if (loop?.blocks.has(branch) && target !== reunion) leaveApart(loop);
@@ -102,7 +121,7 @@ export class Divergence {
     const leaveApart = (loop: Loop): void => {
       left.add(loop);
       this.#parted.set(loop, wider(this.#parted.get(loop) ?? "block", spread));
-      for (const target of exitsOf(loop)) {
+      for (const target of this.#heeded(exitsOf(loop))) {
         const outer = this.loops.innermost(target);
         if (outer?.header !== target || !outer.blocks.has(branch)) between.add(target);
         else if (target !== reunion && !left.has(outer)) leaveApart(outer);
@@ -111,9 +130,9 @@ export class Divergence {
     follow(branch);
     for (const block of between) if (block !== reunion) follow(block);
 
-    if (spread === "thread") {
-      for (const block of between) if (block !== reunion) this.splitsWarps.add(block);
-      for (const loop of left) for (const block of loop.blocks) this.splitsWarps.add(block);
+    for (const split of spread === "thread" ? [this.splitsBlock, this.splitsWarps] : [this.splitsBlock]) {
+      for (const block of between) if (block !== reunion) split.add(block);
+      for (const loop of left) for (const block of loop.blocks) split.add(block);
     }
 
     for (const block of between) {

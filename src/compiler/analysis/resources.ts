@@ -5,7 +5,7 @@ import { wordKey } from "../ir/graph.ts";
 import { intrinsics } from "../ir/intrinsics.ts";
 import type { Value } from "../ir/ir.ts";
 import type { MemoryArray, MemoryPlan } from "../ir/regions.ts";
-import type { Schedule } from "../ir/schedule.ts";
+import { isWarpOrdered, type Schedule } from "../ir/schedule.ts";
 import { armsOf, operandsOf, type Statement } from "../ir/tree.ts";
 import type { ShaderWord } from "../plan.ts";
 
@@ -84,6 +84,7 @@ export function findResources(
       if (home === "scratch") add("scratch");
       if (resource.halves > 0) add("halves");
       if (coherent) add("fence");
+      if (isWarpOrdered(schedule, region)) add("warpOffset");
       if (region.kind === "local" && (home === "scratch" || threadsPerInvocation > 1)) add("currentThread");
     } else if (resource.kind === "blockIndex") {
       const { axis } = resource;

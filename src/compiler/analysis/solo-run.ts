@@ -4,6 +4,7 @@
  */
 
 import { Builder } from "../ir/builder.ts";
+import { closure } from "../ir/cfg.ts";
 import type { DominatorTree } from "../ir/dominators.ts";
 import { Graph } from "../ir/graph.ts";
 import { type Block, isAccess, isPure, type MemoryAccess, numberOf, type Op, type Value } from "../ir/ir.ts";
@@ -68,6 +69,13 @@ const strictOpposites: Partial<Record<Op, Op>> = { ule: "ult", sle: "slt" };
 const strictOrderings: ReadonlySet<Op> = new Set<Op>(["ult", "slt", "flt"]);
 const bitsOf = (term: Value): Value => (term.op === "asFloat" || term.op === "asBits" ? term.args[0] : term);
 
+/** Any block by which `from` leads to `to`. Past a branch that is not in the slice, all give its phis the same. */
+function lastStep(from: Block, to: Block): Block {
+  if (to.phis.length === 0 || from.successors.includes(to)) return from;
+  const between = closure([from], ({ successors }) => successors.filter((block) => block !== to));
+  return to.predecessors.find((block) => between.has(block)) ?? from;
+}
+
 class Path {
   steps = 1;
   readonly #terms = new Terms(new Graph());
@@ -99,8 +107,9 @@ class Path {
       const entering = block.phis.map((phi) => (edge < 0 ? this.#terms.unknown(phi) : this.#termOf(phi.args[edge])));
       for (const [index, phi] of block.phis.entries()) this.#values.set(phi, entering[index]);
       for (const value of block.values) if (slice.values.has(value)) this.#values.set(value, this.#execute(value));
-      source = block;
-      block = slice.branches.has(block) ? this.#branch(block) : (postDominators.parent(block) as Block);
+      const next: Block = slice.branches.has(block) ? this.#branch(block) : (postDominators.parent(block) as Block);
+      source = lastStep(block, next);
+      block = next;
     }
     return "ends";
   }

@@ -1,5 +1,6 @@
 /** What decides when a loop ends: by data, by control and through memory. Needs normalised loops. */
 
+import { closure } from "../ir/cfg.ts";
 import { DominatorTree } from "../ir/dominators.ts";
 import type { Graph } from "../ir/graph.ts";
 import type { Block, MemoryAccess, Value } from "../ir/ir.ts";
@@ -32,6 +33,21 @@ export class Steering {
     }
   }
 
+  /** The blocks that decide which argument a phi takes. A branch whose sides all bring it the same one does not. */
+  #choosersOf({ args, block }: Value, { header, blocks }: Loop): readonly Block[] {
+    const { predecessors } = block as Block;
+    const choices = new Set(args);
+    if (choices.size === args.length) return predecessors;
+    const ways = [...choices].map((choice) =>
+      closure(
+        predecessors.filter((_, edge) => args[edge] === choice),
+        (each) => (each === header || !blocks.has(each) ? [] : each.predecessors),
+      ),
+    );
+    const candidates = closure(predecessors, (each) => (blocks.has(each) && this.#controllers.get(each)) || []);
+    return [...candidates].filter((fork) => ways.filter((way) => way.has(fork)).length > 1);
+  }
+
   /** All in the loop that its exits, its repeating and `roots` depend on. */
   slice(loop: Loop, roots: readonly Value[] = []): Slice {
     const values = new Set<Value>();
@@ -59,7 +75,7 @@ export class Steering {
       work.push(() => {
         value.args.forEach(addValue);
         addBlock(block);
-        if (value.op === "phi") block.predecessors.forEach(addBranch);
+        if (value.op === "phi") this.#choosersOf(value, loop).forEach(addBranch);
         if (!isRead(value)) return;
         for (const write of writes) if (mayAlias(value, write)) addValue(write);
         writes = writes.filter((write) => !values.has(write));

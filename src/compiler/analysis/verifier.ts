@@ -41,7 +41,16 @@ const forbidden: Readonly<Record<Exclude<Invariant, ShapeInvariant>, (value: Val
   keptRounding: anyOf("rounded"),
   elementAccesses: anyOf("load", "store", "atomic", "fence"),
   wordArithmetic: (value) => isWideArithmetic(value) && (value.type === "u64" || value.args[0].type === "u64"),
-  loweredWaits: anyOf("warpSync", "lockstep", "collective", "yield", "suspend"),
+  loweredWaits: anyOf(
+    "warpSync",
+    "warpFence",
+    "lockstep",
+    "collective",
+    "yield",
+    "suspend",
+    "beginPhases",
+    "endPhases",
+  ),
 };
 
 function hasNormalLoops(graph: Graph): boolean {

@@ -32,6 +32,8 @@ export interface Wait {
   readonly takesManyRounds: boolean;
   /** The reads that steer it. */
   readonly polls: readonly MemoryAccess[];
+  /** All the reads that bear on when it ends. */
+  readonly awaited: readonly MemoryAccess[];
   /** Its state: the header's phis, and the reads and stores, that bear on when this or any other wait ends. */
   readonly state: ReadonlySet<Value>;
   /** The reads of its state that some iterations skip. What they last gave is still part of the state then. */
@@ -104,6 +106,7 @@ class WaitFinder {
         loop,
         needsOthers,
         polls,
+        awaited: [...values].filter(isRead),
         hasBarrier,
         takesManyRounds: !hasBarrier && this.#takesManyRounds(loop),
         state: new Set(state),

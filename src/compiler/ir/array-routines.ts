@@ -53,6 +53,8 @@ export const arrayRoutines: Readonly<Record<ArrayRoutine, Routine>> = {
   add_f32_unseen: { operands: ["u32"], result: "u32", cost: 24, through: "atomic" },
   update64: lockedUpdate,
   change64: lockedUpdate,
+  load128: { operands: [], result: "u32x4", cost: 30, through: "lock" },
+  store128: { operands: ["u32x4"], result: "void", cost: 60, through: "lock" },
   extreme64_unseen: lockedUpdate,
   add64_unseen: wordByWord,
   and64_unseen: wordByWord,

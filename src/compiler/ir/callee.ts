@@ -22,6 +22,7 @@ export type SystemResource =
   | "blockThreads"
   | "meetings"
   | "fence"
+  | "warpOffset"
   | "lastBusyMeeting"
   | "vote"
   | "subgroups"
@@ -62,6 +63,8 @@ export type WordAtomicRoutine = NativeAtomic | "compare_exchange" | "update" | "
 export type LockedRoutine =
   | "update64"
   | "change64"
+  | "load128"
+  | "store128"
   | `${"extreme" | "add" | "and" | "or" | "xor" | "add_f"}64_unseen`
   | "count64"
   | "count_up"

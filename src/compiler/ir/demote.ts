@@ -9,15 +9,20 @@ export interface VariableAccess {
   write(b: Builder, variable: Variable, value: Value): void;
 }
 
-/** Moves into variables the values that are live on entry to any of `entries`, so that control can jump there. */
+/**
+ * Moves into variables the values that are live on entry to any of `entries`, so that control can jump there. With a
+ * `scope`, it moves only the values of those blocks.
+ */
 export function demoteLiveValues(
   graph: Graph,
   entries: ReadonlySet<Block>,
   { read, write }: VariableAccess,
+  scope?: ReadonlySet<Block>,
 ): Variable[] {
   const users = new Map<Value, Set<Block>>();
   const use = (value: Value, block: Block): void => {
-    if (value.block && value.block !== block) users.set(value, (users.get(value) ?? new Set()).add(block));
+    if (value.block && value.block !== block && scope?.has(value.block) !== false)
+      users.set(value, (users.get(value) ?? new Set()).add(block));
   };
   forEachValue(graph, ({ op, args }, block) =>
     args.forEach((arg, index) => {

@@ -15,10 +15,11 @@ export class DominatorTree {
     return new DominatorTree(graph, graph.blocks, (block) => block.predecessors);
   }
 
-  /** Every block must be able to reach `exit`. */
-  static reversed(graph: Graph, exit: Block): DominatorTree {
-    const order = postorder(exit, (block) => block.predecessors).reverse();
-    return new DominatorTree(graph, order, (block) => block.successors);
+  /** Every block but the `ignored` ones must be able to reach `exit` without them. */
+  static reversed(graph: Graph, exit: Block, ignored: ReadonlySet<Block> = new Set()): DominatorTree {
+    const heeded = (blocks: Block[]): Block[] => blocks.filter((block) => !ignored.has(block));
+    const order = postorder(exit, (block) => heeded(block.predecessors)).reverse();
+    return new DominatorTree(graph, order, (block) => heeded(block.successors));
   }
 
   private constructor(graph: Graph, order: readonly Block[], incoming: (block: Block) => readonly Block[]) {

@@ -220,6 +220,7 @@ const entries = {
   warp_ballot: collective([word], word, 130, "peer"),
   warp_match: collective([word], word, 130, "peer"),
   subgroup_ballot: collective([word], word, 2, "subgroups"),
+  subgroup_any: collective([word], word, 2, "subgroups"),
   subgroup_add: collective([word], word, 2, "subgroups"),
   subgroup_and: collective([word], word, 2, "subgroups"),
   subgroup_or: collective([word], word, 2, "subgroups"),
@@ -233,7 +234,9 @@ const entries = {
   combine_umin: pure([word, word], word, 1),
   combine_umax: pure([word, word], word, 1),
   subgroup_members: effect([word], word, 2, "subgroups"),
+  subgroup_butterfly: effect([word, word], word, 1, "subgroups"),
   subgroup_peer: effect([word, word, word], word, 2, "subgroups"),
+  warp_fence: effect([], "void", 2, "subgroups", "warpOffset", "runTimeZero"),
   exchange_peer: effect([word, word, word], word, 4, "exchange", "meetings", "currentThread"),
   exchange_publish: effect([word, word], "void", 4, "exchange", "meetings", "currentThread"),
   exchange_attend: effect([], "void", 4, "exchange", "meetings", "currentThread"),
@@ -253,10 +256,13 @@ const entries = {
     "currentThread",
     "blockThreads",
   ),
+  phase_ready_subgroup: effect([word, word], word, 20, "subgroups"),
+  store_vote: effect([word], "void", 1, "vote"),
   cast_vote: effect([word], "void", 4, "vote"),
 
   // waits.wgsl
-  wait_mix: pure([word, word], word, 5),
+  wait_mix: pure([word, word], word, 1),
+  wait_weight: pure([word], word, 4),
   wait_period: pure([], word, 0, "waitLimit"),
   wait_round: effect([], word, 0, "meetings"),
   note_block_progress: effect([], "void", 2, "progress"),
@@ -266,7 +272,7 @@ const entries = {
   watch_block: effect([], "void", 50, ...watching),
   watch_grid: effect([], "void", 80, ...watching, "runTimeZero"),
   enter_grid: effect([word], "void", 5, "status"),
-  leave_grid: effect([], "void", 11, "progress", "blockThreads", "status", "runTimeZero"),
+  leave_grid: effect([word], "void", 5, "status"),
   gives_up: pure([bool], bool, 0),
 
   // status.wgsl

@@ -68,6 +68,8 @@ export interface Collective {
   readonly opportunistic?: boolean;
   /** All members get the same result. */
   readonly sameForAll?: boolean;
+  /** Its lanes arrive together, so they need not park even where the kernel runs in phases. */
+  readonly inStep?: boolean;
 }
 
 export const FULL_MASK = 0xffffffff;
@@ -160,9 +162,15 @@ export interface Operations
     | "exchangeBarrier"
     // The thread's asynchronous stores have happened.
     | "awaitCopies"
+    // A warp barrier whose lanes are there already, so that it only keeps their accesses in order.
+    | "warpFence"
+    // The start of a span that runs in phases.
+    | "beginPhases"
   > {
   /** Orders a thread's accesses, as the threads of its block or of the whole grid see them. */
   fence: "block" | "grid";
+  /** One of a span's two ends: where threads go on in lockstep, and where they exit. */
+  endPhases: "sequel" | "exit";
   /** Bits: a bigint for `u64`, else a number. */
   const: number | bigint;
   word: ShaderWord;
@@ -306,6 +314,9 @@ const synchronising: ReadonlySet<Op> = new Set<Op>([
   "collective",
   "yield",
   "suspend",
+  "warpFence",
+  "beginPhases",
+  "endPhases",
 ]);
 const acting: ReadonlySet<Op> = new Set<Op>([
   ...synchronising,

@@ -14,12 +14,12 @@ var<immediate> args: Arguments;
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(subgroup_id) warp: u32, @builtin(subgroup_invocation_id) lane: u32) {
   let thread = warp * 32u + lane;
   let v0 = array0[u32(i32(args.param0) >> 2u) + thread];
-  let r1 = warp_shuffle(0xffffffffu, lane, bitcast<u32>(v0), (lane) ^ 1u);
+  let r1 = subgroup_butterfly(bitcast<u32>(v0), 1u);
   array1_add_f32_unseen_by_subgroup(u32(i32(args.param1) >> 2u), bitcast<u32>(v0 + bitcast<f32>(r1)));
 }
 
-fn warp_shuffle(members: u32, lane: u32, own: u32, source: u32) -> u32 {
-  return peer(own, 0u, source);
+fn subgroup_butterfly(own: u32, bits: u32) -> u32 {
+  return subgroupShuffleXor(own, bits);
 }
 
 fn array1_atomicExchange(at: u32, value: u32) -> u32 {
@@ -57,12 +57,4 @@ fn array1_add_f32_unseen_by_subgroup(at: u32, value: u32) -> u32 {
     array1_add_f32_unseen(at, share);
   }
   return value;
-}
-
-fn subgroup_peer(own: u32, row: u32, lane: u32) -> u32 {
-  return subgroupShuffle(own, lane);
-}
-
-fn peer(own: u32, row: u32, lane: u32) -> u32 {
-  return subgroup_peer(own, row, lane);
 }

@@ -22,6 +22,9 @@ export const guardBarriers = definePass(
     body.some(holdsBarrier) ? new Guarder(graph, report, findNonUniform(body)).uniform(body) : body,
 );
 
+const leavesByVote = (statement: Statement): boolean =>
+  statement.kind === "if" && statement.condition.op === "voteResult";
+
 class Guarder {
   readonly #graph: Graph;
   readonly #report: Report;
@@ -74,6 +77,17 @@ class Guarder {
     return result;
   }
 
+  /** A phase loop has its own vote, in which the threads that are off take no part. So all can leave by that. */
+  #rounds(list: readonly Statement[], guard: Guard): Statement[] {
+    const exit = list.findIndex(mayBreak);
+    if (exit < 0) return this.#guarded(list, guard);
+    return [
+      ...this.#guarded(list.slice(0, exit), guard),
+      withArms(list[exit], (arm) => this.#rounds(arm, guard)),
+      ...this.#guarded(list.slice(exit + 1), guard),
+    ];
+  }
+
   #withoutBreaks(statement: Statement, { loop }: Guard): Statement {
     if (!loop || !mayBreak(statement)) return statement;
     if (statement.kind !== "if") return this.#flags.set(loop, false);
@@ -91,6 +105,10 @@ class Guarder {
     const flags = this.#flags;
     const graph = this.#graph;
     if (!("arms" in statement)) return [statement];
+    if (statement.kind === "loop" && statement.arms[0].filter(mayBreak).every(leavesByVote)) {
+      const arm = flags.create("in_rounds");
+      return [flags.set(arm, this.#isOn(guard) ?? true), withArms(statement, (body) => this.#rounds(body, { arm }))];
+    }
     if (statement.kind === "loop") {
       const loop = flags.create("in_loop");
       const anyLeft = graph.create("voteResult", "bool", [], undefined);

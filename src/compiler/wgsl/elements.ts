@@ -1,6 +1,6 @@
 import type { Compilation } from "../compilation.ts";
 import type { MemoryArray } from "../ir/regions.ts";
-import type { Schedule } from "../ir/schedule.ts";
+import { isWarpOrdered, type Schedule } from "../ir/schedule.ts";
 
 /** An array is never shorter than the widest access. */
 export const wordsOf = ({ bytes }: MemoryArray): number => Math.max(Math.ceil(bytes / 4), 4);
@@ -25,9 +25,10 @@ export class Elements {
   }
 
   /** No index can lead out of the block's own part of a shared buffer. */
-  cell(array: MemoryArray, index: string): string {
+  cell(array: MemoryArray, at: string): string {
     const { threads, threadsPerInvocation } = this.#compilation;
     const { region, home, slot, coherent, width } = array;
+    const index = isWarpOrdered(this.#schedule, region) ? `(${at}) + warp_offset` : at;
     const clamped = `min(${index}, ${wordsOf(array) - 1}u)`;
     if (home === "arguments") return `args.parameters[${clamped} / 4u][${clamped} % 4u]`;
     if (region.kind === "table" && width === 4) return `${region.name}[(${index}) / 4u][(${index}) % 4u]`;

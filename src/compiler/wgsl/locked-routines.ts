@@ -102,6 +102,22 @@ export const lockedRoutines: Readonly<Record<LockedRoutine, RoutineText>> = {
     return `var old: vec2u;${p.retry(attempt)}\nreturn old;`;
   }),
 
+  // PTX promises only that each half is whole, but NVIDIA's hardware keeps all 16 bytes so, and CUB counts on that.
+  load128: routine([], (p) => {
+    const attempt = `
+      let before = atomicLoad(&${p.lock(`at + ${p.backOff("wait.attempts")}`)});
+      let first = at + ${after("before")};
+      old = vec4u(${readPair(p, "first")}, ${readPair(p, "first + 2u")});
+      let unchanged = atomicLoad(&${p.lock(`at + ${after("old.x | old.y | old.z | old.w")}`)}) == before;
+      done = u32(unchanged & ((before & 1u) == 0u));
+      wait = note_holder(wait, before);`;
+    return `var old: vec4u;${p.retry(attempt)}\nreturn old;`;
+  }),
+  store128: routine(["value"], (p) => {
+    const exchanges = [0, 1, 2, 3].map((word) => p.atomic("atomicExchange", `value[${word}]`, `low + ${word}u`));
+    return p.retry(p.tryLock(`let stored = ${exchanges.join(" | ")};`));
+  }),
+
   // While a cell only rises, or only falls, its high word alone shows most values to be losers.
   extreme64_unseen: routine(
     ["value", "replacement"],

@@ -176,6 +176,7 @@ export class StatementWriter {
   #writeValue(value: Value): void {
     const expressions = this.#expressions;
     const { linker, elements, resources, compilation } = this.#scope;
+    const { uniformAtomicLoads } = compilation.target;
     switch (value.op) {
       case "write":
         this.#line(`${expressions.nameOf(value.data)} = ${expressions.use(value.args[0])};`);
@@ -195,14 +196,17 @@ export class StatementWriter {
         this.#writeStorageBarrier(value.data === "storage");
         this.#line("workgroupBarrier();");
         if (resources.system.has("meetings")) this.#line("meetings++;");
+        if (value.op === "barrier" && resources.system.has("warpOffset")) this.#line("warp_offset = 0u;");
         return;
-      case "vote":
-        this.#line(`if (${expressions.use(value.args[0])}) { ${linker.call(intrinsics.cast_vote, "votes + 1u")}; }`);
+      case "vote": {
+        const cast = uniformAtomicLoads ? intrinsics.store_vote : intrinsics.cast_vote;
+        this.#line(`if (${expressions.use(value.args[0])}) { ${linker.call(cast, "votes + 1u")}; }`);
         return;
+      }
       case "voteResult":
         this.#writeStorageBarrier(false);
         this.#line("votes++;");
-        this.#bind(value, "workgroupUniformLoad(&last_vote_won) == votes");
+        this.#bind(value, `workgroupUniformLoad(&${uniformAtomicLoads ? "last_vote" : "last_vote_won"}) == votes`);
         return;
       default:
         if (this.#locals.inlined.has(value)) return;

@@ -14,6 +14,9 @@ const manyVariables = "@compute @workgroup_size(1) fn main() { var words: array<
 const arrayValues = `@group(0) @binding(0) var<storage, read_write> word: u32;
 @compute @workgroup_size(1) fn main() { var words = array(word, 2u, 3u, 5u); word = words[word % 4u]; }`;
 
+const uniformAtomicLoads = `var<workgroup> cell: atomic<u32>;
+@compute @workgroup_size(1) fn main() { atomicStore(&cell, workgroupUniformLoad(&cell) + 1u); }`;
+
 const accepts = (device: GPUDevice, code: string): Promise<boolean> =>
   buildProbe(device, code).then(
     () => true,
@@ -22,4 +25,5 @@ const accepts = (device: GPUDevice, code: string): Promise<boolean> =>
 
 export const acceptsCompareAndSwap = (device: GPUDevice): Promise<boolean> => accepts(device, swaps);
 export const acceptsArrayValues = (device: GPUDevice): Promise<boolean> => accepts(device, arrayValues);
+export const acceptsUniformAtomicLoads = (device: GPUDevice): Promise<boolean> => accepts(device, uniformAtomicLoads);
 export const acceptsManyVariables = (device: GPUDevice): Promise<boolean> => accepts(device, manyVariables);

@@ -33,7 +33,7 @@ export const fuseProducts = definePass(
   (graph: Graph, compilation: Compilation, schedule: Schedule): void => {
     const { target, options, threads } = compilation;
     const holders = graph.blocks.filter((block) => block.values.some(productOf));
-    if (schedule.kind === "phases" || holders.length === 0) return;
+    if (schedule.hasPhases || holders.length === 0) return;
     const traffic = schedule.kind === "subgroups" ? byShuffles : byExchange(compilation);
     const uses = countUses(graph);
     const stage = planStage(compilation, schedule);

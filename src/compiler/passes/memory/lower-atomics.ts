@@ -86,8 +86,10 @@ export class AtomicForms {
   keepWhole(b: Builder, access: MemoryAccess, arrays: readonly MemoryArray[]): RoutineCall | undefined {
     const { bytes, order } = access.data;
     const mayTear = ({ region }: MemoryArray): boolean => isGlobal(region) || this.#cells.hasWideAtomics(region);
-    if (bytes !== 8 || !(order || this.#cells.isGlance(access))) return undefined;
+    if (bytes < 8 || !(order || this.#cells.isGlance(access))) return undefined;
     if (!arrays.every(({ atomic }) => atomic) || !arrays.some(mayTear)) return undefined;
+    if (bytes === 16)
+      return access.op === "store" ? [{ routine: "store128" }, access.args[1]] : [{ routine: "load128" }];
     return access.op === "store"
       ? [{ routine: "update64", combine: intrinsics.combine64_exchange }, access.args[1], b.u64(0)]
       : [{ routine: "change64", combine: intrinsics.combine64_or }, b.u64(0), b.u64(0)];

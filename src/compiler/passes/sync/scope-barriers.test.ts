@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { irAround } from "../../test-kernels.ts";
+import { irAround, shaderOf } from "../../test-kernels.ts";
 
 test("has only the last barrier between two accesses order storage", () => {
   const body = "st.global.u32 [%a], 1; bar.sync 0; bar.sync 0; st.global.u32 [%a], 2; bar.sync 0;";
-  expect(irAround("scope-barriers", body)).toMatchInlineSnapshot(`
+  expect(irAround("scope-barriers", body, { target: { orderedAccesses: false } })).toMatchInlineSnapshot(`
     "
     BEFORE
     b0:
@@ -29,4 +29,10 @@ test("has only the last barrier between two accesses order storage", () => {
       exit
     "
   `);
+});
+
+test("orders storage only for a fence where the device's barrier does that anyway", () => {
+  const body = "st.global.u32 [%a], 1; bar.sync 0; st.global.u32 [%a], 2;";
+  expect(shaderOf(body).wgsl).not.toContain("storageBarrier");
+  expect(shaderOf(`${body} membar.gl;`).wgsl).toContain("storageBarrier");
 });

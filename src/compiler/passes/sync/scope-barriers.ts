@@ -1,25 +1,29 @@
+import type { Compilation } from "../../compilation.ts";
 import { closure } from "../../ir/cfg.ts";
 import { definePass } from "../../ir/contract.ts";
 import type { Graph } from "../../ir/graph.ts";
-import { type Block, isAccess, type Op, type Value } from "../../ir/ir.ts";
+import { type Block, isAccess, type Value } from "../../ir/ir.ts";
 import { isGlobal, type MemoryArray, type MemoryPlan } from "../../ir/regions.ts";
 import { rewrite } from "../../ir/rewrite.ts";
 import type { Schedule } from "../../ir/schedule.ts";
 
-const barriers: ReadonlySet<Op> = new Set<Op>(["barrier", "warpSync", "yield"]);
-
 /**
  * The barriers that must order storage buffers too. Of the barriers between two accesses to a written buffer, the last
- * does it. In the phase loop there is just one barrier, which stands for all.
+ * does it. A phase loop has just one barrier, which stands for all of its own. Where every barrier
+ * implies it, it is still needed for a fence, which must wait for the stores of the whole block.
  */
-function findStorageBarriers({ blocks }: Graph, schedule: Schedule, plan: MemoryPlan): Set<Value> {
+function findStorageBarriers({ blocks }: Graph, schedule: Schedule, plan: MemoryPlan, isImplied: boolean): Set<Value> {
   const found = new Set<Value>();
   // A subgroup keeps step by itself, so no barrier is written for that.
+  const inSubgroups = schedule.kind === "subgroups";
   const isBarrier = ({ op }: Value): boolean =>
-    barriers.has(op) || (op === "lockstep" && schedule.kind !== "subgroups");
+    op === "barrier" ||
+    op === "yield" ||
+    (op === "warpSync" && !(inSubgroups && schedule.hasPhases)) ||
+    (op === "lockstep" && !inSubgroups);
   if (!blocks.some((block) => block.values.some(isBarrier))) return found;
-  const isStorage = ({ region, written, home }: MemoryArray): boolean =>
-    written && region.kind !== "local" && (isGlobal(region) || home === "scratch");
+  const isStorage = ({ region, written, home, coherent }: MemoryArray): boolean =>
+    written && (coherent || !isImplied) && region.kind !== "local" && (isGlobal(region) || home === "scratch");
 
   for (const { region } of [...plan.arrays.values()].filter(isStorage)) {
     const touches = (value: Value): boolean => isAccess(value) && value.data.regions?.includes(region) === true;
@@ -48,8 +52,8 @@ function findStorageBarriers({ blocks }: Graph, schedule: Schedule, plan: Memory
 
 export const scopeBarriers = definePass(
   { name: "scope-barriers", needs: ["resolvedAddresses"] },
-  (graph: Graph, schedule: Schedule, plan: MemoryPlan): void => {
-    const found = findStorageBarriers(graph, schedule, plan);
+  (graph: Graph, { target, fastForms }: Compilation, schedule: Schedule, plan: MemoryPlan): void => {
+    const found = findStorageBarriers(graph, schedule, plan, fastForms && target.orderedAccesses === true);
     if (found.size > 0) rewrite(graph, (b, value) => (found.has(value) ? b.amend(value, "storage") : undefined));
   },
 );

@@ -113,43 +113,51 @@ test("only looks for a cycle in a probe that no thread can help on", () => {
     AFTER
     b0:
       jump b1
-    b1: from b0, b5
+    b1: from b0, b7
       %0: u32 = phi(thread, %6)
       %1: u32 = phi(0, %10)
-      %2: u32 = phi(0, %16)
-      %3: u32 = phi(0, %17)
+      %2: u32 = phi(0, %22)
+      %3: u32 = phi(0, %23)
       %4: u32 = call wait_mix(3, %0)
       %5: u32 = add(%0, 4)
       %6: u32 = and(%5, 1020)
       %7: u32 = atomic compareExchange shared_memory:4(%6, 0, 1)
       %8: u32 = call wait_mix(%4, %7)
       %9: bool = ne(%7, 0)
-      branch %9 b2, b6
+      branch %9 b2, b8
     b2: from b1
       %10: u32 = add(%1, 1)
-      %11: u32 = and(%10, %1)
+      %11: u32 = and(%10, 15)
       %12: bool = eq(%11, 0)
-      %13: bool = eq(%8, %2)
-      %14: u32 = select(%13, 1, 0)
-      %15: u32 = add(%3, %14)
-      %16: u32 = select(%12, %8, %2)
-      %17: u32 = select(%12, 0, %15)
-      %18: bool = eq(%15, 4)
-      %19: bool = call gives_up(%18)
-      branch %19 b3, b4
+      branch %12 b3, b6
     b3: from b2
+      %13: u32 = and(%10, %1)
+      %14: bool = eq(%13, 0)
+      %15: bool = eq(%8, %2)
+      %16: u32 = select(%15, 1, 0)
+      %17: u32 = add(%3, %16)
+      %18: u32 = select(%14, %8, %2)
+      %19: u32 = select(%14, 0, %17)
+      %20: bool = eq(%17, 4)
+      %21: bool = call gives_up(%20)
+      branch %21 b4, b5
+    b4: from b3
       fault timeout()
+      jump b9
+    b5: from b3
+      jump b6
+    b6: from b2, b5
+      %22: u32 = phi(%2, %18)
+      %23: u32 = phi(%3, %19)
       jump b7
-    b4: from b2
-      jump b5
-    b5: from b4
+    b7: from b6
       jump b1
-    b6: from b1
-      jump b7
-    b7: from b6, b3
-      %20: u32 = phi(%1, %10)
-      %21: u32 = phi(%2, %16)
-      %22: u32 = phi(%3, %17)
+    b8: from b1
+      jump b9
+    b9: from b8, b4
+      %24: u32 = phi(%1, %10)
+      %25: u32 = phi(%2, %18)
+      %26: u32 = phi(%3, %19)
       exit
     "
   `);

@@ -7,16 +7,27 @@ import { valuesOf } from "../../analysis/steering.ts";
 import { findWaits, PATIENCE, type Wait } from "../../analysis/waits.ts";
 import type { Compilation } from "../../compilation.ts";
 import { Builder } from "../../ir/builder.ts";
-import { exitOf, link, splitEdge } from "../../ir/cfg.ts";
+import { exitOf, link, orderBlocks, splitBlock, splitEdge } from "../../ir/cfg.ts";
 import { definePass } from "../../ir/contract.ts";
 import type { Graph } from "../../ir/graph.ts";
-import { type Block, synchronises, type Value, type ValueOf, type Variable } from "../../ir/ir.ts";
+import { intrinsics } from "../../ir/intrinsics.ts";
+import {
+  type Block,
+  type Collective,
+  FULL_MASK,
+  type MemoryAccess,
+  synchronises,
+  type Value,
+  type ValueOf,
+  type Variable,
+} from "../../ir/ir.ts";
 import { isGlobal } from "../../ir/regions.ts";
-import { hasValue, rewrite } from "../../ir/rewrite.ts";
+import { hasValue, resolveArguments, rewrite } from "../../ir/rewrite.ts";
 import { wordsIn } from "../../ir/types.ts";
 import { DEFAULT_WAIT_LIMIT } from "../../plan.ts";
 import { promoteVariables } from "../promote-variables.ts";
 import { cell, readCell, writeCell } from "./cells.ts";
+import { canWaitInSubgroups } from "./collectives.ts";
 
 /** In a resumable kernel, a wait within the block ends the dispatch this seldom, as the writer may be suspended. */
 const TURNS_PER_DISPATCH = 64;
@@ -35,6 +46,8 @@ const ledger = cell("wait_ledger");
 const dispatches = cell("wait_dispatches");
 const activitySeen = cell("wait_activity");
 const idleSince = cell("wait_idle_since");
+
+const anyLane: Collective = { callee: intrinsics.subgroup_any, published: 1, opportunistic: true, sameForAll: true };
 
 const isAcrossBlocks = ({ needsOthers, polls }: Wait): boolean =>
   needsOthers && polls.some(({ data }) => data.regions?.some(isGlobal));
@@ -61,30 +74,43 @@ function orderPolls(graph: Graph, waits: readonly Wait[]): void {
 /** What the phase loop must call in each round, to find out whether the threads that gave way are stuck. */
 export type RoundWatch = "watch_block" | "watch_grid";
 
+export interface Watch {
+  /** Absent where no wait gives way in a phase loop, or each ends the dispatch. */
+  readonly round: RoundWatch | undefined;
+  /** The watch needs to know how many blocks are running. */
+  readonly countsResidents: boolean;
+  /** The reads that can end a wait for another thread. */
+  readonly awaited: readonly MemoryAccess[];
+}
+
 export const watchWaits = definePass(
   { name: "watch-waits", needs: ["ssa", "normalLoops", "resolvedAddresses"] },
-  (graph: Graph, compilation: Compilation): RoundWatch | undefined => {
+  (graph: Graph, compilation: Compilation): Watch => {
     const { waits, others } = findWaits(graph);
-    if (waits.length === 0) return undefined;
+    if (waits.length === 0) return { round: undefined, countsResidents: false, awaited: [] };
     const watcher = new Watcher(graph, compilation, waits);
     watcher.run(others);
     orderPolls(graph, waits);
-    return watcher.roundWatch;
+    const { roundWatch: round, countsResidents } = watcher;
+    const awaited = waits.flatMap((wait) => (wait.needsOthers ? wait.awaited : []));
+    for (const read of awaited) resolveArguments(read);
+    return { round, countsResidents, awaited };
   },
 );
 
 class Watcher {
-  /** Absent where the waits check for themselves. */
   readonly roundWatch: RoundWatch | undefined;
+  readonly countsResidents: boolean;
   readonly #watch: RoundWatch;
   readonly #b: Builder;
   readonly #exit: Block;
   readonly #mutual: readonly Wait[];
-  readonly #acrossBlocks: boolean;
   /** A wait for other blocks ends the dispatch. */
   readonly #resumable: boolean;
   /** Lanes that count on keeping step must all give way at the same times. */
   readonly #keepsStep: boolean;
+  /** A warp is a subgroup, so its lanes can agree when to give way, and take no rounds to meet each other. */
+  readonly #waitsAsWarp: boolean;
   /** Of each loop's present iteration. */
   readonly #digests = new Map<Wait, Variable>();
   /** Of its previous one, for each depth of nesting. */
@@ -100,12 +126,16 @@ class Watcher {
     this.#b = new Builder(graph);
     this.#exit = exitOf(graph);
     this.#mutual = waits.filter(({ needsOthers }) => needsOthers);
-    this.#acrossBlocks = waits.some(isAcrossBlocks);
-    this.#resumable = compilation.variant.cooperative && this.#acrossBlocks;
-    this.#watch = this.#acrossBlocks ? "watch_grid" : "watch_block";
+    const acrossBlocks = waits.some(isAcrossBlocks);
+    this.#resumable = compilation.variant.cooperative && acrossBlocks;
+    this.countsResidents = acrossBlocks && !this.#resumable;
+    this.#watch = acrossBlocks ? "watch_grid" : "watch_block";
     const yields = this.#mutual.some(({ hasBarrier }) => !hasBarrier);
     this.roundWatch = yields && !this.#resumable ? this.#watch : undefined;
     this.#keepsStep = hasValue(graph, ({ op }) => op === "lockstep");
+    this.#waitsAsWarp =
+      canWaitInSubgroups(graph, compilation) &&
+      hasValue(graph, ({ op }) => op === "lockstep" || op === "collective" || op === "warpSync");
     for (const wait of waits) this.#digests.set(wait, { name: "digest", type: "u32" });
     for (const read of waits.flatMap(({ occasionalReads }) => occasionalReads))
       this.#lastResults.set(read, { name: "last_read", type: read.type });
@@ -115,8 +145,6 @@ class Watcher {
     const { waits } = this;
     const b = this.#b;
     const { graph } = b;
-    const stores = waits.flatMap(({ state }) => [...state].filter((value) => value.op === "store"));
-    for (const store of new Set(stores)) this.#enterInLedger(store);
     for (const wait of waits) this.#digest(wait);
 
     // Rounds pass while these loops run, and the threads that wait meanwhile must not take them for idle ones.
@@ -140,8 +168,10 @@ class Watcher {
       if (wait.needsOthers) this.#giveWay(wait);
       else this.#detectCycle(wait);
     }
-    if (this.#acrossBlocks && !this.#resumable) this.#countResidents();
     promoteVariables(graph);
+    const stores = waits.flatMap(({ state }) => [...state].filter((value) => value.op === "store"));
+    for (const store of new Set(stores)) this.#enterInLedger(store);
+    orderBlocks(graph);
   }
 
   #depthOf(wait: Wait): number {
@@ -165,17 +195,24 @@ class Watcher {
     this.#b.call(this.#resumable ? "note_grid_progress" : "note_block_progress");
   }
 
-  /** The sum comes back to a value when the memory does. */
+  /**
+   * The sum comes back to a value when the memory does. Reading the old value is costly, so a loop that can give way
+   * begins only once it has run for a while; until then it may give way when it need not.
+   */
   #enterInLedger(store: ValueOf<"store">): void {
     const b = this.#b;
     const { args, data } = store;
     b.block = store.block as Block;
     b.place = store.place;
-    const rest = b.block.values.splice(b.block.values.indexOf(store));
-    const entryOf = (content: Value): Value => mix(b, mix(b, b.u32(0), b.lo(args[0])), content);
-    const old = entryOf(b.load({ ...data, order: undefined }, args[0]));
-    writeCell(b, ledger, b.add(readCell(b, ledger), b.sub(entryOf(b.extend(args[1], 8 * data.bytes, false)), old)));
-    b.block.values = b.block.values.concat(rest);
+    const rest = splitBlock(b.graph, b.block, b.block.values.indexOf(store));
+    const enter = (): void => {
+      const old = mix(b, b.u32(0), b.load({ ...data, order: undefined }, args[0]));
+      const change = b.sub(mix(b, b.u32(0), b.extend(args[1], 8 * data.bytes, false)), old);
+      writeCell(b, ledger, b.add(readCell(b, ledger), b.mul(change, b.call("wait_weight", b.lo(args[0])))));
+    };
+    if (this.waits.some(({ needsOthers, state }) => !needsOthers && state.has(store))) enter();
+    else b.when(b.ule(PATIENCE, readCell(b, turns)), enter);
+    b.jump(rest);
   }
 
   /** Of an inner wait only the last iteration counts, since how often it spun is chance. */
@@ -237,7 +274,7 @@ class Watcher {
     b.block = next;
   }
 
-  /** Brent's cycle detection. */
+  /** Brent's cycle detection, on one iteration in `PATIENCE`. */
   #detectCycle(wait: Wait): void {
     const b = this.#b;
     const { header, blocks } = wait.loop;
@@ -248,12 +285,14 @@ class Watcher {
     }
     this.#afterIteration(wait, (digest) => {
       const next = b.add(b.get(count), 1);
-      const moves = b.eq(b.and(next, b.get(count)), 0);
-      const seen = b.add(b.get(repeats), b.select(b.eq(digest, b.get(mark)), 1, 0));
       b.set(count, next);
-      b.set(mark, b.select(moves, digest, b.get(mark)));
-      b.set(repeats, b.select(moves, 0, seen));
-      this.#giveUpIf(b.eq(seen, CERTAIN_REPEATS), "timed out waiting for a change to memory that no thread makes");
+      b.when(b.eq(b.and(next, PATIENCE - 1), 0), () => {
+        const moves = b.eq(b.and(next, b.sub(next, 1)), 0);
+        const seen = b.add(b.get(repeats), b.select(b.eq(digest, b.get(mark)), 1, 0));
+        b.set(mark, b.select(moves, digest, b.get(mark)));
+        b.set(repeats, b.select(moves, 0, seen));
+        this.#giveUpIf(b.eq(seen, CERTAIN_REPEATS), "timed out waiting for a change to memory that no thread makes");
+      });
     });
   }
 
@@ -267,8 +306,11 @@ class Watcher {
       const repeats = b.or(b.eq(digest, readCell(b, this.#previous[depth])), b.eq(digest, readCell(b, checkpoint)));
       writeCell(b, turns, turn);
       writeCell(b, this.#previous[depth], digest);
-      if (this.#keepsStep || (wait.takesManyRounds && !this.#resumable)) this.#pause(wait, digest, turn);
-      else b.when(b.or(repeats, b.eq(b.and(turn, PATIENCE - 1), 0)), () => this.#pause(wait, digest, turn));
+      const isDue = (): Value => b.or(repeats, b.eq(b.and(turn, PATIENCE - 1), 0));
+      const pause = (): void => this.#pause(wait, digest, turn);
+      if (this.#waitsAsWarp) b.when(b.ne(b.collective(anyLane, FULL_MASK, b.select(isDue(), 1, 0)), 0), pause);
+      else if (this.#keepsStep || (wait.takesManyRounds && !this.#resumable)) pause();
+      else b.when(isDue(), pause);
     });
   }
 
@@ -289,7 +331,7 @@ class Watcher {
     const message = `timed out waiting for another thread: none made progress in ${limit} rounds (waitLimit)${remedy}`;
     if (this.#resumable) this.#giveUpIf(this.#isGridStuck(now, limit), message);
     else this.#giveUpIf(b.call("wait_is_hopeless", this.compilation.report.faultSite("timeout", b.place, message)));
-    if (!this.#resumable && !this.roundWatch) b.call(this.#watch);
+    if (!this.#resumable && wait.hasBarrier) b.call(this.#watch);
 
     const giveWay = (): void => void (wait.hasBarrier || b.perform("yield"));
     const suspend = (): void => {
@@ -316,17 +358,5 @@ class Watcher {
     writeCell(b, activitySeen, activity);
     writeCell(b, idleSince, since);
     return b.or(b.ule(limit, b.sub(now, since)), b.call("has_faulted"));
-  }
-
-  #countResidents(): void {
-    const b = this.#b;
-    const { graph } = b;
-    b.place = undefined;
-    b.block = graph.entry;
-    b.call("enter_grid", graph.threadIndex(this.compilation.threads));
-    graph.entry.values = [...graph.entry.values.splice(-1), ...graph.entry.values];
-    b.block = this.#exit;
-    b.call("leave_grid");
-    b.jump(graph.addBlock());
   }
 }

@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { irAround, shaderOf } from "../../test-kernels.ts";
+
+const trade = `shl.b32 %r0, %t, 2; mov.u32 %r1, tile; add.u32 %r1, %r1, %r0; st.shared.u32 [%r1], %t; bar.warp.sync -1;
+  ld.shared.u32 %r2, [%r1+4]; st.global.u32 [%a], %r2;`;
+
+test("turns a warp's barrier into a fence", () => {
+  expect(irAround("choose-schedule", trade)).toMatchInlineSnapshot(`
+    "
+    BEFORE
+    b0:
+      %0: u64 = pack(argument_0, argument_4)
+      %1: u32 = shl(thread, 2)
+      store shared_memory:4(%1, thread)
+      warpSync(4294967295)
+      %2: u32 = add(%1, 4)
+      %3: u32 = load shared_memory:4(%2)
+      store array0:4(%0, %3)
+      jump b1
+    b1: from b0
+      exit
+    AFTER
+    b0:
+      %0: u64 = pack(argument_0, argument_4)
+      %1: u32 = shl(thread, 2)
+      store shared_memory:4(%1, thread)
+      warpFence()
+      %2: u32 = add(%1, 4)
+      %3: u32 = load shared_memory:4(%2)
+      store array0:4(%0, %3)
+      jump b1
+    b1: from b0
+      exit
+    "
+  `);
+});
+
+test("hides the indices of only the arrays that are used on both sides of it", () => {
+  const { wgsl } = shaderOf(trade);
+  expect(wgsl.match(/\w+(?=\[[^\]]*warp_offset\])/g)).toEqual(["shared_memory", "shared_memory"]);
+  expect(wgsl).not.toContain("workgroupBarrier");
+});
+
+test("keeps a barrier where the device may reorder a subgroup's accesses", () => {
+  expect(shaderOf(trade, { target: { orderedAccesses: false } }).wgsl).toContain("workgroupBarrier");
+});

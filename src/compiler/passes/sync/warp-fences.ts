@@ -1,0 +1,45 @@
+/**
+ * WGSL has no barrier for a subgroup. Where the device does a subgroup's accesses in the order of the code, it is enough
+ * to keep the shader compiler from changing that order, which `warp_fence` of shaders/warp.wgsl does.
+ */
+import { closure } from "../../ir/cfg.ts";
+import type { Graph } from "../../ir/graph.ts";
+import { type Block, isAccess, type MemoryAccess, type Value } from "../../ir/ir.ts";
+import type { Region } from "../../ir/regions.ts";
+import { hasValue, rewrite } from "../../ir/rewrite.ts";
+
+const isBarrier = ({ op }: Value): boolean => op === "barrier";
+
+/** The accesses that can follow a `warpSync` with no block barrier between, or else those that can lead to one. */
+function accessesNear(graph: Graph, follow: boolean): MemoryAccess[] {
+  const valuesOf = ({ values }: Block): Value[] => (follow ? values : values.toReversed());
+  const next = (block: Block): Block[] => (follow ? block.successors : block.predecessors);
+  const leavesNear = (block: Block): boolean =>
+    valuesOf(block).findLast((value) => isBarrier(value) || value.op === "warpSync")?.op === "warpSync";
+  const entersNear = closure(graph.blocks.filter(leavesNear).flatMap(next), (block) =>
+    block.values.some(isBarrier) ? [] : next(block),
+  );
+  return graph.blocks.flatMap((block) => {
+    let isNear = entersNear.has(block);
+    return valuesOf(block).filter((value): value is MemoryAccess => {
+      isNear = value.op === "warpSync" || (isNear && !isBarrier(value));
+      return isNear && isAccess(value);
+    });
+  });
+}
+
+/** Puts a fence at each `warpSync`, and drops those whose lanes arrive together. Gives the regions to keep in order. */
+export function fenceWarps(graph: Graph, inStep: (value: Value) => boolean = () => true): ReadonlySet<Region> {
+  if (!hasValue(graph, ({ op }) => op === "warpSync")) return new Set();
+  const [before, after] = [accessesNear(graph, false), accessesNear(graph, true)];
+  const regionsOf = (accesses: readonly MemoryAccess[]): Set<Region> =>
+    new Set(accesses.flatMap(({ data }) => data.regions ?? []));
+  const written = regionsOf([...before, ...after].filter(({ op }) => op !== "load"));
+  const [earlier, later] = [regionsOf(before), regionsOf(after)];
+  rewrite(graph, (b, value) => {
+    if (value.op !== "warpSync") return undefined;
+    if (!inStep(value)) b.perform("warpSync", value.args[0]);
+    return b.emit("warpFence", "void", [], undefined);
+  });
+  return new Set([...written].filter((region) => region.kind !== "local" && earlier.has(region) && later.has(region)));
+}
