@@ -20,6 +20,8 @@ describe.each(["emulator", "webgpu"] as const)("on %s", (device) => {
     using context = await createContext(devices[device]);
     const { reduce } = await loadAlgorithms(context, "reduce");
     const [input, output] = [context.allocate(Int32Array, 5000), context.allocate(Int32Array, 1)];
+    // The context keeps this call's scratch memory for the next.
+    await reduce(context.queue, { input, output });
     const before = context.memoryUsage;
     const graph = context.record((recorder) => reduce(recorder, { input, output }));
     for (const value of [2, -3]) {
@@ -77,4 +79,24 @@ test("bad arguments are named, and nothing is enqueued or kept", async () => {
     expect(mistake).toThrow(message);
   }
   expect([await keys.read(), context.memoryUsage]).toEqual([Uint32Array.of(3, 1, 2), before]);
+});
+
+test("calls share scratch memory only where one is sure to follow the other", async () => {
+  using own = await createContext(devices.emulator);
+  const { reduce: sum } = await loadAlgorithms(own, "reduce");
+  const args = { input: own.allocate(Int32Array, 5000), output: own.allocate(Int32Array, 1) };
+  let open = () => {};
+  const gate = new Promise<void>((resolve) => {
+    open = resolve;
+  });
+  const allocationsAfter = (target) => {
+    sum(target, { ...args, waitFor: [gate] });
+    return own.memoryUsage.allocations;
+  };
+  const [first, second, unordered] = [own.queue, own.queue, own.queue.createStream()].map(allocationsAfter);
+  expect(second).toBe(first);
+  expect(unordered).toBeGreaterThan(first);
+  open();
+  await own.queue.finish();
+  expect(own.memoryUsage.allocations).toBe(first);
 });

@@ -8,15 +8,19 @@ import type { Recorder } from "../runtime/graph.ts";
 import type { ArrayType, TypedArray } from "../runtime/host-data.ts";
 import type { Kernel, LaunchShape } from "../runtime/kernel.ts";
 import { DeviceArray, type FillValue } from "../runtime/memory.ts";
+import type { ScratchPool } from "./scratch-pool.ts";
 
 const nameOf = (type: ArrayType): string => type.name;
 
 /** One use of an algorithm. Its steps are held back until all the arguments have been checked. */
 export class Call {
   readonly #steps: ((recorder: Recorder) => void)[] = [];
-  readonly #scratch: DeviceArray[] = [];
+  readonly #scratch: DeviceArray<Uint8Array>[] = [];
 
-  constructor(readonly context: Context) {}
+  constructor(
+    readonly context: Context,
+    private readonly pool?: ScratchPool,
+  ) {}
 
   /** Checks that an argument is a live array of this context, of one of `types`, with `length` elements or more. */
   array<T extends TypedArray>(
@@ -38,9 +42,12 @@ export class Call {
 
   /** Memory for this call alone, with undefined contents. Its command, or its graph, keeps it alive. */
   scratch<T extends TypedArray>(type: ArrayType<T>, length: number): DeviceArray<T> {
-    const array = this.context.allocate(type, length, { label: "an algorithm's scratch memory" });
+    const bytes = length * type.BYTES_PER_ELEMENT;
+    const kept = this.pool?.find(this.#scratch.length, bytes);
+    kept?.retain();
+    const array = kept ?? this.context.allocate(Uint8Array, bytes, { label: "an algorithm's scratch memory" });
     this.#scratch.push(array);
-    return array;
+    return array.subarray(0, bytes).as(type);
   }
 
   launch(kernel: Kernel, shape: LaunchShape, args: readonly KernelArgument[]): void {
@@ -63,14 +70,16 @@ export class Call {
   enqueue(queue: CommandTarget, name: string, { waitFor, label }: CommandOptions): DeviceEvent {
     const graph = this.context.record((recorder) => this.recordTo(recorder), { label: name });
     try {
-      return queue.replay(graph, { waitFor, label });
+      const event = queue.replay(graph, { waitFor, label });
+      this.pool?.keep(this.#scratch, event);
+      return event;
     } finally {
       graph.dispose();
     }
   }
 
   dispose(): void {
-    for (const array of this.#scratch) array.dispose();
+    for (const array of this.#scratch) array.release();
   }
 }
 

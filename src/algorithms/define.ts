@@ -6,6 +6,7 @@ import { UsageError } from "../runtime/errors.ts";
 import type { CommandOptions, DeviceEvent } from "../runtime/event.ts";
 import type { Recorder } from "../runtime/graph.ts";
 import { Call } from "./call.ts";
+import { ScratchPool } from "./scratch-pool.ts";
 
 /** Enqueues its kernels as one command, or adds them to a graph. Bad arguments throw, and enqueue or record nothing. */
 export interface Algorithm<Arguments> {
@@ -27,9 +28,9 @@ export function defineAlgorithm<Arguments extends object>(
   plan: (call: Call, args: Arguments) => void,
 ): Algorithm<Arguments> {
   function run(target: CommandTarget | Recorder, args: Arguments & CommandOptions): DeviceEvent | undefined {
-    const call = new Call(context);
+    const isQueue = target instanceof CommandTarget;
+    const call = new Call(context, isQueue ? ScratchPool.for(target) : undefined);
     try {
-      const isQueue = target instanceof CommandTarget;
       if (isQueue) context.core.checkOwns(target);
       else checkHas(target, "launch", "a queue, a stream or a recorder first");
       checkOptions(args, `{ ${names.slice(0, 2).join(", ")} }`);

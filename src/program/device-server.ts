@@ -235,6 +235,7 @@ export class DeviceServer {
   /** Waits for the event, or else for all the work so far. */
   async wait(event?: number): Promise<Progress> {
     await this.#settle(this.#eventOf(event));
+    this.#work.noteWait();
     const pending = this.#reads.findIndex(({ end }) => end.status !== "complete");
     const reads = this.#reads.splice(0, pending < 0 ? Infinity : pending).map(({ data }) => data);
     const printed = this.#printed;

@@ -3,6 +3,9 @@ import type { Context } from "../runtime/context.ts";
 import type { CommandOptions, DeviceEvent } from "../runtime/event.ts";
 import type { Queue, Stream } from "../runtime/queue.ts";
 
+/** An idle device would wait for a whole batch to be encoded, so work is also submitted after this many commands. */
+const EARLY_SUBMISSIONS = [8, 32];
+
 /**
  * Puts a program's commands on a stream for each of its CUDA streams, each command after the one before. A stream can
  * wait only for what was issued earlier, so the order of issue satisfies every rule of CUDA's, those of the default
@@ -13,6 +16,7 @@ export class OrderedWork {
   readonly #streams = new Map<number, Stream>();
   /** For the markers of CUDA events, which need times. */
   readonly #clock: Queue;
+  #sinceWait = 0;
   #lastTarget: CommandTarget | undefined;
 
   constructor(
@@ -23,7 +27,15 @@ export class OrderedWork {
   }
 
   enqueue(stream: number, command: (target: CommandTarget, options: CommandOptions) => DeviceEvent): DeviceEvent {
-    return this.#follow(this.#stream(stream), command);
+    const target = this.#stream(stream);
+    const event = this.#follow(target, command);
+    if (EARLY_SUBMISSIONS.includes(++this.#sinceWait)) target.flush();
+    return event;
+  }
+
+  /** The program has waited for the device, which may now be idle. */
+  noteWait(): void {
+    this.#sinceWait = 0;
   }
 
   mark(): DeviceEvent {

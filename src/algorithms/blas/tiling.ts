@@ -75,8 +75,16 @@ function costOf({ m, n, batches }: Product, { tile, splits, termsPerSplit, block
 }
 
 export function chooseTiling(product: Product, elementBytes: number, isAligned: boolean): Tiling {
-  return tiles[elementBytes]
-    .filter(({ needsAlignment }) => isAligned || !needsAlignment)
-    .flatMap((tile) => SPLITS.map((splits) => tilingOf(product, tile, splits)))
-    .reduce((best, tiling) => (costOf(product, tiling) < costOf(product, best) ? tiling : best));
+  let best: Tiling | undefined;
+  let leastCost = Infinity;
+  for (const tile of tiles[elementBytes]) {
+    if (tile.needsAlignment && !isAligned) continue;
+    for (const splits of SPLITS) {
+      const tiling = tilingOf(product, tile, splits);
+      const cost = costOf(product, tiling);
+      if (cost < leastCost) [best, leastCost] = [tiling, cost];
+      if (tiling.termsPerSplit <= BLOCK_OVERHEAD_TERMS) break;
+    }
+  }
+  return best as Tiling;
 }
