@@ -155,7 +155,7 @@ struct Lines {
 #pragma unroll
       for (int i = 0; i < N; i++) data[start + first * stride + i * (step * stride)] = x[i].re * realFactor;
     } else {
-      const unsigned last = form == HALF ? length / 2 : length;
+      const unsigned last = form == HALF ? length / 2 : ~0u;
 #pragma unroll
       for (int i = 0; i < N; i++)
         if (first + i * step <= last)

@@ -22,74 +22,103 @@ template <int RADIX> __device__ __forceinline__ void finishWith(Complex (&x)[HEL
   }
 }
 
-// Spreads every pattern of the exchange over all the banks with no padding, for which 16 KB have no room. It is linear
-// in the bits: the swizzle of a sum of distinct bits is the exclusive or of theirs.
-__device__ inline unsigned swizzled(unsigned index) { return index ^ (index >> 4 & 31); }
+// Between stages, the values of a block's columns pass through shared memory. A layout spreads each pattern of that over
+// the banks. `add` gives the place of the sum of two indices that have no bit in common, from their places.
 
-// Value i goes to `to + i * toStep`, and is replaced from `from + i * fromStep`. One part goes at a time, to fit 16 KB.
-template <bool WHOLE> __device__ __forceinline__ void exchange(Complex (&x)[HELD], unsigned to, unsigned toStep, unsigned from, unsigned fromStep) {
-  if constexpr (WHOLE) {
-    __shared__ Complex cells[THREADS * HELD];
-    auto s = [](unsigned index) { return index ^ (index >> 4 & 15); };
+// This fits WebGPU's default 16 KB.
+struct Swizzled {
+  static constexpr unsigned CELLS = THREADS * HELD;
+  static constexpr bool WHOLE = false;
+  __device__ static unsigned place(unsigned index) { return index ^ (index >> 4 & 31); }
+  __device__ static unsigned add(unsigned a, unsigned b) { return a ^ b; }
+};
+
+// Once a hot kernel's radix is compiled in, a thread's places here are constant offsets, which cost no instructions.
+struct Padded {
+  static constexpr unsigned CELLS = THREADS * HELD / 32 * 33;
+  static constexpr bool WHOLE = false;
+  __device__ static unsigned place(unsigned index) { return index + index / 32; }
+  __device__ static unsigned add(unsigned a, unsigned b) { return a + b; }
+};
+
+struct Whole {
+  static constexpr unsigned CELLS = THREADS * HELD / 16 * 17;
+  static constexpr bool WHOLE = true;
+  __device__ static unsigned place(unsigned index) { return index + index / 16; }
+  __device__ static unsigned add(unsigned a, unsigned b) { return a + b; }
+};
+
+template <class Layout> __device__ __forceinline__ void placesOf(unsigned (&places)[HELD], unsigned first, unsigned step) {
+  places[0] = Layout::place(first);
+#pragma unroll
+  for (int i = 1; i < HELD; i++) places[i] = Layout::add(places[i & (i - 1)], Layout::place((i & -i) * step));
+}
+
+// Value i goes to `to + i * toStep`, and is replaced from `from + i * fromStep`. One part goes at a time, to halve the memory.
+template <class Layout>
+__device__ __forceinline__ void exchange(Complex (&x)[HELD], unsigned to, unsigned toStep, unsigned from, unsigned fromStep, bool isFirst) {
+  unsigned targets[HELD], sources[HELD];
+  placesOf<Layout>(targets, to, toStep);
+  placesOf<Layout>(sources, from, fromStep);
+  if constexpr (Layout::WHOLE) {
+    __shared__ Complex cells[Layout::CELLS];
+    if (!isFirst) __syncthreads();
+#pragma unroll
+    for (int i = 0; i < HELD; i++) cells[targets[i]] = x[i];
     __syncthreads();
 #pragma unroll
-    for (int i = 0; i < HELD; i++) cells[s(to) ^ s(i * toStep)] = x[i];
-    __syncthreads();
-#pragma unroll
-    for (int i = 0; i < HELD; i++) x[i] = cells[s(from) ^ s(i * fromStep)];
+    for (int i = 0; i < HELD; i++) x[i] = cells[sources[i]];
   } else {
-  __shared__ float cells[THREADS * HELD];
+  __shared__ float cells[Layout::CELLS];
 #pragma unroll
   for (int part = 0; part < 2; part++) {
+    if (part > 0 || !isFirst) __syncthreads();
+#pragma unroll
+    for (int i = 0; i < HELD; i++) cells[targets[i]] = part ? x[i].im : x[i].re;
     __syncthreads();
 #pragma unroll
-    for (int i = 0; i < HELD; i++) cells[swizzled(to) ^ swizzled(i * toStep)] = part ? x[i].im : x[i].re;
-    __syncthreads();
-#pragma unroll
-    for (int i = 0; i < HELD; i++) (part ? x[i].im : x[i].re) = cells[swizzled(from) ^ swizzled(i * fromStep)];
+    for (int i = 0; i < HELD; i++) (part ? x[i].im : x[i].re) = cells[sources[i]];
   }
   }
 }
 
-template <bool WHOLE> __device__ __forceinline__ void powerOfTwoPass(const Lines& input, const Lines& output, const Pass& pass) {
+template <class Layout> __device__ __forceinline__ void powerOfTwoPass(Lines input, Lines output, Pass pass) {
   // A thread holds the values `thread + i * threads` of its column.
-  const unsigned threads = pass.radix / HELD, columns = THREADS >> (31 - __clz(threads));
+  const unsigned threads = pass.radix / HELD, columns = THREADS / threads;
   const unsigned valueStride = pass.isAcross ? columns : 1, columnStride = pass.isAcross ? 1 : pass.radix;
-  const unsigned thread = pass.isAcross ? threadIdx.x >> (31 - __clz(columns)) : threadIdx.x & (threads - 1);
-  const unsigned slot = pass.isAcross ? threadIdx.x & (columns - 1) : threadIdx.x >> (31 - __clz(threads));
-  const unsigned number = blockIdx.x * columns + slot;
-  const Column column(pass, number);
+  const unsigned thread = pass.isAcross ? threadIdx.x / columns : threadIdx.x & (threads - 1);
+  const unsigned slot = pass.isAcross ? threadIdx.x & (columns - 1) : threadIdx.x / threads;
+  // Threads past the last column repeat it, and store nothing.
+  const unsigned number = blockIdx.x * columns + slot, start = slot * columnStride;
+  const Column column(pass, min(number, pass.columns - 1));
 
-  Complex x[HELD] = {};
-  if (number < pass.columns) {
-    const unsigned first = column.inputFirst + thread * column.inputStep;
-    input.load(x, input.startOf(column.line), first, threads * column.inputStep, pass.length);
-  }
+  Complex x[HELD];
+  input.load(x, input.startOf(column.line), column.inputFirst + thread * column.inputStep, threads * column.inputStep, pass.length);
   if (pass.done > 1) {
     const Complex common = unitRoot(thread * column.turn, pass.done * pass.radix);
 #pragma unroll
     for (int i = 0; i < HELD; i++) x[i] = x[i] * common;
+    twiddle(x, column.turn, pass.done * HELD);
   }
-  unsigned size = 1;
-#pragma unroll 1
-  do {
-    // The first stage has the twiddles between passes instead of its own.
-    const unsigned turn = thread & (size - 1);
-    if (size > 1 || pass.done > 1) twiddle(x, size > 1 ? turn : column.turn, (size > 1 ? size : pass.done) * HELD);
-    transform(x);
-    if (size * HELD < pass.radix) {
-      const unsigned start = slot * columnStride, to = (thread - turn) * HELD + turn;
-      exchange<WHOLE>(x, start + to * valueStride, size * valueStride, start + thread * valueStride, threads * valueStride);
+  transform(x);
+  // Each turn starts with transforms of `size * HELD` values.
+#pragma unroll
+  for (unsigned size = 1; size < THREADS; size *= HELD) {
+    const unsigned joined = size * HELD, turn = thread & (size - 1);
+    if (pass.radix > joined) {
+      const unsigned to = (thread - turn) * HELD + turn;
+      exchange<Layout>(x, start + to * valueStride, size * valueStride, start + thread * valueStride, threads * valueStride, size == 1);
     }
-    size *= HELD;
-  } while (size * HELD <= pass.radix);
-  if (pass.radix == 2 * size) finishWith<2>(x, thread, pass.radix);
-  if (pass.radix == 4 * size) finishWith<4>(x, thread, pass.radix);
-  if (pass.radix == 8 * size) finishWith<8>(x, thread, pass.radix);
-  if (number < pass.columns) {
-    const unsigned first = column.outputFirst + thread * column.outputStep;
-    output.store(x, output.startOf(column.line), first, threads * column.outputStep, pass.length);
+    if (pass.radix >= joined * HELD) {
+      twiddle(x, thread & (joined - 1), joined * HELD);
+      transform(x);
+    }
   }
+  if (pass.radix & 0x222) finishWith<2>(x, thread, pass.radix);
+  if (pass.radix & 0x444) finishWith<4>(x, thread, pass.radix);
+  if (pass.radix & 0x888) finishWith<8>(x, thread, pass.radix);
+  if (number >= pass.columns) return;
+  output.store(x, output.startOf(column.line), column.outputFirst + thread * column.outputStep, threads * column.outputStep, pass.length);
 }
 
 }  // namespace warploom::fft

@@ -9,60 +9,72 @@ template <class T> struct alignas(4 * sizeof(T) > 16 ? 16 : 4 * sizeof(T)) Quad 
   T at[4];
 };
 
-// Brings panels of an operand, whose columns are the terms of the sum, into shared memory. Each thread takes groups of
-// four elements that are neighbours in memory. With ALIGNED, such a group is aligned, and wholly inside or outside.
+// Panels are loaded in layers of this many terms.
+constexpr int LAYER = 8;
+
+// Brings the panels of an operand, whose columns are the terms of the sum, into shared memory one after another. Each
+// thread takes groups of four neighbours in memory. With ALIGNED, such a group is aligned, and wholly inside or outside.
 template <class T, int LINES, int DEPTH, int THREADS, bool ALIGNED> class PanelLoader {
   using Real = Arithmetic<T>;
-  static constexpr int QUADS = LINES * DEPTH / 4 / THREADS;
-  static_assert(QUADS * THREADS * 4 == LINES * DEPTH);
+  static constexpr int LAYERS = DEPTH / LAYER, QUADS = LINES * LAYER / 4 / THREADS;
+  static_assert(QUADS * THREADS * 4 == LINES * LAYER);
 
-  const Matrices<const T> operand;
+  const T* const data;
   const bool isAlongTerms;
-  const int origin, firstLine, lines;
-  Quad<T> quads[QUADS];
-
-  __device__ int lineOf(unsigned quad) const { return isAlongTerms ? quad / 2 % LINES : quad % (LINES / 4) * 4; }
-  __device__ int termOf(unsigned quad) const {
-    return isAlongTerms ? quad % 2 * 4 + quad / (2 * LINES) * 8 : quad / (LINES / 4);
-  }
+  const int layerStride, step;
+  // For each of a thread's groups: where it is in the next layer and goes in a panel, and how far the operand goes on.
+  int index[QUADS], cell[QUADS], terms[QUADS], lines[QUADS];
+  Quad<T> quads[LAYERS][QUADS];
 
  public:
-  __device__ PanelLoader(Matrices<const T> operand, int batch, int firstLine, int lines)
-      : operand(operand), isAlongTerms(operand.columnStride == 1), origin(batch * operand.batchStride),
-        firstLine(firstLine), lines(lines) {}
-
-  __device__ void fetch(int firstTerm, int endTerm) {
-#pragma unroll
-    for (int i = 0; i < QUADS; i++) {
-      const int line = firstLine + lineOf(threadIdx.x + i * THREADS), term = termOf(threadIdx.x + i * THREADS);
-      const int index =
-          origin + line * operand.rowStride + term * operand.columnStride + firstTerm * operand.columnStride;
-      quads[i] = {};
-      if constexpr (ALIGNED) {
-        if (line < lines && firstTerm + term < endTerm) quads[i] = reinterpret_cast<const Quad<T>*>(operand.data)[unsigned(index) / 4];
-      } else {
-        const int step = isAlongTerms ? 1 : operand.rowStride;
-        const int room = isAlongTerms ? (line < lines ? endTerm - firstTerm - term : 0)
-                                      : (firstTerm + term < endTerm ? lines - line : 0);
-#pragma unroll
-        for (int e = 0; e < 4; e++)
-          if (e < room) quads[i].at[e] = operand.data[index + e * step];
-      }
-    }
-  }
-
-  __device__ void store(Quad<Real> (*panel)[LINES / 4]) const {
+  __device__ __forceinline__ PanelLoader(Matrices<const T> operand, int batch, int firstLine, int endLine, int firstTerm, int endTerm)
+      : data(operand.data), isAlongTerms(operand.columnStride == 1), layerStride(LAYER * operand.columnStride),
+        step(isAlongTerms ? 1 : operand.rowStride) {
 #pragma unroll
     for (int i = 0; i < QUADS; i++) {
       const unsigned quad = threadIdx.x + i * THREADS;
-      const T* values = quads[i].at;
-      if (isAlongTerms) {
-#pragma unroll
-        for (int e = 0; e < 4; e++) panel[termOf(quad) + e][lineOf(quad) / 4].at[lineOf(quad) % 4] = Real(values[e]);
-      } else {
-        panel[termOf(quad)][lineOf(quad) / 4] = {Real(values[0]), Real(values[1]), Real(values[2]), Real(values[3])};
-      }
+      const int line = isAlongTerms ? quad / 2 : quad % (LINES / 4) * 4, term = isAlongTerms ? quad % 2 * 4 : quad / (LINES / 4);
+      index[i] = batch * operand.batchStride + (firstLine + line) * operand.rowStride + (firstTerm + term) * operand.columnStride;
+      cell[i] = term * LINES + line;
+      lines[i] = endLine - firstLine - line;
+      terms[i] = lines[i] > 0 ? endTerm - firstTerm - term : 0;
     }
+  }
+
+  // Past the operand's edges it gives zeros.
+  __device__ __forceinline__ void fetch() {
+#pragma unroll
+    for (int layer = 0; layer < LAYERS; layer++)
+#pragma unroll
+      for (int i = 0; i < QUADS; i++) {
+        Quad<T>& quad = quads[layer][i] = {};
+        if constexpr (ALIGNED) {
+          if (terms[i] > 0) quad = reinterpret_cast<const Quad<T>*>(data)[unsigned(index[i]) / 4];
+        } else {
+          const int room = isAlongTerms || terms[i] <= 0 ? terms[i] : lines[i];
+#pragma unroll
+          for (int e = 0; e < 4; e++)
+            if (e < room) quad.at[e] = data[index[i] + e * step];
+        }
+        index[i] += layerStride;
+        terms[i] -= LAYER;
+      }
+  }
+
+  __device__ __forceinline__ void store(Quad<Real>* panel) const {
+#pragma unroll
+    for (int layer = 0; layer < LAYERS; layer++)
+#pragma unroll
+      for (int i = 0; i < QUADS; i++) {
+        Quad<Real>* target = panel + layer * LAYER * LINES / 4 + unsigned(cell[i]) / 4;
+        const T* values = quads[layer][i].at;
+        if (isAlongTerms) {
+#pragma unroll
+          for (int e = 0; e < 4; e++) target[e * LINES / 4].at[cell[i] & 3] = Real(values[e]);
+        } else {
+          *target = {Real(values[0]), Real(values[1]), Real(values[2]), Real(values[3])};
+        }
+      }
   }
 };
 
@@ -83,21 +95,23 @@ __device__ __forceinline__ void multiplyTile(Matrices<const T> a, Matrices<const
   const unsigned x = threadIdx.x % LANES_ACROSS + threadIdx.x / (LANES_ACROSS * DOWN) * LANES_ACROSS;
   const unsigned y = threadIdx.x / LANES_ACROSS % DOWN;
 
-  PanelLoader<T, ROWS, DEPTH, THREADS, ALIGNED> aLoader(a, batch, firstRow, shape.m);
-  PanelLoader<T, COLUMNS, DEPTH, THREADS, ALIGNED> bLoader(b, batch, firstColumn, shape.n);
-  aLoader.fetch(firstTerm, endTerm);
-  bLoader.fetch(firstTerm, endTerm);
+  PanelLoader<T, ROWS, DEPTH, THREADS, ALIGNED> aLoader(a, batch, firstRow, shape.m, firstTerm, endTerm);
+  PanelLoader<T, COLUMNS, DEPTH, THREADS, ALIGNED> bLoader(b, batch, firstColumn, shape.n, firstTerm, endTerm);
+  aLoader.fetch();
+  bLoader.fetch();
   Real sums[THREAD_ROWS][THREAD_COLUMNS] = {};
-  const unsigned panels = (endTerm - firstTerm + DEPTH - 1u) / DEPTH;
+  // An empty sum gets a panel of zeros, which spares every sum a second way to its end.
+  int done = 0;
 #pragma unroll 1
-  for (unsigned panel = 0; panel < panels; panel++) {
-    const unsigned stage = panel % STAGES;
+  do {
+    const unsigned stage = unsigned(done) / DEPTH % STAGES;
     if (STAGES == 1) __syncthreads();
-    aLoader.store(aPanels[stage]);
-    bLoader.store(bPanels[stage]);
+    aLoader.store(aPanels[stage][0]);
+    bLoader.store(bPanels[stage][0]);
+    // After the barrier, drivers would put these reads off until there is no work left to hide them.
+    aLoader.fetch();
+    bLoader.fetch();
     __syncthreads();
-    aLoader.fetch(firstTerm + (panel + 1) * DEPTH, endTerm);
-    bLoader.fetch(firstTerm + (panel + 1) * DEPTH, endTerm);
 #pragma unroll
     for (int term = 0; term < DEPTH; term++) {
       Quad<Real> left[THREAD_ROWS / 4], right[THREAD_COLUMNS / 4];
@@ -110,7 +124,7 @@ __device__ __forceinline__ void multiplyTile(Matrices<const T> a, Matrices<const
 #pragma unroll
         for (int j = 0; j < THREAD_COLUMNS; j++) sums[i][j] += left[i / 4].at[i % 4] * right[j / 4].at[j % 4];
     }
-  }
+  } while ((done += DEPTH) < endTerm - firstTerm);
 
   const Real alpha = alphaFactor.get(), beta = betaFactor.get();
 #pragma unroll
