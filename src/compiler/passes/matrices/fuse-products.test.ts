@@ -15,7 +15,12 @@ const keep = (...tiles: number[]) =>
 function counts(body: string, setting?: Setting) {
   const { wgsl } = shaderOf(`${registers} ${body}`, { ...setting, target: { software: true, ...setting?.target } });
   const count = (text: string) => wgsl.split("\n}\n\nfn ")[0].split(text).length - 1;
-  return { loops: count("for ("), shuffles: count("warp_shuffle("), fmas: count("fma("), barriers: count("Barrier(") };
+  return {
+    loops: count("for ("),
+    shuffles: count("warp_shuffle(") + count("subgroup_butterfly("),
+    fmas: count("fma("),
+    barriers: count("Barrier("),
+  };
 }
 
 const row = (tiles: number, layers: number) =>
