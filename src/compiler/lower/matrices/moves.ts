@@ -12,7 +12,7 @@ import {
 } from "../../ir/fragments.ts";
 import { laneGather } from "../../ir/generated.ts";
 import { intrinsics } from "../../ir/intrinsics.ts";
-import { type Access, FULL_MASK, type Value } from "../../ir/ir.ts";
+import { type Access, FULL_MASK, hasEffect, numberOf, type Value } from "../../ir/ir.ts";
 import { elementsOf, type Lower, type Lowering } from "../lowering.ts";
 import { has } from "../numbers/operands.ts";
 import { narrowTypesOf, shapeOf } from "./modifiers.ts";
@@ -127,12 +127,15 @@ export const lowerWmma: Lower = (context, instruction) => {
   const meet = (): void => {
     if (instruction.space !== "global") context.b.perform("warpSync", context.b.u32(FULL_MASK));
   };
-  meet();
   if (has(instruction, "load")) {
+    // Only the first of a tile's loads need wait for earlier stores, and the rest would part its products.
+    const last = context.b.block.values.findLast((value) => hasEffect(value) && value.op !== "matrixProduct");
+    if (last?.op !== "barrier" && !(last?.op === "warpSync" && numberOf(last.args[0]) === FULL_MASK)) meet();
     const values = fragmentPlaces(context, instruction, second).map((place) => load(context, place));
     for (const [at, register] of elementsOf(first).entries()) context.write(register, values[at % values.length], type);
     return;
   }
+  meet();
   const places = fragmentPlaces(context, instruction, first);
   for (const [at, register] of elementsOf(second).entries()) store(context, places[at], context.read(register, type));
   meet();

@@ -112,6 +112,20 @@ test.each([
   ["a store lies between", `${mma(0, 2)} ${keep(0)} ${mma(1, 3)} ${keep(1)}`],
 ])("ends a run where %s", (_, body) => expect(counts(body).shuffles).toBe(4 * 8));
 
+test("runs on past the loads of wmma fragments, until those from global memory hold too many registers", () => {
+  const list = (name: string, first: number) => `{${range(8).map((at) => `%${name}${first + at}`)}}`;
+  const step = (
+    from: string,
+  ) => `wmma.load.a.sync.aligned.row.m16n16k16.${from}.f16 ${list("x", 0)}, [${from === "shared" ? "tile" : "%a"}], %n;
+    wmma.mma.sync.aligned.row.col.m16n16k16.f32.f32 ${list("s", 0)}, ${list("x", 0)}, ${list("x", 8)}, ${list("s", 0)};`;
+  const order = (body: string) =>
+    irAround("fuse-products", `${registers} ${body} ${keep(0, 1)}`)
+      .split("AFTER")[1]
+      .match(/warpSync|load|fma/g) ?? [];
+  expect(order(step("shared").repeat(3)).filter((op) => op === "warpSync")).toHaveLength(1);
+  expect(order(step("global").repeat(20)).indexOf("fma")).toBe(4 + 48);
+});
+
 test("stands the sums upright where a warp's tile is wide", () => {
   // Lying down, they would take two shuffles for each of the 24 registers of B.
   const [fetchesOfB, fetchesOfA, trades] = [24, 2 * 4, 2 * 16];

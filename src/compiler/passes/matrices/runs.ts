@@ -42,6 +42,9 @@ export type Need = (values: readonly Value[]) => void;
 /** Builds a run of chains, and gives the result of each. */
 export type RunBuilder = (b: Builder, run: readonly Chain[], need: Need) => Value[];
 
+/** What is loaded from global memory during a run holds its registers until the run is built. */
+const MAX_HELD_WORDS = 48;
+
 export function productOf(value: Value): Product | undefined {
   const definition = value.op === "collective" ? value.data.callee.definition : undefined;
   if (definition?.kind !== "matrixProduct") return undefined;
@@ -75,6 +78,7 @@ export class RunScheduler {
   readonly #afterRun = new Set<Value>();
   #run: Chain[] = [];
   #position = 0;
+  #heldWords = 0;
 
   constructor(b: Builder, uses: Uint32Array, build: RunBuilder) {
     this.#b = b;
@@ -109,6 +113,8 @@ export class RunScheduler {
       return;
     }
     if (followsRun || hasEffect(value)) this.finish();
+    if (this.#run.length > 0) this.#heldWords += wordsIn[value.type];
+    if (this.#heldWords > MAX_HELD_WORDS) this.#finishRun();
     this.#need(value.args);
     this.#place(value);
   }
@@ -130,6 +136,7 @@ export class RunScheduler {
     const results = this.#build(this.#b, this.#run, (values) => this.#need(values));
     for (const [at, chain] of this.#run.entries()) (chain.at(-1) as Product).value.replacement = results[at];
     this.#run = [];
+    this.#heldWords = 0;
     this.#afterRun.clear();
   }
 

@@ -61,6 +61,7 @@ export class UnitProducts {
   readonly #run: readonly Chain[];
   readonly #room: number;
   readonly #lane: Value;
+  readonly #warp: Value;
   /** The first word of the warp's part of the stage. */
   readonly #base: Value;
   /** How many of the fragments' tiles lie along a line of the unit's. */
@@ -76,7 +77,8 @@ export class UnitProducts {
     this.#run = run;
     this.#room = stage.bytes / 4 / threads;
     this.#lane = b.and(thread, 31);
-    this.#base = b.mul(b.shr(thread, 5), WARP * this.#room);
+    this.#warp = b.shr(thread, 5);
+    this.#base = b.mul(this.#warp, WARP * this.#room);
     this.#depth = unit.k / 4 / elementsPerRegister(unit.type);
     this.#corners = accumulatorTiles(run[0][0].form.shape).filter(
       ([line, column]) => (8 * line) % unit.m === 0 && (8 * column) % unit.n === 0,
@@ -96,6 +98,13 @@ export class UnitProducts {
       const own = accumulatorTiles(form.shape).flatMap((tile) => terms.get([chain, ...tile].join()) as Value[]);
       return b.join(own.map((term, at) => add(term, addends[at])));
     });
+  }
+
+  /** The first word of one of the warp's cells. Shown its bound, drivers drop the clamps of the accesses near it. */
+  #place(cell: Value, words: number): Value {
+    const b = this.#b;
+    const index = b.add(b.mul(this.#warp, (WARP * this.#room) / words), cell);
+    return b.mul(b.call("bound_index", index, index.max), words);
   }
 
   #steps(): Step[] {
@@ -123,7 +132,7 @@ export class UnitProducts {
     const offsets = new Map<string, number>();
     const taken: UnitStep[] = [];
     let used = 0;
-    const first = b.add(this.#base, b.mul(this.#lane, this.#depth));
+    const first = this.#place(this.#lane, this.#depth);
     const put = (registers: readonly Value[]): number => {
       if (!offsets.has(keyOf(registers))) {
         need(registers);
@@ -153,7 +162,7 @@ export class UnitProducts {
   #collect(): Map<string, Value[]> {
     const b = this.#b;
     const { m, n } = this.#unit;
-    const first = b.add(this.#base, b.add(b.mul(b.shr(this.#lane, 2), n), b.mul(b.and(this.#lane, 3), 2)));
+    const first = this.#place(b.add(b.mul(b.shr(this.#lane, 2), n / 2), b.and(this.#lane, 3)), 2);
     const read = (offset: number): Value =>
       b.emit("readElement", "u32", [b.add(first, offset)], { array: this.#stage, component: false });
     const terms = new Map<string, Value[]>();
