@@ -24,6 +24,7 @@ import { shapeFmas } from "./passes/floats/shape-fmas.ts";
 import { typeFloatPhis } from "./passes/floats/type-float-phis.ts";
 import { inferRanges } from "./passes/infer-ranges.ts";
 import { fuseProducts } from "./passes/matrices/fuse-products.ts";
+import { prefetchCopies } from "./passes/matrices/prefetch-copies.ts";
 import { shareRows } from "./passes/matrices/share-rows.ts";
 import { delayCopies } from "./passes/memory/delay-copies.ts";
 import { hoistLoads } from "./passes/memory/hoist-loads.ts";
@@ -131,6 +132,7 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   run(markLockstep);
   const watch = run(watchWaits, compilation);
   const schedule = run(chooseSchedule, compilation, watch.awaited);
+  if (fastForms) run(prefetchCopies);
   run(fuseProducts, compilation, schedule);
   if (fastForms) run(mergeAccesses);
   if (fastForms) run(lingerAfterFaults, schedule);

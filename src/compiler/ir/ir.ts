@@ -16,7 +16,7 @@ export interface Access {
   readonly order?: "volatile" | "ordered";
   /** Part of one of our own algorithms, in which no thread waits for this to change. */
   readonly neverAwaited?: boolean;
-  /** A store that may happen at any time before the next `awaitCopies`. */
+  /** Half of a `cp.async`. Its store may happen at any time before the next `awaitCopies`. */
   readonly asynchronous?: boolean;
   /** The data is `f32`, which only chooses the binding's element type. */
   readonly float?: boolean;

@@ -25,7 +25,7 @@ export function lowerAsyncCopy(context: KernelLowering, instruction: Instruction
       : context.read(limit, "u32");
 
   const data = b.variable("copied", b.join(Array.from({ length: bytes / 4 }, () => b.u32(0))));
-  b.when(b.ne(valid, 0), () => b.set(data, b.load({ space: "global", bytes }, from)));
+  b.when(b.ne(valid, 0), () => b.set(data, b.load({ space: "global", bytes, asynchronous: true }, from)));
   const keep = (word: number): Value => {
     const partial = b.sub(b.shl(1, b.shl(b.and(valid, 3), 3)), 1);
     return b.select(b.ult(valid, 4 * word + 4), b.select(b.ult(valid, 4 * word), 0, partial), 0xffffffff);

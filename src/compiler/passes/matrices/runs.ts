@@ -12,6 +12,7 @@ import {
 import { hasEffect, isPure, resolve, type Value } from "../../ir/ir.ts";
 import { resolveArguments } from "../../ir/rewrite.ts";
 import { wordsIn } from "../../ir/types.ts";
+import { gathersRows } from "./share-rows.ts";
 
 export interface Factor {
   readonly type: FactorType;
@@ -60,9 +61,7 @@ export function productOf(value: Value): Product | undefined {
 
 /** What `ldmatrix` is made of, and arithmetic. Loads from global memory stay early, as they take long. */
 const mayWait = (value: Value): boolean =>
-  isPure(value.op) ||
-  (value.op === "load" && value.data.space === "shared" && !value.data.order) ||
-  (value.op === "collective" && value.data.callee.definition.kind === "laneGather");
+  isPure(value.op) || (value.op === "load" && value.data.space === "shared" && !value.data.order) || gathersRows(value);
 
 const wordIndexOf = (word: Value): number | undefined =>
   word.op === "extract" ? word.data : word.op === "lo" ? 0 : word.op === "hi" ? 1 : undefined;

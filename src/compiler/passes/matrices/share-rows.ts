@@ -9,7 +9,7 @@ import { wordsIn } from "../../ir/types.ts";
 
 const ROW_BYTES = 16;
 
-const gathersRows = (value: Value): boolean =>
+export const gathersRows = (value: Value): boolean =>
   value.op === "collective" && value.data.callee.definition.kind === "laneGather";
 
 /**
