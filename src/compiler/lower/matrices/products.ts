@@ -28,7 +28,7 @@ function describe(instruction: Instruction, factorWords: MatrixProduct["factorWo
 /** `mma` and `wmma.mma`. */
 export const lowerProduct: Lower = (context, instruction) => {
   const { b } = context;
-  context.note("software-matrix", "WebGPU has no tensor cores, so the warp multiplies element by element");
+  context.note("software-matrix", "the ordinary cores multiply, unless subgroupMatrices finds matrix units");
   const [type, parts] = instruction.types[0] === "f64" ? (["b64", [0, 1]] as const) : (["b32", [0]] as const);
   const [d, ...sources] = instruction.operands.map(elementsOf);
   const [x, y, c] = sources.map((registers) =>
