@@ -121,8 +121,8 @@ test("runs on past the loads of wmma fragments, until those from global memory h
   const order = (body: string) =>
     irAround("fuse-products", `${registers} ${body} ${keep(0, 1)}`)
       .split("AFTER")[1]
-      .match(/warpSync|load|fma/g) ?? [];
-  expect(order(step("shared").repeat(3)).filter((op) => op === "warpSync")).toHaveLength(1);
+      .match(/warpFence|load|fma/g) ?? [];
+  expect(order(step("shared").repeat(3)).filter((op) => op === "warpFence")).toHaveLength(1);
   expect(order(step("global").repeat(20)).indexOf("fma")).toBe(4 + 48);
 });
 
