@@ -8,7 +8,7 @@ const { values, positionals } = parseArgs({
   options: {
     device: { type: "string", default: "webgpu" },
     baseline: { type: "boolean", default: false },
-    lengths: { type: "string", default: "0,1,2,255,3329,7681" },
+    lengths: { type: "string", default: "0,1,2,255,3329,7682,24001" },
     runs: { type: "string", default: "2" },
   },
 });

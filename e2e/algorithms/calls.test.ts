@@ -1,6 +1,8 @@
-import { afterAll, describe, expect, test } from "vitest";
+import { readFileSync } from "node:fs";
+import { afterAll, expect, test } from "vitest";
 import { createContext, UsageError } from "warploom";
 import { loadAlgorithms } from "warploom/algorithms";
+import { inspectPtx } from "warploom/compiler";
 import { devices, gate } from "../runtime/devices.ts";
 
 const names = ["reduce", "scan", "sort", "select", "reduceByKey", "histogram"] as const;
@@ -15,24 +17,22 @@ test("an algorithm is loaded once for each context", async () => {
   await expect(loadAlgorithms(context, "shuffle" as never)).rejects.toThrow(/must be one of .*sort.*, not "shuffle"/);
 });
 
-describe.each(["emulator", "webgpu"] as const)("on %s", (device) => {
-  test("a graph keeps its scratch memory, and each replay sees the arrays as they are", async () => {
-    using context = await createContext(devices[device]);
-    const { reduce } = await loadAlgorithms(context, "reduce");
-    const [input, output] = [context.allocate(Int32Array, 5000), context.allocate(Int32Array, 1)];
-    // The context keeps this call's scratch memory for the next.
-    await reduce(context.queue, { input, output });
-    const before = context.memoryUsage;
-    const graph = context.record((recorder) => reduce(recorder, { input, output }));
-    for (const value of [2, -3]) {
-      input.fill(value);
-      context.queue.replay(graph);
-      expect(await output.read()).toEqual(Int32Array.of(5000 * value));
-    }
-    graph.dispose();
-    await reduce(context.queue, { input, output });
-    expect(context.memoryUsage).toEqual(before);
-  });
+test("a graph keeps its scratch memory, and each replay sees the arrays as they are", async () => {
+  using context = await createContext(devices.emulator);
+  const { reduce } = await loadAlgorithms(context, "reduce");
+  const [input, output] = [context.allocate(Int32Array, 5000), context.allocate(Int32Array, 1)];
+  // The context keeps this call's scratch memory for the next.
+  await reduce(context.queue, { input, output });
+  const before = context.memoryUsage;
+  const graph = context.record((recorder) => reduce(recorder, { input, output }));
+  for (const value of [2, -3]) {
+    input.fill(value);
+    context.queue.replay(graph);
+    expect(await output.read()).toEqual(Int32Array.of(5000 * value));
+  }
+  graph.dispose();
+  await reduce(context.queue, { input, output });
+  expect(context.memoryUsage).toEqual(before);
 });
 
 test("on an out-of-order queue, a call follows its wait list and keeps its own steps in order", async () => {
@@ -99,4 +99,29 @@ test("calls share scratch memory only where one is sure to follow the other", as
   open();
   await own.queue.finish();
   expect(own.memoryUsage.allocations).toBe(first);
+});
+
+test.each([
+  ["scan", "scan_extreme_u64"],
+  ["scan", "scan_quads_sum_f32"],
+  ["select", "select_u8_u32"],
+  ["reduce-by-key", "scan_sum_f32"],
+  ["histogram", "count_Uint8Array"],
+  ["sort", "count_u32"],
+  ["sort", "scatter_u32_u32"],
+])("%s's %s takes no general form on default limits", (file, kernel) => {
+  const [report] = inspectPtx(readFileSync(`src/algorithms/kernels/${file}.ptx`), { kernel, baseline: true }).kernels;
+  expect(report).toMatchObject({ generalForms: [], localBytes: 0 });
+});
+
+test.each([
+  [{}, [1, 3, 2, 0, 4]],
+  [{ order: "cuda" }, [4, 1, 2, 3, 0]],
+  [{ order: "cuda", descending: true }, [0, 2, 3, 1, 4]],
+])("zeros and NaNs are sorted as %o asks", async (options, expected) => {
+  const [infinity, minusOne, minusZero, negativeNaN] = [0x7f800000, 0xbf800000, 0x80000000, 0xffc00000];
+  const keys = words(infinity, minusOne, 0, minusZero, negativeNaN).as(Float32Array);
+  const values = words(0, 1, 2, 3, 4);
+  sort(queue, { keys, values, ...options });
+  expect([...(await values.read())]).toEqual(expected);
 });

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cub/cub.cuh>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 using std::vector;

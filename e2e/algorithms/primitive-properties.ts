@@ -17,6 +17,8 @@ const MARGIN = 3;
 /** One run of a property: a seeded source of choices, and arrays that are views with guard elements around them. */
 class Trial {
   #state: number;
+  /** Long arrays that start at multiples of 16 bytes have kernels of their own, which odd lengths take. */
+  readonly #isAligned: boolean;
   readonly #arrays: DeviceArray[] = [];
   readonly #expectations: (() => Promise<void>)[] = [];
 
@@ -26,6 +28,7 @@ class Trial {
     seed: number,
   ) {
     this.#state = seed | 1;
+    this.#isAligned = length > 20_000 && length % 2 === 1;
   }
 
   below(limit: number): number {
@@ -57,7 +60,7 @@ class Trial {
   /** A view that starts as `before`, and must end as `after` followed by the rest of `before`. */
   array(name: string, type: Type, before: Element[], after = before): DeviceArray<NumberArray> {
     const guard = (length: number): Element[] => new Array(length).fill(elementOf(type, 77));
-    const [head, tail] = [guard(this.below(MARGIN)), guard(MARGIN)];
+    const [head, tail] = [guard(this.#isAligned ? 4 : this.below(MARGIN)), guard(MARGIN)];
     const whole = this.context.upload(type.from(head.concat(before, tail)));
     this.#arrays.push(whole);
     const expected = type.from(head.concat(after, before.slice(after.length), tail));

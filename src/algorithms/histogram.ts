@@ -1,4 +1,4 @@
-import type { TypedScalar } from "../runtime/arguments.ts";
+import type { KernelArgument } from "../runtime/arguments.ts";
 import { checkInteger, describe } from "../runtime/checks.ts";
 import type { Context } from "../runtime/context.ts";
 import { UsageError } from "../runtime/errors.ts";
@@ -24,7 +24,7 @@ const THREADS = 256;
 const BLOCK_SAMPLES = 8 * THREADS;
 const MOST_BLOCKS = 1024;
 
-function floatRange(min: number, max: number, bins: number): TypedScalar[] {
+function floatRange(min: number, max: number, bins: number): KernelArgument[] {
   const [low, high] = [min, max].map((bound) => (typeof bound === "number" ? Math.fround(bound) : Number.NaN));
   const scale = Math.fround(bins / Math.fround(high - low));
   if (scale > 0 && Number.isFinite(scale)) return [{ f32: low }, { f32: high }, { f32: scale }];
@@ -33,10 +33,14 @@ function floatRange(min: number, max: number, bins: number): TypedScalar[] {
   );
 }
 
-function integerRange(min: number, max: number): TypedScalar[] {
+/** The least sample, and an `EvenScale`. */
+function integerRange(min: number, max: number, bins: number): KernelArgument[] {
   checkInteger("min", min, -(2 ** 31), 2 ** 32 - 1);
   checkInteger("max", max, min + 1, min + 2 ** 32);
-  return [{ i64: min }, { u32: max - min - 1 }];
+  const width = BigInt(max - min);
+  const scale = ((BigInt(bins) << 64n) + width - 1n) / width;
+  const words = [width - 1n, scale >> 64n, scale >> 32n, scale].map((word) => ({ u32: BigInt.asUintN(32, word) }));
+  return [{ i64: min }, { struct: words }];
 }
 
 export async function load(context: Context): Promise<{ histogram: Algorithm<HistogramArguments> }> {
@@ -50,7 +54,10 @@ export async function load(context: Context): Promise<{ histogram: Algorithm<His
       const counts = call.array("counts", args.counts, [Uint32Array, Int32Array], 1);
       checkApart({ counts }, { input });
       const { min = 0, max = min + counts.length } = args;
-      const range = input.type.name === "Float32Array" ? floatRange(min, max, counts.length) : integerRange(min, max);
+      const range =
+        input.type.name === "Float32Array"
+          ? floatRange(min, max, counts.length)
+          : integerRange(min, max, counts.length);
       call.fill(counts, 0);
       if (input.length === 0) return;
       const shape = { grid: Math.min(Math.ceil(input.length / BLOCK_SAMPLES), MOST_BLOCKS), block: THREADS };

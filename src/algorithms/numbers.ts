@@ -27,14 +27,25 @@ const isSigned = ({ type }: DeviceArray): boolean => !type.name.includes("Uint")
 /** In the names of kernels that only move or compare an array's elements. */
 export const wordOf = (array: DeviceArray): "u32" | "u64" => (bitsOf(array) === 32 ? "u32" : "u64");
 
-/** A `BitOrder`. NaNs come last, or else where the rest of the order would have the greatest number. */
-export function bitOrder(array: DeviceArray, isReversed: boolean, nansLast = false): Struct {
+/**
+ * Where floats that are not ordinary go. `javascript` is a typed array's order. `nans-win` puts NaNs last even in
+ * reverse. `cuda` is CUB's, in which the two zeros are equal and NaNs go by their bits.
+ */
+export type FloatOrder = "javascript" | "nans-win" | "cuda";
+
+/** A `BitOrder`. */
+export function bitOrder(array: DeviceArray, isReversed: boolean, floats: FloatOrder): Struct {
   const all = 2n ** BigInt(bitsOf(array)) - 1n;
   const magnitude = all >> 1n;
   const flip = (isSigned(array) ? magnitude + 1n : 0n) ^ (isReversed ? all : 0n);
   const infinity = bitsOf(array) === 32 ? 0x7f80_0000n : 0x7ff0n << 48n;
-  const masks = isFloat(array) ? [flip, magnitude, infinity, isReversed && !nansLast ? 0n : all] : [flip, 0n, all, 0n];
-  return { struct: masks.map((mask) => ({ [wordOf(array)]: mask }) as TypedScalar) };
+  const special = {
+    javascript: [0n, infinity, isReversed ? 0n : all],
+    "nans-win": [0n, infinity, all],
+    cuda: [magnitude, magnitude - 1n, flip],
+  }[floats];
+  const masks = isFloat(array) ? [flip, magnitude, ...special] : [flip, 0n, 0n, all, 0n];
+  return { struct: masks.map((mask) => (bitsOf(array) === 32 ? { u32: Number(mask) } : { u64: mask })) };
 }
 
 /** An operator on one type of element. */
@@ -50,7 +61,7 @@ export class Combiner {
     checkChoice("operator", operator, ["sum", "min", "max"]);
     const isSum = operator === "sum";
     this.name = isSum ? `sum_${isFloat(array) ? "f" : "u"}${bitsOf(array)}` : `extreme_${wordOf(array)}`;
-    this.argument = bitOrder(array, operator === "min", true);
+    this.argument = isSum ? { struct: [] } : bitOrder(array, operator === "min", "nans-win");
     this.#array = array;
     const [least, greatest] = rangeOf(array);
     const identity = { sum: 0, min: greatest, max: least }[operator];

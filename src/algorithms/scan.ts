@@ -43,15 +43,21 @@ export function scanSteps(
   exclusive = false,
 ): ScanSteps {
   const { name, argument } = combiner;
+  const kernel = (step: string) => module.kernel(`${step}_${name}`);
   return {
-    reduce: (tiles, totals) =>
-      tiles.launch(module.kernel(`reduce_${name}`), [input, totals, tiles.items, argument, initial, { u32: 0 }]),
-    scan: (tiles, carries) => {
-      const args = [input, output, tiles.items, argument, carries, initial, { u32: Number(exclusive) }];
-      tiles.launch(module.kernel(`scan_${name}`), args);
+    reduce(tiles, totals) {
+      if (tiles.ofQuads > 0) tiles.launch(kernel("reduce_quads"), [input, totals, argument], tiles.ofQuads);
+      tiles.launch(kernel("reduce"), [input, totals, tiles.items, argument, tiles.start, initial, { u32: 0 }]);
+    },
+    scan(tiles, carries) {
+      const rest = [carries, initial, { u32: Number(exclusive) }];
+      if (tiles.ofQuads > 0) tiles.launch(kernel("scan_quads"), [input, output, argument, ...rest], tiles.ofQuads);
+      tiles.launch(kernel("scan"), [input, output, tiles.items, argument, tiles.start, ...rest]);
     },
   };
 }
+
+const suitsQuads = ({ type, range }: DeviceArray): boolean => type.BYTES_PER_ELEMENT === 4 && range.offset % 16 === 0;
 
 function scan(module: Module, call: Call, args: ScanArguments): void {
   const input = call.array("input", args.input, numberTypes);
@@ -60,7 +66,7 @@ function scan(module: Module, call: Call, args: ScanArguments): void {
   const combiner = new Combiner(input, args.operator);
   const exclusive = checkBoolean("exclusive", args.exclusive);
   planScan(
-    new Tiles(call, input.length, input.type.BYTES_PER_ELEMENT),
+    new Tiles(call, input.length, input.type.BYTES_PER_ELEMENT, suitsQuads(input) && suitsQuads(output)),
     scanSteps(module, combiner, input, output, combiner.initial(args.initial), exclusive),
     (level) => scanSteps(module, combiner, level),
   );
@@ -75,13 +81,13 @@ function reduce(module: Module, call: Call, args: ReduceArguments): void {
   // With no input, the one item is the value that changes nothing.
   let level: DeviceArray = input.length > 0 ? input : call.scratch(input.type, 1);
   if (input.length === 0) call.fill(level, combiner.identity);
-  let tiles = new Tiles(call, level.length, bytes);
+  let tiles = new Tiles(call, level.length, bytes, suitsQuads(input));
   while (tiles.count > 1) {
     const [totals, above] = tiles.totals();
     scanSteps(module, combiner, level).reduce(tiles, totals);
     [level, tiles] = [totals, above];
   }
-  const last = [level, output, tiles.items, combiner.argument, initial, { u32: 1 }];
+  const last = [level, output, tiles.items, combiner.argument, tiles.start, initial, { u32: 1 }];
   tiles.launch(module.kernel(`reduce_${combiner.name}`), last);
 }
 

@@ -1,6 +1,6 @@
 /** The launches of include/warploom/algorithms/radix_sort.cuh. */
 import type { Struct } from "../runtime/arguments.ts";
-import { checkInteger } from "../runtime/checks.ts";
+import { checkChoice, checkInteger } from "../runtime/checks.ts";
 import type { Context } from "../runtime/context.ts";
 import type { DeviceArray } from "../runtime/memory.ts";
 import type { Module } from "../runtime/module.ts";
@@ -18,6 +18,8 @@ export interface SortArguments {
   /** Only the keys' bits from `beginBit` up to `endBit` are compared. Each 8 bits take a pass. */
   readonly beginBit?: number;
   readonly endBit?: number;
+  /** With `"cuda"`, floats have CUB's order: the two zeros are equal, and NaNs go to either end by their sign. */
+  readonly order?: "javascript" | "cuda";
 }
 
 const DIGIT_BITS = 8;
@@ -40,7 +42,8 @@ function sort(module: Module, call: Call, args: SortArguments): void {
   const values =
     args.values === undefined ? undefined : call.array("values", args.values, numberTypes, length).subarray(0, length);
   checkApart({ keys, values });
-  const order = bitOrder(keys, checkBoolean("descending", args.descending));
+  checkChoice("order", args.order ?? "javascript", ["javascript", "cuda"]);
+  const order = bitOrder(keys, checkBoolean("descending", args.descending), args.order ?? "javascript");
   const keyBits = 8 * keys.type.BYTES_PER_ELEMENT;
   const beginBit = checkInteger("beginBit", args.beginBit ?? 0, 0, keyBits);
   const endBit = checkInteger("endBit", args.endBit ?? keyBits, beginBit, keyBits);
@@ -66,6 +69,6 @@ function sort(module: Module, call: Call, args: SortArguments): void {
 
 export async function load(context: Context): Promise<{ sort: Algorithm<SortArguments> }> {
   const module = await context.loadModule({ ptx, file: "sort.ptx" });
-  const names = ["keys", "values", "descending", "beginBit", "endBit"] as const;
+  const names = ["keys", "values", "descending", "beginBit", "endBit", "order"] as const;
   return { sort: defineAlgorithm<SortArguments>(context, "sort", names, (call, args) => sort(module, call, args)) };
 }

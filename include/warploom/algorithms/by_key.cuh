@@ -27,8 +27,9 @@ template <class T, class Keys, class Values, class Equal> struct LoadRuns {
   Equal equal;
   __device__ __forceinline__ Runs<T> operator()(unsigned i) {
     using Key = ValueOf<Keys>;
-    const bool continues = i > 0 && equal(static_cast<Key>(keys[i - 1]), static_cast<Key>(keys[i]));
-    return {continues ? 0u : 1u, static_cast<T>(values[i])};
+    // With no branch around them, the loads of all a thread's items overlap.
+    const bool isSame = equal(static_cast<Key>(keys[i - (i > 0)]), static_cast<Key>(keys[i]));
+    return {isSame && i > 0 ? 0u : 1u, static_cast<T>(values[i])};
   }
 };
 

@@ -14,12 +14,14 @@ constexpr unsigned kCountBits = 12, kMostGroupTiles = 256, kWantedGroups = 1024;
 
 using Sums = Square<unsigned, 16>;
 
-// The sum of the earlier threads' values. `sums.total` then has that of all.
+// The sum of the earlier threads' values.
 __device__ __forceinline__ unsigned sumBefore(Sums &sums, unsigned value) {
+  Add add;
   sums.put(value);
-  sums.combine(kThreads, Add{}, true, Cell<unsigned>{});
-  return sums.before(Add{}, true);
+  return sums.scan(kThreads, add, Carry<unsigned>::of(0)).cell.get();
 }
+// After that, the sum of all.
+__device__ __forceinline__ unsigned sumOfAll(const Sums &sums) { return sums.beforeRow[16].get(); }
 
 // Where each digit's items go, in three levels, so that one short launch can add up the middle one.
 struct Counts {
@@ -68,8 +70,12 @@ __device__ __forceinline__ void sumGroups(Counts counts) {
     row[group] = running;
     running += count;
   }
-  if (threadIdx.x == 0) counts.ofDigit[blockIdx.x] = sums.total.get();
+  if (threadIdx.x == 0) counts.ofDigit[blockIdx.x] = sumOfAll(sums);
 }
+
+// A thread's items, one from each stripe of a tile.
+using Stripe = unsigned[kRun];
+__device__ __forceinline__ unsigned inStripe(unsigned k) { return k * kThreads + threadIdx.x; }
 
 // A block's shared memory. What it orders are tags: an item's place in the tile, above its digit.
 struct Sorter {
@@ -119,58 +125,22 @@ struct Sorter {
 #pragma unroll
     for (unsigned k = 0; k < kRows; ++k) before[k] = running, running += own[k];
     running = sumBefore(ranking.sums, running);
-    running += ranking.sums.total.get() << 16;
+    running += sumOfAll(ranking.sums) << 16;
 #pragma unroll
     for (unsigned k = 0; k < kRows; ++k) own[k] = running + before[k];
     __syncthreads();
   }
 
-  // Gives this thread the tags of a stripe of the ordered tile. Those that fill out a short tile come last.
-  template <class Key, class DigitOf>
-  __device__ __forceinline__ void order(const Key *keys, unsigned count, DigitOf digitOf, unsigned (&tags)[kRun]) {
-#pragma unroll
-    for (unsigned k = 0; k < kRun; ++k) {
-      const unsigned item = k * kThreads + threadIdx.x, digit = digitOf(keys[smaller(item, count - 1)]);
-      tags[k] = item << kBits | (item < count ? digit : kThreads - 1);
-    }
+  // Trades a stripe of the tile's tags for the same stripe of their order.
+  __device__ __forceinline__ void order(Stripe &tags) {
     __syncthreads();
 #pragma unroll
-    for (unsigned k = 0; k < kRun; ++k) words[k * kThreads + threadIdx.x] = tags[k];
+    for (unsigned k = 0; k < kRun; ++k) words[inStripe(k)] = tags[k];
     __syncthreads();
     WARPLOOM_ROLLED
     for (unsigned shift = 0; shift < kBits; shift += 4) orderByHalfDigit(shift);
 #pragma unroll
-    for (unsigned k = 0; k < kRun; ++k) tags[k] = words[k * kThreads + threadIdx.x];
-  }
-
-  // Items of one or two words go through shared memory, a word at a time, so that they are read in order.
-  template <class T>
-  __device__ __forceinline__ void move(const T *tile, T *out, unsigned count, const unsigned (&tags)[kRun]) {
-    const auto placeOf = [&](unsigned k) { return shiftOf[tags[k] % kThreads] + k * kThreads + threadIdx.x; };
-#ifndef DIRECT
-    if constexpr (sizeof(T) <= 8) {
-      Cell<T> cells[kRun];
-#pragma unroll
-      for (unsigned k = 0; k < kRun; ++k) cells[k].set(tile[smaller(k * kThreads + threadIdx.x, count - 1)]);
-#pragma unroll
-      for (unsigned word = 0; word < Cell<T>::kWords; ++word) {
-        __syncthreads();
-#pragma unroll
-        for (unsigned k = 0; k < kRun; ++k) words[k * kThreads + threadIdx.x] = cells[k].words[word];
-        __syncthreads();
-#pragma unroll
-        for (unsigned k = 0; k < kRun; ++k) cells[k].words[word] = words[tags[k] >> kBits];
-      }
-#pragma unroll
-      for (unsigned k = 0; k < kRun; ++k)
-        if (const unsigned place = placeOf(k); k * kThreads + threadIdx.x < count) out[place] = cells[k].get();
-    } else
-#endif
-    {
-#pragma unroll
-      for (unsigned k = 0; k < kRun; ++k)
-        if (k * kThreads + threadIdx.x < count) out[placeOf(k)] = tile[tags[k] >> kBits];
-    }
+    for (unsigned k = 0; k < kRun; ++k) tags[k] = words[inStripe(k)];
   }
 };
 
@@ -181,13 +151,62 @@ template <class Key, class Value> struct Items {
   Value *values;
 };
 
-template <class Key, class Value, class DigitOf>
+// A thread's stripe of a tile's keys or values. Those of one or two words are read in order, and then ordered in shared
+// memory, a word at a time.
+template <class T> struct Cargo {
+  static constexpr bool kIsEmpty = std::is_same_v<T, NoValue>, kIsStaged = sizeof(T) <= 8 && !kIsEmpty;
+  const T *tile;
+  unsigned count;
+  Cell<T> cells[kIsStaged ? kRun : 1];
+
+  __device__ __forceinline__ Cargo(const T *tile, unsigned count) : tile(tile), count(count) {
+    if constexpr (kIsStaged) {
+#pragma unroll
+      for (unsigned k = 0; k < kRun; ++k) cells[k].set(tile[smaller(inStripe(k), count - 1)]);
+    }
+  }
+
+  __device__ __forceinline__ void deliver(Sorter &sorter, const Stripe &tags, T *out) {
+    if constexpr (kIsStaged) {
+#pragma unroll
+      for (unsigned word = 0; word < Cell<T>::kWords; ++word) {
+        __syncthreads();
+#pragma unroll
+        for (unsigned k = 0; k < kRun; ++k) sorter.words[inStripe(k)] = cells[k].words[word];
+        __syncthreads();
+#pragma unroll
+        for (unsigned k = 0; k < kRun; ++k) cells[k].words[word] = sorter.words[tags[k] >> kBits];
+      }
+    }
+#pragma unroll
+    for (unsigned k = 0; k < kRun; ++k) {
+      const unsigned place = sorter.shiftOf[tags[k] % kThreads] + inStripe(k);
+      if (inStripe(k) >= count) continue;
+      if constexpr (kIsStaged) out[place] = cells[k].get();
+      else if constexpr (!kIsEmpty) out[place] = tile[tags[k] >> kBits];
+    }
+  }
+};
+
+// Moves `count` items from `first` on. `shiftOfOwnDigit()` is called while the keys are on their way.
+template <class Key, class Value, class DigitOf, class Shift>
 __device__ __forceinline__ void sortTile(Sorter &sorter, Items<Key, Value> in, Items<Key, Value> out, unsigned first,
-                                         unsigned count, DigitOf digitOf) {
-  unsigned tags[kRun];
-  sorter.order(in.keys + first, count, digitOf, tags);
-  sorter.move(in.keys + first, out.keys, count, tags);
-  if constexpr (!std::is_same_v<Value, NoValue>) sorter.move(in.values + first, out.values, count, tags);
+                                         unsigned count, DigitOf digitOf, Shift shiftOfOwnDigit) {
+  const Cargo<Key> unordered(in.keys + first, count);
+  sorter.shiftOf[threadIdx.x] = shiftOfOwnDigit();
+  // The tags that fill out a short tile sort last.
+  Stripe tags;
+#pragma unroll
+  for (unsigned k = 0; k < kRun; ++k) {
+    const unsigned digit = digitOf(unordered.cells[k].get());
+    tags[k] = inStripe(k) << kBits | (inStripe(k) < count ? digit : kThreads - 1);
+  }
+  sorter.order(tags);
+  // Reading the keys again takes fewer registers than keeping them.
+  Cargo<Key> keys(in.keys + first, count);
+  Cargo<Value> values(in.values + first, count);
+  keys.deliver(sorter, tags, out.keys);
+  values.deliver(sorter, tags, out.values);
 }
 
 template <class Key, class Value, class DigitOf>
@@ -196,8 +215,8 @@ __device__ __forceinline__ void scatterTile(Items<Key, Value> in, Items<Key, Val
   const unsigned digit = threadIdx.x, first = blockIdx.x * kSize, entry = counts.ofTile[blockIdx.x * kThreads + digit];
   const unsigned inEarlierTiles = counts.ofGroup[digit * counts.groups + blockIdx.x / counts.groupTiles] + (entry >> kCountBits);
   const unsigned inOtherTiles = counts.ofDigit[digit] - entry % (1 << kCountBits);
-  sorter.shiftOf[digit] = sumBefore(sorter.ranking.sums, inOtherTiles) + inEarlierTiles;
-  sortTile(sorter, in, out, first, smaller(n - first, kSize), digitOf);
+  sortTile(sorter, in, out, first, smaller(n - first, kSize), digitOf,
+           [&] { return sumBefore(sorter.ranking.sums, inOtherTiles) + inEarlierTiles; });
 }
 
 template <class Key, class DigitOf>

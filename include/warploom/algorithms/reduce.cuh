@@ -42,10 +42,13 @@ __global__ void __launch_bounds__(Tile<T>::kThreads) reduceSegments(In in, Out o
   __shared__ Tile<T> tile;
   LoadItem<T, In> load{in};
   const unsigned begin = begins[blockIdx.x], end = ends[blockIdx.x];
-  if (threadIdx.x == 0) tile.square.total.set(initial);
-  for (unsigned first = begin; first < end; first += tile.kSize)
-    tile.reduce(load, first, smaller(end - first, Tile<T>::kSize), op, true, tile.square.total);
-  if (threadIdx.x == 0) out[blockIdx.x] = tile.square.total.get();
+  Carry<T> carry = Carry<T>::of(initial);
+  for (unsigned first = begin; first < end; first += tile.kSize) {
+    const unsigned count = smaller(end - first, Tile<T>::kSize);
+    tile.fill(load, first, count);
+    tile.reduce(count, op, carry, [&](const T &total) { carry.cell.set(total); });
+  }
+  if (threadIdx.x == 0) out[blockIdx.x] = carry.cell.get();
 }
 
 // Segment `s` is the items from `begins[s]` up to `ends[s]`, and has a block to itself.

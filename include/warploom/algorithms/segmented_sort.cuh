@@ -25,9 +25,8 @@ __global__ void __launch_bounds__(kThreads) scatterSegments(Items<Key, Value> in
   unsigned next = begin + sumBefore(sorter.ranking.sums, countOwnDigit(sorter.shiftOf, in.keys + begin, end - begin, digitOf));
   for (unsigned first = begin; first < end; first += kSize) {
     const unsigned count = smaller(end - first, kSize), inTile = countOwnDigit(sorter.shiftOf, in.keys + first, count, digitOf);
-    sorter.shiftOf[threadIdx.x] = next - sumBefore(sorter.ranking.sums, inTile);
+    sortTile(sorter, in, out, first, count, digitOf, [&] { return next - sumBefore(sorter.ranking.sums, inTile); });
     next += inTile;
-    sortTile(sorter, in, out, first, count, digitOf);
   }
 }
 

@@ -7,9 +7,7 @@
 #include <string.h>
 
 // Drivers unroll these loops themselves, and rolled ones make less PTX, sooner.
-#ifndef WARPLOOM_ROLLED
 #define WARPLOOM_ROLLED _Pragma("unroll 1")
-#endif
 
 namespace warploom::algorithms {
 
@@ -33,59 +31,89 @@ template <class T> struct Cell {
   }
 };
 
-// Scans one value for each thread. They form a square: a thread runs along each row, then one down the rows' totals.
+// What a scan starts from, unless it is the first of all.
+template <class T> struct Carry {
+  Cell<T> cell;
+  bool exists;
+
+  template <class Op> __device__ __forceinline__ T then(const T &next, Op &op) const {
+    if (exists) return op(cell.get(), next);
+    return next;
+  }
+  static __device__ __forceinline__ Carry of(const T &value) {
+    Carry carry{{}, true};
+    carry.cell.set(value);
+    return carry;
+  }
+};
+
+enum Work { kReduce, kScan };
+
+// One thread gives the total of `count` cells, from 1 to `kMost`. A scan also leaves the running totals in them.
+template <Work kWork, unsigned kMost, class T, class Op>
+__device__ __forceinline__ T walk(Cell<T> *cells, unsigned count, Op &op, const Carry<T> &carry = {}) {
+  T running = carry.then(cells[0].get(), op);
+  const auto pass = [&](unsigned k, const Cell<T> &cell) {
+    running = op(running, cell.get());
+    if (kWork == kScan) cells[k].set(running);
+  };
+  if (kWork == kScan) cells[0].set(running);
+  if (count != kMost) {
+    WARPLOOM_ROLLED
+    for (unsigned k = 1; k < count; ++k) pass(k, cells[k]);
+  } else if constexpr (kWork == kScan && sizeof(T) <= 4) {
+    // The rest of the block waits meanwhile, and a driver cannot move a load above the store before it.
+    Cell<T> loaded[kMost];
+#pragma unroll
+    for (unsigned k = 1; k < kMost; ++k) loaded[k] = cells[k];
+#pragma unroll
+    for (unsigned k = 1; k < kMost; ++k) pass(k, loaded[k]);
+  } else {
+    WARPLOOM_ROLLED
+    for (unsigned k = 1; k < kMost; ++k) pass(k, cells[k]);
+  }
+  return running;
+}
+
+// Combines one value for each thread. They form a square: a thread walks each row, and then one walks the rows' totals.
 template <class T, unsigned kSide> struct Square {
   Cell<T> cells[kSide][kSide + 1];
-  Cell<T> beforeRow[kSide];
-  Cell<T> total;
+  // The carry, and the total through each row.
+  Cell<T> beforeRow[kSide + 1];
 
   __device__ __forceinline__ void put(const T &value) { cells[threadIdx.x / kSide][threadIdx.x % kSide].set(value); }
 
-  // Combines what the first `threads` threads have put, after `carry` if there is one.
-  template <class Op> __device__ __forceinline__ void combine(unsigned threads, Op op, bool hasCarry, const Cell<T> &carry) {
+  // Combines what the first `threads` threads have put, and calls `finish(total)` in thread 0, whose carry counts.
+  template <Work kWork, class Op, class Finish>
+  __device__ __forceinline__ void combine(unsigned threads, Op &op, const Carry<T> &carry, Finish finish) {
     __syncthreads();
-    if (const unsigned row = threadIdx.x; row < kSide && row * kSide < threads) {
-      T running = cells[row][0].get();
-      WARPLOOM_ROLLED
-      for (unsigned column = 1; column < kSide; ++column) {
-        if (row * kSide + column < threads) running = op(running, cells[row][column].get());
-        cells[row][column].set(running);
-      }
-    }
+    if (const unsigned row = threadIdx.x % kSide; threadIdx.x * kSide < threads)
+      beforeRow[row + 1].set(walk<kWork, kSide>(cells[row], smaller(threads - row * kSide, kSide), op));
     __syncthreads();
     if (threadIdx.x == 0) {
-      T running = cells[0][kSide - 1].get();
-      if (hasCarry) {
-        beforeRow[0] = carry;
-        running = op(beforeRow[0].get(), running);
-      }
-      WARPLOOM_ROLLED
-      for (unsigned row = 1; row < kSide; ++row) {
-        beforeRow[row].set(running);
-        if (row * kSide < threads) running = op(running, cells[row][kSide - 1].get());
-      }
-      total.set(running);
+      if (kWork == kScan) beforeRow[0] = carry.cell;
+      finish(walk<kWork, kSide>(beforeRow + 1, divideUp(threads, kSide), op, carry));
     }
-    __syncthreads();
   }
 
-  // All that precedes this thread's value. For thread 0 that is the carry, and undefined without one.
-  template <class Op> __device__ __forceinline__ T before(Op op, bool hasCarry) const {
+  // Gives all that precedes this thread's value, if it has put one.
+  template <class Op> __device__ __forceinline__ Carry<T> scan(unsigned threads, Op &op, const Carry<T> &carry) {
+    combine<kScan>(threads, op, carry, [](const T &) {});
+    __syncthreads();
+    if (threadIdx.x >= threads) return {};
     const unsigned row = threadIdx.x / kSide, column = threadIdx.x % kSide;
-    if (column == 0) return beforeRow[row].get();
-    const T inRow = cells[row][column - 1].get();
-    if (row == 0 && !hasCarry) return inRow;
-    return op(beforeRow[row].get(), inRow);
+    const Carry<T> ofRow{beforeRow[row], row > 0 || carry.exists};
+    return column == 0 ? ofRow : Carry<T>::of(ofRow.then(cells[row][column - 1].get(), op));
   }
 };
 
 // Consecutive items in shared memory. Global memory is reached in stripes, and each thread combines a run.
-template <class T> struct Tile {
+template <class T, int kLongestRun = 13> struct Tile {
   static constexpr unsigned kSide = sizeof(T) <= 12 ? 16 : sizeof(T) <= 100 ? 8 : 4;
   static constexpr unsigned kThreads = kSide * kSide;
   // WebGPU promises 16 KB of shared memory. Runs of odd length start in different banks.
   static constexpr int kRoom = (int(16384 / sizeof(Cell<T>)) - int(kThreads + 2 * kSide + 1)) / int(kThreads);
-  static constexpr unsigned kRun = (smaller(larger(kRoom, 1), 13) - 1) | 1;
+  static constexpr unsigned kRun = (smaller(larger(kRoom, 1), kLongestRun) - 1) | 1;
   static constexpr unsigned kSize = kThreads * kRun;
 
   Cell<T> items[kSize];
@@ -102,59 +130,59 @@ template <class T> struct Tile {
     }
   }
 
-  // Loads `count` items, at least one, and leaves their total in `square`.
-  template <class Load, class Op>
-  __device__ __forceinline__ void reduce(Load &load, unsigned first, unsigned count, Op op, bool hasCarry, const Cell<T> &carry) {
+  template <class Load> __device__ __forceinline__ void fill(Load &load, unsigned first, unsigned count) {
     forEachItem(count, [&](unsigned item) { items[item].set(load(first + item)); });
-    __syncthreads();
-    if (const unsigned start = threadIdx.x * kRun; start < count) {
-      T running = items[start].get();
-      WARPLOOM_ROLLED
-      for (unsigned step = 1; step < kRun; ++step)
-        if (start + step < count) running = op(running, items[start + step].get());
-      square.put(running);
-    }
-    square.combine(divideUp(count, kRun), op, hasCarry, carry);
   }
 
-  // After `reduce`, replaces each item with the total up to and including it.
-  template <class Op> __device__ __forceinline__ void scan(unsigned count, Op op, bool hasCarry) {
-    if (const unsigned start = threadIdx.x * kRun; start < count) {
-      T running = items[start].get();
-      if (hasCarry || start > 0) running = op(square.before(op, hasCarry), running);
-      items[start].set(running);
-      WARPLOOM_ROLLED
-      for (unsigned step = 1; step < kRun; ++step) {
-        if (start + step < count) running = op(running, items[start + step].get());
-        items[start + step].set(running);
-      }
-    }
+  // Calls `finish(total)` in thread 0. There must be an item.
+  template <class Op, class Finish> __device__ __forceinline__ void reduce(unsigned count, Op &op, const Carry<T> &carry, Finish finish) {
+    totalRuns(count, op);
+    square.template combine<kReduce>(divideUp(count, kRun), op, carry, finish);
+  }
+
+  // Replaces each item with the total up to and including it.
+  template <class Op> __device__ __forceinline__ void scan(unsigned count, Op &op, const Carry<T> &carry) {
+    totalRuns(count, op);
+    const Carry<T> ofRun = square.scan(divideUp(count, kRun), op, carry);
+    if (const unsigned start = threadIdx.x * kRun; start < count) walk<kScan, kRun>(items + start, smaller(count - start, kRun), op, ofRun);
     __syncthreads();
+  }
+
+  // After a scan, the total before an item.
+  __device__ __forceinline__ T before(unsigned item) const { return (item > 0 ? items[item - 1] : square.beforeRow[0]).get(); }
+
+private:
+  template <class Op> __device__ __forceinline__ void totalRuns(unsigned count, Op &op) {
+    __syncthreads();
+    if (const unsigned start = threadIdx.x * kRun; start < count) square.put(walk<kReduce, kRun>(items + start, smaller(count - start, kRun), op));
   }
 };
 
-// Calls `store(block, total)` with the total of this block's tile of `load(0)` to `load(n - 1)`.
+// Where a launch starts, if others have the earlier tiles.
+struct Start {
+  unsigned item, tile;
+};
+
+// Calls `store(tile, total)` with the total of this block's tile of `load(0)` to `load(n - 1)`.
 template <class T, class Load, class Store, class Op>
-__device__ __forceinline__ void reduceTile(Load load, Store store, unsigned n, Op op) {
+__device__ __forceinline__ void reduceTile(Load load, Store store, unsigned n, Op op, Start start = {}) {
   __shared__ Tile<T> tile;
-  const unsigned first = blockIdx.x * tile.kSize;
-  tile.reduce(load, first, smaller(n - first, Tile<T>::kSize), op, false, tile.square.total);
-  if (threadIdx.x == 0) store(blockIdx.x, tile.square.total.get());
+  const unsigned first = start.item + blockIdx.x * tile.kSize, count = smaller(n - first, Tile<T>::kSize);
+  tile.fill(load, first, count);
+  tile.reduce(count, op, {}, [&](const T &total) { store(start.tile + blockIdx.x, total); });
 }
 
 // Calls `store(i, before, through)` for each item of this block's tile, with the totals without and with it. `before`
 // is undefined for item 0. `carries` holds the total through each tile.
 template <class T, class Load, class Store, class Op>
-__device__ __forceinline__ void scanTile(Load load, Store store, unsigned n, Op op, const Cell<T> *carries) {
+__device__ __forceinline__ void scanTile(Load load, Store store, unsigned n, Op op, const Cell<T> *carries, Start start = {}) {
   __shared__ Tile<T> tile;
-  const unsigned first = blockIdx.x * tile.kSize, count = smaller(n - first, Tile<T>::kSize);
-  const bool hasCarry = blockIdx.x > 0;
-  tile.reduce(load, first, count, op, hasCarry, carries[blockIdx.x - hasCarry]);
-  tile.scan(count, op, hasCarry);
-  tile.forEachItem(count, [&](unsigned item) {
-    const Cell<T> &before = item > 0 ? tile.items[item - 1] : tile.square.beforeRow[0];
-    store(first + item, before.get(), tile.items[item].get());
-  });
+  const unsigned first = start.item + blockIdx.x * tile.kSize, count = smaller(n - first, Tile<T>::kSize);
+  Carry<T> carry{{}, first > 0};
+  if (carry.exists) carry.cell = carries[start.tile + blockIdx.x - 1];
+  tile.fill(load, first, count);
+  tile.scan(count, op, carry);
+  tile.forEachItem(count, [&](unsigned item) { store(first + item, tile.before(item), tile.items[item].get()); });
 }
 
 template <class T, class Iterator> struct LoadItem {

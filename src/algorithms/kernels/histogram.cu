@@ -5,11 +5,8 @@
 static_assert(kHistogramThreads == 256 && kSamplesAtOnce == 8 && kMostHistogramBlocks == 1024);
 
 #define INTEGERS(name, T) \
-  KERNEL(kHistogramThreads) count_##name(const T *samples, u32 n, u32 *counts, u32 bins, long long min, u32 greatest) { \
-    const auto binOf = [=](u32 i) { \
-      const u64 offset = samples[i] - min; \
-      return offset <= greatest ? evenBin(offset, greatest, bins) : kNoBin; \
-    }; \
+  KERNEL(kHistogramThreads) count_##name(const T *samples, u32 n, u32 *counts, u32 bins, long long min, EvenScale scale) { \
+    const auto binOf = [=](u32 i) { return scale.binOf(samples[i] - min); }; \
     countSamples(binOf, n, counts, bins); \
   }
 INTEGERS(Uint8Array, unsigned char)

@@ -7,16 +7,16 @@ using namespace warploom::algorithms;
 using u32 = unsigned;
 using u64 = unsigned long long;
 
-// Gives numbers, as bits, the order that they have in JavaScript. numbers.ts makes these masks.
+// Ranks numbers by their bits. numbers.ts makes these masks.
 template <class Bits> struct BitOrder {
   Bits flip, flipIfNegative;
-  // Greater magnitudes are NaNs, which all have this rank.
-  Bits infinity, rankOfNaN;
+  // The magnitudes above a limit, which are NaNs, all have one rank. Inverting them first picks out the zeros instead.
+  Bits invert, limit, sharedRank;
 
   __device__ __forceinline__ Bits rankOf(Bits bits) const {
     constexpr Bits magnitude = Bits(~Bits(0)) >> 1;
     const Bits rank = bits ^ flip ^ (bits > magnitude ? flipIfNegative : 0);
-    return (bits & magnitude) > infinity ? rankOfNaN : rank;
+    return ((bits & magnitude) ^ invert) > limit ? sharedRank : rank;
   }
 };
 
@@ -30,8 +30,10 @@ template <class Bits> struct Sum : Add {
   BitOrder<Bits> unused;
 };
 
+#define FOR_EACH_WORD_OPERATOR(instance) \
+  instance(sum_u32, u32, Sum<u32>) instance(sum_f32, float, Sum<u32>) instance(extreme_u32, u32, Extreme<u32>)
 #define FOR_EACH_OPERATOR(instance) \
-  instance(sum_u32, u32, Sum<u32>) instance(sum_f32, float, Sum<u32>) instance(extreme_u32, u32, Extreme<u32>) \
+  FOR_EACH_WORD_OPERATOR(instance) \
   instance(sum_u64, u64, Sum<u64>) instance(sum_f64, double, Sum<u64>) instance(extreme_u64, u64, Extreme<u64>)
 
 #define KERNEL(threads) extern "C" __global__ void __launch_bounds__(threads)

@@ -19,7 +19,7 @@ struct Keys {
 };
 
 struct Same {
-  __device__ __forceinline__ bool operator()(Keys::Key a, Keys::Key b) const { return a.first == b.first && a.last == b.last; }
+  __device__ __forceinline__ bool operator()(Keys::Key a, Keys::Key b) const { return (a.first == b.first) & (a.last == b.last); }
 };
 
 #define KERNELS(name, T, Op) \

@@ -24,11 +24,14 @@ template <class T> struct EvenBins<T, true> {
   using Wide = unsigned long long;
   T lower, upper;
   unsigned bins;
+  Wide width = Wide(upper) - Wide(lower);
+  algorithms::EvenScale scale = algorithms::EvenScale::of(width ? width : 1, bins);
 
-  bool isValid() const { return Wide(upper) - Wide(lower) <= ~0ull / bins; }
+  bool isValid() const { return width <= ~0ull / bins; }
   WARPLOOM_DEVICE unsigned operator()(T sample) const {
     if (sample < lower || sample >= upper) return algorithms::kNoBin;
-    return algorithms::evenBin(Wide(sample) - Wide(lower), Wide(upper) - Wide(lower) - 1, bins);
+    const Wide offset = Wide(sample) - Wide(lower);
+    return sizeof(T) > 4 && width >> 32 ? offset * bins / width : scale.binOf(offset);
   }
 };
 
