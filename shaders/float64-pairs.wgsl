@@ -198,6 +198,21 @@ fn pair_abs(a: vec4u) -> vec4u {
   return vec4u(a.xyz ^ vec3u(a.x & SIGN_BIT), 0u);
 }
 
+// The nearest whole number, which is never minus zero.
+fn pair_whole(a: vec4u) -> vec4u {
+  let floats = pair_floats(a);
+  let high = pair_plus(round(floats.x), f32_hidden(0.0));
+  let whole = pair_plain(vec2f(high, -round(pair_plus(pair_minus(floats.x, high), floats.y))));
+  return select(whole, select(a, vec4u(), f32_size(a.x) < PAIR_BOX), pair_is_scaled(a));
+}
+
+// The low 32 bits of a whole number below 2^47.
+fn pair_low_word(a: vec4u) -> u32 {
+  let floats = pair_floats(a);
+  let upper = round(floats.x * 0x1p-16f);
+  return u32((i32(upper) << 16u) + i32(pair_plus(fma(upper, -0x1p16f, floats.x), floats.y)));
+}
+
 // The digits of a double below its first 24, in units of a power of two.
 fn pair_low_part(low_word: u32, unit: u32) -> f32 {
   return f32(i32(low_word & 0x1fffffffu)) * bitcast<f32>(unit - (52u << 23u));

@@ -117,6 +117,16 @@ test("adding 1.5 * 2^52 still rounds to a whole number", async () => {
   expect([...(await evaluate(body, rows))]).toEqual(rows.map(([a]) => a + 1.5 * 2 ** 52 - 1.5 * 2 ** 52));
 });
 
+test("a product plus 1.5 * 2^52 has the same whole number in its low word and its value", async () => {
+  const rows = [0, -0.1, 1e-30, -(2 ** 31), 2 ** 31].map((a) => [a, 1]);
+  rows.push(...rowsOf(() => [Math.round(uniform(-1, 1) * 2 ** random.between(1, 38)) + uniform(-0.1, 0.1), 3]));
+  const shifted = "fma.rn.f64 %r, %a, %b, 0d4338000000000000;";
+  const wholes = rows.map(([a, b]) => Math.round(a * b) + 0);
+  expect([...(await evaluate(`${shifted} add.f64 %r, %r, 0dC338000000000000;`, rows))]).toEqual(wholes);
+  const low = await evaluate(`${shifted} mov.b64 {%i, %j}, %r; cvt.rn.f64.s32 %r, %i;`, rows);
+  expect([...low]).toEqual(wholes.map((whole) => whole | 0));
+});
+
 test("a result narrows to the nearest float, or its neighbour", async () => {
   const body = "mul.f64 %r, %a, %b; cvt.rn.f32.f64 %f, %r; cvt.f64.f32 %r, %f;";
   const allowed: Formula = (a, b) => Math.abs(a * b) * 2 ** -23 + 2 ** -149;

@@ -173,6 +173,8 @@ const entries = {
   pair_fma: pure([four, four, four], four, 25, "runTimeZero"),
   pair_div: pure([four, four], four, 25, "runTimeZero"),
   pair_sqrt: pure([four], four, 25, "runTimeZero"),
+  pair_whole: pure([four], four, 16, "runTimeZero"),
+  pair_low_word: pure([four], word, 12, "runTimeZero"),
   pair_from_f32: pure([word], four, 6, "runTimeZero"),
   pair_from_word: pure([word, word], four, 10, "runTimeZero"),
   pair_to_f32: pure([four], word, 5, "runTimeZero"),

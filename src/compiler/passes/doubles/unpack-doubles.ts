@@ -13,8 +13,10 @@ import { calls, numberOf, resolve, type Value, type ValueOf } from "../../ir/ir.
 import { countUses, rewrite, valuesWhere } from "../../ir/rewrite.ts";
 import { SharingBuilder } from "../../ir/sharing.ts";
 import { type Carriers, findCarriers, isAbs } from "./carriers.ts";
-import { asPowerOfTwo, unsigned } from "./constants.ts";
+import { asPowerOfTwo, doubleOf, unsigned } from "./constants.ts";
 import { computesIn, formFor, limbs, type UnpackedForm } from "./forms.ts";
+
+const SHIFTER = 1.5 * 2 ** 52;
 
 const narrowsToSingle = (value: Value): boolean =>
   calls(value, intrinsics.f64_narrow) &&
@@ -32,6 +34,8 @@ class Unpacker {
   readonly #copies = new Map<Value, Value>();
   /** The factors of each product that has one use, where a sum may take it in. */
   readonly #factors = new Map<Value, Value[]>();
+  /** The whole number in each sum with `SHIFTER`. */
+  readonly #wholes = new Map<Value, Value>();
   readonly #uses: Uint32Array;
 
   constructor(graph: Graph, form: UnpackedForm, computed: ReadonlySet<Value>) {
@@ -88,6 +92,8 @@ class Unpacker {
     let replacement: Value | undefined;
     if (value.op === "double" && this.#computed.has(value)) {
       replacement = this.#adopt(value, this.#compute(b, value));
+    } else if (!this.#form.isExact && (value.op === "double" || this.#wholes.has(x))) {
+      replacement = this.#roundByShifter(b, value);
     } else if (this.#carriers.all.has(value)) {
       replacement = this.#adopt(value, b.select(x, this.#unpacked(b, y), this.#unpacked(b, z)));
     } else if (this.#standIns.has(x)) {
@@ -99,6 +105,25 @@ class Unpacker {
     }
     if (!replacement) value.args = value.args.map((arg) => this.#packed(b, arg));
     return replacement;
+  }
+
+  /**
+   * Every `exp` adds 1.5 * 2^52 to a product, takes the whole number from the low word, and subtracts the constant again.
+   * Pairs can give both results without the exact sum.
+   */
+  #roundByShifter(b: Builder, value: Value): Value | undefined {
+    const [x, y, z] = value.args;
+    const whole = this.#wholes.get(x);
+    if (whole && value.op === "lo") return b.call("pair_low_word", whole);
+    if (value.op !== "double" || value.data.rounding !== Rounding.nearest) return undefined;
+    const { operation, rounding } = value.data;
+    const takesBack = operation === "add" ? doubleOf(y) === -SHIFTER : operation === "sub" && doubleOf(y) === SHIFTER;
+    if (whole && takesBack) return this.#adopt(value, whole);
+    if (operation !== "fma" || doubleOf(z) !== SHIFTER) return undefined;
+    const rounded = b.call("pair_whole", b.call("pair_mul", this.#unpacked(b, x), this.#unpacked(b, y)));
+    const sum = b.emit("double", "u64", [b.call("pair_pack", rounded), z], { operation: "add", rounding });
+    this.#wholes.set(sum, rounded);
+    return sum;
   }
 
   #withSignChanged(b: Builder, value: Value): Value | undefined {
