@@ -279,6 +279,22 @@ fn limbs_fma(a: vec4u, b: vec4u, c: vec4u) -> vec4u {
   return result;
 }
 
+// For a step of a series, where the addend mostly leads by less than a limb and the sum loses at most one bit.
+fn limbs_fma_series(a: vec4u, b: vec4u, c: vec4u) -> vec4u {
+  let product = limbs_product(a, b);
+  let lead = c.z - a.z - b.z + 1022u;
+  let places = lead & 31u;
+  let rise = limb_factor(28u - lead);
+  let lost = ((product.z * rise) & LIMB) | product.y | product.x;
+  let sum = i32(c.x) + ((product.w * rise) & LIMB) + ((product.z >> places) | min(lost, 1));
+  let top = i32(c.y) + (product.w >> places) + (sum >> 28u);
+  var result = limbs_round(limbs_normalise(top, sum & LIMB, 0, 0u, i32(c.z)));
+  if ((lead >= 28u) | (u32(top + 0x4000000) <= 0x8000000u) | (c.z - 2u > 2041u)) {
+    result = limbs_fma(a, b, c);
+  }
+  return result;
+}
+
 // The nearest integer to a product below 2^22.
 fn limbs_digit(x: f32, y: f32) -> i32 {
   return bitcast<i32>(fma(x, y, 0x1.8p23f)) - 0x4b400000;

@@ -137,6 +137,11 @@ test.each<[string, (a: bigint, b: bigint, c: bigint) => exact.Result]>([
     `limbs_${name}(${inLimbs(operands)})`,
     (a, b, c) => reference(F64, "nearest", a, b, c),
   ]),
+  [`limbs_fma_series(${inLimbs("a, b, c")})`, (a, b, c) => exact.fma(F64, "nearest", a, b, c)],
+  [
+    "limbs_fma_series(limbs_unpack(a), limbs_unpack(b), limbs_unpack(c))",
+    (a, b, c) => exact.fma(F64, "nearest", a, b, c),
+  ],
   [`limbs_sub(${inLimbs("a, b")})`, (a, b) => exact.add(F64, "nearest", a, negated(b))],
   [
     `limbs_fma(limbs_abs(${inLimbs("a")}), limbs_unpack(b), limbs_negate(${inLimbs("c")}))`,

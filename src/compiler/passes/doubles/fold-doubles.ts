@@ -42,7 +42,8 @@ function foldArithmetic(b: Builder, { args, data: { operation, rounding } }: Val
   }
   // Of two NaNs, each of these takes the one that it names last.
   if (operation === "fma" && y === b.u64(F64.one)) return emit("add", x, z);
-  return undefined;
+  const negates = operation === "fma" && doubleOf(y) === -1 && Number.isFinite(doubleOf(z));
+  return negates ? emit("sub", z, x) : undefined;
 }
 
 function foldConversion(b: Builder, value: Value): Value | undefined {

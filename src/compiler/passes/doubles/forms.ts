@@ -8,7 +8,7 @@ import type { Value, ValueOf } from "../../ir/ir.ts";
 import { doubleOf, partsOf } from "./constants.ts";
 
 type Conversion = "unpack" | "pack" | "fromSingle" | "fromWord" | "toSingle";
-type Arithmetic = "negate" | "abs" | "scale" | "add" | "sub" | "mul" | "fma" | "div" | "sqrt";
+type Arithmetic = "negate" | "abs" | "scale" | "add" | "sub" | "mul" | "fma" | "seriesStep" | "div" | "sqrt";
 
 export interface UnpackedForm {
   readonly routines: Readonly<Record<Conversion | Arithmetic, IntrinsicName>>;
@@ -35,6 +35,7 @@ export const limbs: UnpackedForm = {
     sub: "limbs_sub",
     mul: "limbs_mul",
     fma: "limbs_fma",
+    seriesStep: "limbs_fma_series",
     div: "limbs_div",
     sqrt: "limbs_sqrt",
   },
@@ -80,6 +81,7 @@ export const pairs: UnpackedForm = {
     sub: "pair_sub",
     mul: "pair_mul",
     fma: "pair_fma",
+    seriesStep: "pair_fma",
     div: "pair_div",
     sqrt: "pair_sqrt",
   },

@@ -50,6 +50,12 @@ test("keeps a double unpacked round a loop", () => {
   `);
 });
 
+test("takes the short path in a long series, and not in a short polynomial", () => {
+  const horner = (steps: number): string =>
+    shaderOf(`${"fma.rn.f64 %a, %a, %b, 0d3FF8000000000000;".repeat(steps)} st.shared.u64 [tile], %a;`).wgsl;
+  expect([3, 6].map((steps) => horner(steps).includes("limbs_fma_series"))).toEqual([false, true]);
+});
+
 test("uses pairs of floats only when asked, and only with a fused fma", () => {
   const usesPairs = (setting: Parameters<typeof shaderOf>[1]) => shaderOf(loop, setting).wgsl.includes("pair_fma");
   expect(usesPairs({})).toBe(false);

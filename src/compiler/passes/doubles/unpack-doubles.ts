@@ -16,6 +16,8 @@ import { type Carriers, findCarriers, isAbs } from "./carriers.ts";
 import { asPowerOfTwo, doubleOf, unsigned } from "./constants.ts";
 import { computesIn, formFor, limbs, type UnpackedForm } from "./forms.ts";
 
+import { findSeriesSteps } from "./series.ts";
+
 const SHIFTER = 1.5 * 2 ** 52;
 
 const narrowsToSingle = (value: Value): boolean =>
@@ -36,6 +38,7 @@ class Unpacker {
   readonly #factors = new Map<Value, Value[]>();
   /** The whole number in each sum with `SHIFTER`. */
   readonly #wholes = new Map<Value, Value>();
+  readonly #seriesSteps: ReadonlySet<Value>;
   readonly #uses: Uint32Array;
 
   constructor(graph: Graph, form: UnpackedForm, computed: ReadonlySet<Value>) {
@@ -43,6 +46,7 @@ class Unpacker {
     this.#form = form;
     this.#computed = computed;
     this.#carriers = findCarriers(form, computed);
+    this.#seriesSteps = findSeriesSteps(computed);
     this.#uses = countUses(graph);
   }
 
@@ -138,6 +142,7 @@ class Unpacker {
     const one = (): Value => this.#unpacked(b, b.u64(F64.one));
     if (operation === "rcp") return b.call(routines.div, one(), ...operands);
     if (operation === "rsqrt") return b.call(routines.div, one(), b.call(routines.sqrt, ...operands));
+    if (this.#seriesSteps.has(value)) return b.call(routines.seriesStep, ...operands);
     if (operation === "mul") {
       const [at, scale] = [...value.args.map(asPowerOfTwo).entries()].find(([, parts]) => parts) ?? [0];
       if (scale) return b.call(routines.scale, operands[1 - at], scale.power, scale.sign);

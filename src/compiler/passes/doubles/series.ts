@@ -1,0 +1,25 @@
+/** Guesses which `fma`s sum a series by Horner's rule, where each coefficient outweighs all that follow it. */
+import type { Value } from "../../ir/ir.ts";
+import { partsOf } from "./constants.ts";
+
+/** The maths library reduces its arguments to below one, and its series are long. Other polynomials may grow. */
+const FEWEST_STEPS = 5;
+
+const hasCoefficient = ({ op, data, args }: Value): boolean =>
+  op === "double" && data.operation === "fma" && (partsOf(args[2]) !== undefined || isLoaded(args[2]));
+
+const isLoaded = (value: Value): boolean =>
+  value.op === "load" || ((value.op === "pack" || value.op === "extract") && value.args.every(isLoaded));
+
+/** `operations` are in order. */
+export function findSeriesSteps(operations: ReadonlySet<Value>): Set<Value> {
+  const chains = new Map<Value, Value[]>();
+  for (const step of [...operations].filter(hasCoefficient)) {
+    const [x, y] = step.args;
+    const continues = (sum: Value, factor: Value): boolean => chains.has(sum) && sum.args.slice(0, 2).includes(factor);
+    const earlier = continues(x, y) ? chains.get(x) : continues(y, x) ? chains.get(y) : undefined;
+    earlier?.push(step);
+    chains.set(step, earlier ?? [step]);
+  }
+  return new Set([...new Set(chains.values())].filter(({ length }) => length >= FEWEST_STEPS).flat());
+}
