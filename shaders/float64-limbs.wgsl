@@ -28,14 +28,23 @@ fn limbs_is_rare(exponent: i32) -> bool {
   return u32(exponent - 1) > 2044u;
 }
 
+// Zeros are the least rare of those, so they are seen to first.
+fn limbs_vanishes(exponent: i32) -> bool {
+  return exponent < -52;
+}
+
 fn limbs_unpack(a: vec2u) -> vec4u {
   var digits = vec2u(a.x, a.y & 0xfffffu);
   var exponent = f64_field(a);
   if (u32(exponent - 1) > 2045u) {
     let empty = wide_is_zero(digits);
-    let spare = select(0u, wide_clz(digits) - 11u, exponent == 0);
-    exponent = select(select(LIMBS_NAN, LIMBS_INFINITE, empty), select(1 - i32(spare), LIMBS_ZERO, empty), exponent == 0);
-    digits = wide_shl(digits, spare);
+    if (empty | (exponent != 0)) {
+      exponent = select(select(LIMBS_NAN, LIMBS_INFINITE, empty), LIMBS_ZERO, exponent == 0);
+    } else {
+      let spare = wide_clz(digits) - 11u;
+      exponent = 1 - i32(spare);
+      digits = wide_shl(digits, spare);
+    }
   }
   let sign = limbs_sign(i32(a.y));
   return limbs_of(i32(digits.x & 0x1ffffffu) * (sign << 3u), i32((digits.y << 7u) | (digits.x >> 25u) | 0x8000000u) * sign, exponent);
@@ -74,6 +83,12 @@ fn limbs_round(u: Unrounded) -> vec4u {
   return limbs_of(((u.low + 15 + i32(min(u32(u.low & 32) | u.lost, 1u))) >> 2u) & ~7, u.high, u.exponent);
 }
 
+// A rounded result, or an infinity if it is too large. Its digits may have reached 2^56.
+fn limbs_overflowed(a: vec4u) -> vec4u {
+  let is_doubled = (abs(i32(a.y + (a.x >> 28u))) == 0x10000000) & ((i32(a.x) & LIMB) == 0);
+  return select(a, limbs_special(i32(a.y), LIMBS_INFINITE), i32(a.z) + i32(is_doubled) > 2046);
+}
+
 // Rounds a result that may overflow or be denormal. The last digit that stays is in one of two overlapping words.
 fn limbs_round_rare(u: Unrounded) -> vec4u {
   let places = u32(clamp(6 - u.exponent, 5, 58));
@@ -82,12 +97,8 @@ fn limbs_round_rare(u: Unrounded) -> vec4u {
   let unit = 1 << select(places, places - 28u, in_high);
   let raises_tie = min(u32((word & unit) | select(0, u.low & LIMB, in_high)) | u.lost, 1u);
   let rounded = ((word + (unit >> 1u) - 1 + i32(raises_tie)) & -unit) >> 2u;
-  let low = select(rounded, 0, in_high);
-  let high = select(u.high, rounded, in_high);
-  let is_doubled = (abs(high + (low >> 28u)) == 0x10000000) & ((low & LIMB) == 0);
-  let vanishes = (u.exponent < -52) | (high == 0);
-  let special = limbs_special(u.high, select(LIMBS_INFINITE, LIMBS_ZERO, vanishes));
-  return select(limbs_of(low, high, u.exponent), special, vanishes | (u.exponent + i32(is_doubled) > 2046));
+  let result = limbs_of(select(rounded, 0, in_high), select(u.high, rounded, in_high), u.exponent);
+  return select(limbs_overflowed(result), limbs_special(u.high, LIMBS_ZERO), limbs_vanishes(u.exponent) | (result.y == 0u));
 }
 
 // As f64_not_finite.
@@ -150,8 +161,11 @@ fn limbs_mul(a: vec4u, b: vec4u) -> vec4u {
   let u = limbs_normalise_once(product.w, product.z, u32(product.x | product.y), i32(a.z + b.z) - 1022);
   var result = limbs_round(u);
   if (limbs_is_rare(u.exponent)) {
-    let not_finite = limbs_not_finite(u.high, min(i32(a.z), i32(b.z)) == LIMBS_ZERO, b, a);
-    result = select(limbs_round_rare(u), not_finite, max(i32(a.z), i32(b.z)) >= LIMBS_INFINITE);
+    result = limbs_special(u.high, LIMBS_ZERO);
+    if (!limbs_vanishes(u.exponent)) {
+      let not_finite = limbs_not_finite(u.high, min(i32(a.z), i32(b.z)) == LIMBS_ZERO, b, a);
+      result = select(limbs_round_rare(u), not_finite, max(i32(a.z), i32(b.z)) >= LIMBS_INFINITE);
+    }
   }
   return result;
 }
@@ -191,7 +205,9 @@ fn limbs_sum(a: vec4u, b: vec4u, given: vec4u) -> vec4u {
   let u = limbs_normalise(top, middle, 0, 0u, exponent);
   var result = limbs_round(u);
   if (limbs_is_rare(u.exponent)) {
-    result = select(limbs_round_rare(u), limbs_not_finite(top, top == 0, given, a), big.z >= LIMBS_INFINITE);
+    // A denormal sum is exact, so it needs no other rounding.
+    let finite = select(limbs_overflowed(result), limbs_special(top, LIMBS_ZERO), limbs_vanishes(u.exponent));
+    result = select(finite, limbs_not_finite(top, top == 0, given, a), big.z >= LIMBS_INFINITE);
   }
   return result;
 }
@@ -266,14 +282,16 @@ fn limbs_fma(a: vec4u, b: vec4u, c: vec4u) -> vec4u {
       u = limbs_normalise_cancelled(sum, exponent);
       result = limbs_round(u);
     }
-    if (limbs_is_rare(u.exponent)) {
-      let sign = i32(a.y ^ b.y);
-      let vanishes = min(i32(a.z), i32(b.z)) == LIMBS_ZERO;
-      let infinite = max(i32(a.z), i32(b.z)) >= LIMBS_INFINITE;
-      let invalid = infinite & (vanishes | ((i32(c.z) == LIMBS_INFINITE) & ((sign ^ i32(c.y)) < 0)));
+    let sign = i32(a.y ^ b.y);
+    let infinite = max(i32(a.z), i32(b.z)) >= LIMBS_INFINITE;
+    let is_finite = !infinite & (i32(c.z) < LIMBS_INFINITE);
+    let has_zero = min(i32(a.z), i32(b.z)) == LIMBS_ZERO;
+    if (is_finite & limbs_vanishes(u.exponent)) {
+      result = limbs_special(select(u.high, sign & i32(c.y), has_zero), LIMBS_ZERO);
+    } else if (limbs_is_rare(u.exponent)) {
+      let invalid = infinite & (has_zero | ((i32(c.z) == LIMBS_INFINITE) & ((sign ^ i32(c.y)) < 0)));
       let not_finite = limbs_not_finite(select(i32(c.y), sign, infinite), invalid, b, select(a, c, i32(c.z) >= LIMBS_NAN));
-      let finite = select(limbs_round_rare(u), limbs_special(sign & i32(c.y), LIMBS_ZERO), vanishes & (i32(c.z) == LIMBS_ZERO));
-      result = select(finite, not_finite, infinite | (i32(c.z) >= LIMBS_INFINITE));
+      result = select(not_finite, limbs_round_rare(u), is_finite);
     }
   }
   return result;
@@ -380,6 +398,17 @@ fn limbs_from_word(signed_by: u32, size: u32) -> vec4u {
   let digits = (size << (spare & 31u)) | SIGN_BIT;
   let sign = limbs_sign(i32(signed_by));
   return limbs_of(i32((digits & 15u) << 24u) * sign, i32(digits >> 4u) * sign, select(1054 - i32(spare), LIMBS_ZERO, size == 0u));
+}
+
+fn limbs_from_wide(signed_by: u32, size: vec2u) -> vec4u {
+  var parts = vec3u(size.x, (size.y << 4u) | (size.x >> 28u), size.y >> 24u) & vec3u(u32(LIMB));
+  let once = parts.z == 0u;
+  parts = select(parts, vec3u(0u, parts.xy), once);
+  let twice = parts.z == 0u;
+  parts = select(parts, vec3u(0u, parts.xy), twice);
+  let exponent = select(1106, select(1078, 1050, twice), once);
+  let rounded = limbs_round(limbs_normalise(i32(parts.z), i32(parts.y), i32(parts.x), 0u, exponent));
+  return select(vec4u(rounded.xy * u32(limbs_sign(i32(signed_by))), rounded.zw), limbs_special(0, LIMBS_ZERO), parts.z == 0u);
 }
 
 fn limbs_to_f32(a: vec4u) -> u32 {

@@ -171,6 +171,9 @@ test("unpacked doubles convert correctly", async () => {
     await check(`${form}_pack(${form}_from_word(b.y, a.x))`, integerRows(), fromWord);
     await check(`${form}_pack(${form}_from_f32(a.x))`, floatRows(F32), (_, a) => exact.convert(F32, F64, "nearest", a));
   }
+  await check("limbs_pack(limbs_from_wide(b.y, a))", integerRows(), (_, digits, b) =>
+    exact.encode(F64, { negative: b >= F64.sign && digits > 0n, digits, power: 0 }, "nearest"),
+  );
   const toSingle: Reference = (_, a) => exact.convert(F64, F32, "nearest", a);
   await check(word(`limbs_to_f32(${inLimbs("a")})`), floatRows(F64), toSingle, F32);
   await check(word("pair_to_f32(pair_from_f32(a.x))"), floatRows(F32), (_, a) => (isNan(F32, a) ? undefined : a), F32);

@@ -3,9 +3,9 @@ import type { Compilation } from "../../compilation.ts";
 import { hasFastDoubles } from "../../idioms/emitter.ts";
 import { type Builder, floatBits, type Input } from "../../ir/builder.ts";
 import { Rounding } from "../../ir/formats.ts";
-import type { IntrinsicName } from "../../ir/intrinsics.ts";
-import type { Value, ValueOf } from "../../ir/ir.ts";
-import { doubleOf, partsOf } from "./constants.ts";
+import { type IntrinsicName, intrinsics } from "../../ir/intrinsics.ts";
+import { calls, numberOf, type Value, type ValueOf } from "../../ir/ir.ts";
+import { asPowerOfTwo, doubleOf, partsOf } from "./constants.ts";
 
 type Conversion = "unpack" | "pack" | "fromSingle" | "fromWord" | "toSingle";
 type Arithmetic = "negate" | "abs" | "scale" | "add" | "sub" | "mul" | "fma" | "seriesStep" | "div" | "sqrt";
@@ -102,6 +102,15 @@ function roundsToWhole({ args, data: { operation } }: ValueOf<"double">): boolea
   return terms.some((term) => Math.abs((partsOf(term)?.power ?? 0) - 48) <= 8);
 }
 
+export const widensLong = (value: Value): boolean =>
+  calls(value, intrinsics.f64_from_wide) && numberOf(value.args[2]) === Rounding.nearest;
+
+/** This is how 64 random bits become a fraction. They are too large for a plain pair, so the exact form is quicker. */
+const scalesLong = ({ args, data }: ValueOf<"double">): boolean =>
+  data.operation === "mul" && args.some(widensLong) && args.some(asPowerOfTwo);
+
 /** The directed roundings work on IEEE 754's own bits. */
 export const computesIn = (form: UnpackedForm, value: Value): value is ValueOf<"double"> =>
-  value.op === "double" && value.data.rounding === Rounding.nearest && (form.isExact || !roundsToWhole(value));
+  value.op === "double" &&
+  value.data.rounding === Rounding.nearest &&
+  (form.isExact || !(roundsToWhole(value) || scalesLong(value)));

@@ -14,7 +14,7 @@ import { countUses, rewrite, valuesWhere } from "../../ir/rewrite.ts";
 import { SharingBuilder } from "../../ir/sharing.ts";
 import { type Carriers, findCarriers, isAbs } from "./carriers.ts";
 import { asPowerOfTwo, doubleOf, unsigned } from "./constants.ts";
-import { computesIn, formFor, limbs, type UnpackedForm } from "./forms.ts";
+import { computesIn, formFor, limbs, type UnpackedForm, widensLong } from "./forms.ts";
 
 import { findSeriesSteps } from "./series.ts";
 
@@ -180,6 +180,7 @@ class Unpacker {
     if (value.op === "const") return this.#form.constant(b, value);
     if (calls(value, intrinsics.f64_from_f32)) return b.call(routines.fromSingle, ...value.args);
     if (calls(value, intrinsics.f64_from_word)) return b.call(routines.fromWord, ...value.args);
+    if (this.#form.isExact && widensLong(value)) return b.call("limbs_from_wide", value.args[0], value.args[1]);
     return this.#withSignChanged(b, value) ?? b.call(routines.unpack, value);
   }
 }
