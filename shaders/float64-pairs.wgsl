@@ -1,4 +1,4 @@
-// Fast doubles: pairs of floats, for devices whose fma is fused.
+// Fast doubles: pairs of floats.
 //
 // A plain number is x + y, where y is at most 2^-23 of x, and x is zero or from 2^-62 to 2^62 in size. So no product or
 // quotient of two can vanish or overflow. Any other number is scaled: x is a NaN that holds its sign and an exponent, and
@@ -23,7 +23,10 @@ fn pair_minus(x: f32, y: f32) -> f32 {
 
 // What a number that is close to a * b has beyond it.
 fn pair_excess(close: f32, a: f32, b: f32) -> f32 {
-  return fma(-a, f32_hidden(b), f32_hidden(close));
+  if (FMA_IS_FUSED) {
+    return fma(-a, f32_hidden(b), f32_hidden(close));
+  }
+  return f32_fused(-a, f32_hidden(b), f32_hidden(close));
 }
 
 // Results are a float and its excess over the true number, as subtracting a zero keeps the sign of another.

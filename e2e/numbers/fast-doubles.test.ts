@@ -88,6 +88,10 @@ test.each(["fma.rn.f64 %r, %a, %b, %c;", "mul.f64 %r, %a, %b; add.f64 %r, %c, %r
   },
 );
 
+test("a product is not the exact one, so these tests do reach the pairs", async () => {
+  expect(await evaluate("mul.f64 %r, %a, %b;", [[Math.PI, Math.E]])).not.toContain(Math.PI * Math.E);
+});
+
 test("whole numbers stay exact", async () => {
   const whole = (bits: number): number => Number(random.bits(bits)) + 1;
   const rows = rowsOf(() => [whole(23), whole(22), -whole(45)]);

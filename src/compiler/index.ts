@@ -38,7 +38,7 @@ export interface PtxOptions {
   readonly baseline?: boolean;
   /** Computes `f32` in integer arithmetic, bit for bit. */
   readonly exact?: boolean;
-  /** `fast` computes doubles with pairs of floats, which are good to 13 digits. `baseline` rules that out. */
+  /** `fast` computes doubles with pairs of floats, which are good to 13 digits. */
   readonly doubles?: "exact" | "fast";
   /** Uses the general form of every feature, even where a fast one is safe. */
   readonly generalForms?: boolean;

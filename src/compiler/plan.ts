@@ -7,7 +7,7 @@ export const DEFAULT_WAIT_LIMIT = 1024;
 export interface CompileOptions {
   /** Computes `f32` in integer arithmetic, bit for bit. */
   readonly exact?: boolean;
-  /** `fast` computes doubles with pairs of floats, on a target whose `fma` is fused. */
+  /** `fast` computes doubles with pairs of floats. */
   readonly doubles?: "exact" | "fast";
   /** Uses the general form of every feature, even where a fast one is safe. */
   readonly generalForms?: boolean;

@@ -12,5 +12,5 @@ export interface Emitter {
 export const trusts = ({ target, options }: Emitter, trait: keyof FloatTraits): boolean =>
   target.floats[trait] && !options.generalForms;
 
-export const hasFastDoubles = ({ options, target }: Pick<Emitter, "options" | "target">): boolean =>
-  options.doubles === "fast" && target.fusedMultiplyAdd && !options.generalForms;
+export const hasFastDoubles = ({ options }: Pick<Emitter, "options">): boolean =>
+  options.doubles === "fast" && !options.generalForms;

@@ -17,6 +17,7 @@ export type SystemResource =
   | "progress"
   | "strayAccess"
   | "runTimeZero"
+  | "fusedFma"
   | "currentBlock"
   | "currentThread"
   | "blockThreads"

@@ -87,6 +87,10 @@ export const systemDeclarations: Readonly<Record<SystemResource, Declaration>> =
     names: ["run_time_zero"],
     write: ({ args }) => [`fn run_time_zero() -> u32 {\n  return ${args.read({ kind: "zero" })};\n}`],
   },
+  fusedFma: {
+    names: ["FMA_IS_FUSED"],
+    write: ({ compilation }) => [`const FMA_IS_FUSED = ${compilation.target.fusedMultiplyAdd};`],
+  },
   currentBlock: privateVariable("current_block", "vec3u"),
   currentThread: privateVariable("current_thread", "u32"),
   blockThreads: {

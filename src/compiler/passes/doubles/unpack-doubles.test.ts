@@ -56,9 +56,9 @@ test("takes the short path in a long series, and not in a short polynomial", () 
   expect([3, 6].map((steps) => horner(steps).includes("limbs_fma_series"))).toEqual([false, true]);
 });
 
-test("uses pairs of floats only when asked, and only with a fused fma", () => {
+test("uses pairs of floats only when asked", () => {
   const usesPairs = (setting: Parameters<typeof shaderOf>[1]) => shaderOf(loop, setting).wgsl.includes("pair_fma");
   expect(usesPairs({})).toBe(false);
   expect(usesPairs({ doubles: "fast" })).toBe(true);
-  expect(usesPairs({ doubles: "fast", target: { fusedMultiplyAdd: false } })).toBe(false);
+  expect(usesPairs({ doubles: "fast", generalForms: true })).toBe(false);
 });
