@@ -69,9 +69,15 @@ struct Trader {
 
 const STALL_FILLING = 1u;
 const STALL_OPEN = 2u;
+// An offer must outlast the accesses that it takes to find and accept it.
+const STALL_LOOKS = 8u;
+const SPREAD_IN_CROWD = 3;
+const SPREAD_ALONE = -3;
+const FIRST_SPREAD = 0u;
+const LOCK_ODDS = 2u;
 
 fn new_trader() -> Trader {
-  return Trader(dot(current_block, vec3u(1031u, 1299709u, 15485863u)) + current_thread, 0u, 0u, 0u, true, false, false);
+  return Trader(dot(current_block, vec3u(1031u, 1299709u, 15485863u)) + current_thread, FIRST_SPREAD, 0u, 0u, true, false, false);
 }
 
 // Gives the term that it has taken, if any.
@@ -94,11 +100,11 @@ fn trade(trader: ptr<function, Trader>, array_number: u32, at: u32, term: vec2u)
       if (cell == at) {
         let closed = (state | 1023u) + 1u + ((taken.x | taken.y) & run_time_zero());
         own.has_taken = atomicCompareExchangeWeak(&global_locks[own.stall], state, closed).exchanged;
-        change = select(3, 0, own.has_taken);
+        change = select(SPREAD_IN_CROWD, 0, own.has_taken);
       }
     } else if ((state & 3u) == 0u) {
       let claim = atomicCompareExchangeWeak(&global_locks[own.stall], state, state + STALL_FILLING);
-      change = select(3, 0, claim.exchanged);
+      change = select(SPREAD_IN_CROWD, 0, claim.exchanged);
       if (claim.exchanged) {
         let filled = atomicExchange(&global_locks[fields], at) | atomicExchange(&global_locks[fields + 1u], term.x)
           | atomicExchange(&global_locks[fields + 2u], term.y);
@@ -111,13 +117,17 @@ fn trade(trader: ptr<function, Trader>, array_number: u32, at: u32, term: vec2u)
   }
   // This comes second, so that the subgroup's other lanes have had their chance.
   if (is_offering) {
+    var state = own.offer;
+    for (var looks = 0u; (looks < STALL_LOOKS) & (state == own.offer); looks++) {
+      state = atomicLoad(&global_locks[own.stall + (state & run_time_zero())]);
+    }
     let withdrawal = atomicCompareExchangeWeak(&global_locks[own.stall], own.offer, (own.offer | 1023u) + 1u);
     own.is_relieved = withdrawal.old_value != own.offer;
     own.offer = select(own.offer, 0u, withdrawal.exchanged);
-    change = -3;
+    change = SPREAD_ALONE;
   }
   own.spread = u32(clamp(i32(own.spread) + change, 0, 16));
-  own.wants_lock = (own.offer == 0u) & (((own.random >> 8u) & ((1u << own.spread) - 1u)) < 2u);
+  own.wants_lock = (own.offer == 0u) & (((own.random >> 8u) & ((1u << own.spread) - 1u)) < LOCK_ODDS);
   *trader = own;
   return taken;
 }
@@ -206,7 +216,37 @@ fn from_fixed_point(sum: vec2u, top: u32, zero_signed_by: u32) -> vec2u {
   return select(rounded, vec2u(0u, zero_signed_by & SIGN_BIT), wide_is_zero(sum));
 }
 
-// For merging narrow stores in subgroups of 32. A lane's bit is set if the next lane is active and starts where it ends.
+// The rest is for merging narrow stores in subgroups of 32.
+fn pair_union(bits: u32) -> u32 {
+  return bits | quadSwapX(bits);
+}
+
+fn quad_union(bits: u32) -> u32 {
+  let pair = pair_union(bits);
+  return pair | quadSwapY(pair);
+}
+
+// The mask and bits that a lane stores to its word, if its byte or half joins those of the lanes around it.
+fn merge_narrow(address: u32, value: u32, bytes: u32, lane: u32) -> vec2u {
+  let links = lanes_adjoining(address, bytes);
+  var bits = value | (lane_ahead(value, 1u) << (8u * bytes));
+  if (bytes == 1u) {
+    bits |= lane_ahead(bits, 2u) << 16u;
+  }
+  let reach = min(bytes * lanes_in_stretch(links, lane), 4u);
+  let shift = 8u * (address & 3u);
+  let is_carried_on = (shift != 0u) & ((((links << 1u) >> lane) & 1u) != 0u);
+  let mask = select((0xffffffffu >> (32u - 8u * reach)) << shift, 0u, is_carried_on);
+  return vec2u(mask, (bits << shift) & mask);
+}
+
+// This lane and those that carry straight on from it. Dawn turns countTrailingZeros into twenty operations.
+fn lanes_in_stretch(links: u32, lane: u32) -> u32 {
+  let ahead = links >> lane;
+  return countOneBits(ahead ^ (ahead + 1u));
+}
+
+// A lane's bit is set if the next lane is active and starts where it ends.
 fn lanes_adjoining(address: u32, bytes: u32) -> u32 {
   return subgroupBallot(subgroupShuffleDown(address, 1u) == address + bytes).x & (subgroupBallot(true).x >> 1u);
 }

@@ -28,6 +28,7 @@ import { prefetchCopies } from "./passes/matrices/prefetch-copies.ts";
 import { shareRows } from "./passes/matrices/share-rows.ts";
 import { delayCopies } from "./passes/memory/delay-copies.ts";
 import { hoistLoads } from "./passes/memory/hoist-loads.ts";
+import { joinLanes } from "./passes/memory/join-lanes.ts";
 import { joinStores } from "./passes/memory/join-stores.ts";
 import { lowerAccesses } from "./passes/memory/lower-accesses.ts";
 import { mergeAccesses } from "./passes/memory/merge-accesses.ts";
@@ -134,6 +135,7 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   const schedule = run(chooseSchedule, compilation, watch.awaited);
   if (fastForms) run(prefetchCopies);
   run(fuseProducts, compilation, schedule);
+  if (fastForms) run(joinLanes, compilation, schedule);
   if (fastForms) run(mergeAccesses);
   if (fastForms) run(lingerAfterFaults, schedule);
   let plan = run(planArrays, compilation, schedule);

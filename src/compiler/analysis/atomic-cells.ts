@@ -9,6 +9,8 @@ import { mayOverlap } from "./overlap.ts";
 type Atomic = ValueOf<"atomic">;
 
 const MAX_DEPTH = 8;
+/** Below this a count wraps so often that a compare-and-swap is quicker. */
+const LEAST_COUNTER_LIMIT = 64;
 
 /** Every thread of the launch has the same one. */
 export const isLaunchConstant = ({ op, args }: Value, depth = MAX_DEPTH): boolean =>
@@ -103,7 +105,11 @@ function countsLike(model: Atomic, access: MemoryAccess): boolean {
   const { kind } = model.data;
   if (access.op !== "atomic" || access.data.kind !== kind || !access.data.regions?.every(isGlobal)) return false;
   if (kind !== "increment" && kind !== "decrement") return kind === "add";
-  return access.args[1] === model.args[1] && access.args.every((arg) => isLaunchConstant(arg));
+  return (
+    access.args[1] === model.args[1] &&
+    model.args[1].max >= LEAST_COUNTER_LIMIT &&
+    access.args.every((arg) => isLaunchConstant(arg))
+  );
 }
 
 function precedes(load: MemoryAccess, atomic: Atomic): boolean {

@@ -46,10 +46,7 @@ export class Divergence {
           changed ||= this.#values.get(value) !== old;
         }
         if (this.#heeded(block.successors).length < 2) continue;
-        const spread = wider(
-          this.branch(block),
-          (block.condition && this.#seenFrom(block.condition, block)) ?? "block",
-        );
+        const spread = wider(this.branch(block), (block.condition && this.seenFrom(block.condition, block)) ?? "block");
         if (spread === this.branch(block)) continue;
         this.#branches.set(block, spread);
         this.#markJoins(block, spread);
@@ -64,14 +61,14 @@ export class Divergence {
 
   /** Whether lanes that reach `user` together may disagree on the value. */
   partsLanes(value: Value, user: Block): boolean {
-    return rank[this.#seenFrom(value, user) ?? "block"] === rank.thread;
+    return rank[this.seenFrom(value, user) ?? "block"] === rank.thread;
   }
 
   #heeded(blocks: readonly Block[]): Block[] {
     return blocks.filter((block) => !this.doomed.has(block));
   }
 
-  #seenFrom(value: Value, user: Block): Spread | undefined {
+  seenFrom(value: Value, user: Block): Spread | undefined {
     if (!value.block) return value.op === "threadIndex" ? "lane" : "block";
     let spread = this.#values.get(value);
     for (let loop = this.loops.innermost(value.block); spread && loop && !loop.blocks.has(user); loop = loop.parent) {
@@ -86,7 +83,7 @@ export class Divergence {
   }
 
   #transfer(value: Value, block: Block): Spread {
-    const spreads = value.args.flatMap((arg) => this.#seenFrom(arg, block) ?? []);
+    const spreads = value.args.flatMap((arg) => this.seenFrom(arg, block) ?? []);
     if (calls(value, intrinsics.gives_up)) return "block";
     if (this.unsettled.has(value)) return "thread";
     switch (value.op) {

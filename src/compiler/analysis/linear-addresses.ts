@@ -8,6 +8,7 @@ const MAX_DEPTH = 10;
 export interface LinearAddress {
   /** The same text for the same sum of the same values. */
   readonly base: string;
+  readonly terms: readonly (readonly [term: Value, factor: number])[];
   readonly offset: number;
   /** How many low bits of the base are surely zero. */
   readonly lowZeros: number;
@@ -44,6 +45,7 @@ export function linearAddress(address: Value): LinearAddress {
   const terms = [...factors].filter(([, factor]) => factor !== 0).sort(([a], [b]) => a.id - b.id);
   return {
     base: terms.map(([{ id }, factor]) => `${id}*${factor}`).join(),
+    terms,
     offset,
     lowZeros: Math.min(32, ...terms.map(([{ lowZeros }, factor]) => lowZeros + trailingZeros(factor))),
   };

@@ -19,6 +19,13 @@ interface Routine {
 const nativeAtomic: Routine = { operands: ["u32"], result: "u32", cost: 4, through: "atomic" };
 const lockedUpdate: Routine = { operands: ["u64", "u64"], result: "u64", cost: 60, through: "lock" };
 const wideExtreme: Routine = { operands: ["u64"], result: "u64", cost: 4, through: "atomic", uses: ["wideExtremes"] };
+const mergedStore: Routine = {
+  operands: ["u32", "u32", "u32"],
+  result: "void",
+  cost: 24,
+  through: "swap",
+  uses: ["subgroups"],
+};
 const wordByWord: Routine = { operands: ["u64"], result: "u64", cost: 11, through: "atomic" };
 const wrappingCount: Routine = { operands: ["u32", "u32"], result: "u32", cost: 40, through: "lock" };
 
@@ -32,6 +39,8 @@ export const arrayRoutines: Readonly<Record<ArrayRoutine, Routine>> = {
   store4: { operands: ["u32x4"], result: "void", cost: 8, through: "atomic" },
   store_bits: { operands: ["u32", "u32"], result: "void", cost: 24, through: "swap" },
   store_masked: { operands: ["u32", "u32"], result: "void", cost: 24, through: "swap" },
+  store8_by_subgroup: mergedStore,
+  store16_by_subgroup: mergedStore,
   atomicStoreMin: wideExtreme,
   atomicStoreMax: wideExtreme,
   atomicAdd: nativeAtomic,

@@ -52,6 +52,8 @@ export type ArrayRoutine =
   | "store4"
   | "store_bits"
   | "store_masked"
+  | "store8_by_subgroup"
+  | "store16_by_subgroup"
   | "atomicStoreMin"
   | "atomicStoreMax"
   | WordAtomicRoutine

@@ -215,6 +215,10 @@ const entries = {
   lanes_accept_f64: pure([wide], bool, 4),
   lanes_total_f64: effect([wide], wide, 70, "subgroups"),
   lanes_before_f64: effect([wide], wide, 90, "subgroups"),
+  pair_union: effect([word], word, 3, "subgroups"),
+  quad_union: effect([word], word, 6, "subgroups"),
+  merge_narrow: effect([word, word, word, word], wide, 30, "subgroups"),
+  lanes_in_stretch: pure([word, word], word, 4),
   lanes_adjoining: effect([word, word], word, 8, "subgroups"),
   lane_ahead: effect([word, word], word, 2, "subgroups"),
 

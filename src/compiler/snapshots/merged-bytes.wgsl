@@ -17,20 +17,16 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(subgroup_id) warp: u32
   let v1 = thread + args.param1;
   let v2 = array0[u32(i32(v0) >> 2u)];
   let r0 = (v2 >> ((v0 << 3u) & 31u)) & 255u;
-  let v3 = v1 & 3u;
-  let v4 = v3 << 3u;
-  let v5 = lane;
-  let v6 = lanes_adjoining(v1, 1u);
-  let v7 = countTrailingZeros(~(v6 >> v5)) + 1u;
-  let v8 = lane_ahead(r0, 1u);
-  let v9 = r0 | (v8 << 8u);
-  let v10 = lane_ahead(v9, 2u);
-  let v11 = v3 != 0u;
-  let v12 = ((((v6 << 1u) >> v5) & 1u) != 0u) & v11;
-  let v13 = select(0xffffffffu, ~(0xffffffffu << ((v7 << 3u) & 31u)), v7 < 4u);
-  let v14 = select(v13 << v4, 0u, v12);
-  let v15 = ((v9 | (v10 << 16u)) << v4) & v14;
-  array1_store_masked(u32(i32(v1) >> 2u), v14, v15);
+  array1_store8_by_subgroup(u32(i32(v1) >> 2u), v1 & 3u, r0, lane);
+}
+
+fn pair_union(bits: u32) -> u32 {
+  return bits | quadSwapX(bits);
+}
+
+fn quad_union(bits: u32) -> u32 {
+  let pair = pair_union(bits);
+  return pair | quadSwapY(pair);
 }
 
 fn lanes_adjoining(address: u32, bytes: u32) -> u32 {
@@ -39,6 +35,24 @@ fn lanes_adjoining(address: u32, bytes: u32) -> u32 {
 
 fn lane_ahead(own: u32, distance: u32) -> u32 {
   return subgroupShuffleDown(own, distance);
+}
+
+fn lanes_in_stretch(links: u32, lane: u32) -> u32 {
+  let ahead = links >> lane;
+  return countOneBits(ahead ^ (ahead + 1u));
+}
+
+fn merge_narrow(address: u32, value: u32, bytes: u32, lane: u32) -> vec2u {
+  let links = lanes_adjoining(address, bytes);
+  var bits = value | (lane_ahead(value, 1u) << (8u * bytes));
+  if (bytes == 1u) {
+    bits |= lane_ahead(bits, 2u) << 16u;
+  }
+  let reach = min(bytes * lanes_in_stretch(links, lane), 4u);
+  let shift = 8u * (address & 3u);
+  let is_carried_on = (shift != 0u) & ((((links << 1u) >> lane) & 1u) != 0u);
+  let mask = select((0xffffffffu >> (32u - 8u * reach)) << shift, 0u, is_carried_on);
+  return vec2u(mask, (bits << shift) & mask);
 }
 
 fn array1_store(at: u32, value: u32) {
@@ -66,5 +80,16 @@ fn array1_store_masked(at: u32, mask: u32, bits: u32) {
     array1_store(at, bits);
   } else if (mask != 0u) {
     array1_store_bits(at, mask, bits);
+  }
+}
+
+fn array1_store8_by_subgroup(at: u32, byte: u32, value: u32, lane: u32) {
+  let word = quad_union(value << (8u * byte));
+  let is_in_order = (quadBroadcast(at, 0u) == at) & (byte == ((1u * lane) & 3u));
+  if (subgroupBallot(is_in_order).x != 0xffffffffu) {
+    let piece = merge_narrow(4u * at + byte, value, 1u, lane);
+    array1_store_masked(at, piece.x, piece.y);
+  } else if (byte == 0u) {
+    array1_store(at, word);
   }
 }

@@ -1,5 +1,6 @@
 /** The bodies of the functions on one array. WGSL has no generics, and not every device passes pointers to buffers. */
 import type { ArrayOperation, ArrayRoutine } from "../ir/callee.ts";
+import { intrinsics } from "../ir/intrinsics.ts";
 import type { MemoryArray } from "../ir/regions.ts";
 import { atomicRoutines } from "./atomic-routines.ts";
 import { sumLanesFirst } from "./lane-sums.ts";
@@ -13,6 +14,21 @@ const wideExtreme = (name: string): RoutineText =>
 
 const inVectors = ({ array }: Parts): boolean => array.region.kind === "table" && array.width === 4;
 const vectorAt = ({ array }: Parts, word = "at"): string => `${array.region.name}[(${word}) / 4u]`;
+
+/** The usual case, in which every lane takes part and the first starts a word, needs only the cheap shuffles of quads. */
+const storeBySubgroup = (bytes: 1 | 2): RoutineText =>
+  routine(
+    ["byte", "value", "lane"],
+    (p) => `
+      let word = ${p.apply(bytes === 1 ? intrinsics.quad_union : intrinsics.pair_union, "value << (8u * byte)")};
+      let is_in_order = (${bytes === 1 ? "quadBroadcast(at, 0u)" : "quadSwapX(at)"} == at) & (byte == ((${bytes}u * lane) & 3u));
+      if (subgroupBallot(is_in_order).x != 0xffffffffu) {
+        let piece = ${p.apply(intrinsics.merge_narrow, "4u * at + byte", "value", `${bytes}u`, "lane")};
+        ${p.call("store_masked", "at", "piece.x", "piece.y")};
+      } else if (byte == 0u) {
+        ${p.call("store", "at", "word")};
+      }`,
+  );
 
 const WITH_BITS = "(old & ~mask) | bits";
 
@@ -67,6 +83,9 @@ const routines: Readonly<Record<ArrayRoutine, RoutineText>> = {
         ${p.call("store_bits", "at", "mask", "bits")};
       }`,
   ),
+
+  store8_by_subgroup: storeBySubgroup(1),
+  store16_by_subgroup: storeBySubgroup(2),
 
   atomicStoreMin: wideExtreme("atomicStoreMin"),
   atomicStoreMax: wideExtreme("atomicStoreMax"),

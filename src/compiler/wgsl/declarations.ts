@@ -116,7 +116,9 @@ export const systemDeclarations: Readonly<Record<SystemResource, Declaration>> =
       "Xor",
       "Min",
       "Max",
-    ].map((operation) => `subgroup${operation}`),
+    ]
+      .map((operation) => `subgroup${operation}`)
+      .concat("quadSwapX"),
   },
   halves: { names: ["vec2h", "halves_from_word", "halves_from_words"] },
   wideExtremes: { names: ["atomicStoreMin", "atomicStoreMax"] },

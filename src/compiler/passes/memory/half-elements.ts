@@ -1,6 +1,8 @@
 /** Accesses to an array of `f16`, which is the one type in WGSL that is narrower than a word. */
+import { findStoreRuns } from "../../analysis/store-runs.ts";
 import { byteInWord, elementIndex } from "../../idioms/indices.ts";
 import type { Builder } from "../../ir/builder.ts";
+import type { Graph } from "../../ir/graph.ts";
 import { type MemoryAccess, needsAtomics, type Value } from "../../ir/ir.ts";
 import type { MemoryArray } from "../../ir/regions.ts";
 import type { Target } from "../../target.ts";
@@ -10,12 +12,15 @@ export function inHalves(
   array: MemoryArray,
   accesses: readonly MemoryAccess[],
   target: Target,
+  graph: Graph,
 ): MemoryArray | undefined {
   const isPlain = (access: MemoryAccess): boolean =>
     !needsAtomics(access) || (access.op === "store" && access.data.bytes === 2 && !access.data.order);
   if (!target.halfElements || array.coherent || !accesses.every(isPlain)) return undefined;
   const widest = Math.max(...new Set(accesses.map(({ data }) => data.bytes)));
   if (widest > 4 && !target.componentStores) return undefined;
+  // A thread's neighbouring halves are better gathered into words.
+  if (widest > 2 && findStoreRuns(graph).some(([{ store }]) => accesses.includes(store))) return undefined;
   const halves = target.componentStores ? Math.min(widest / 2, 4) : 1;
   return { ...array, atomic: false, locked: false, halves };
 }

@@ -102,16 +102,21 @@ export class NarrowStores {
     const { bytes } = store.data;
     if (this.#isShared(store))
       report.note("subword-store", store.place, "WGSL stores whole words; store 4 bytes or more at once");
-    const run = this.#runs.get(store);
-    const old = this.#counted.get(store);
+    const [run, form, old] = [this.#runs.get(store), this.#forms.get(store), this.#counted.get(store)];
+    const arrays = arraysOf(store, this.#plan);
+    const narrowed = (value: Value): Value => b.extend(value, 8 * bytes, false);
+    const byte = (): Value => b.and(byteInWord(b, address), 4 - bytes);
+    const isLast = !run || store === lastOfRun(run);
+    if (isLast && this.#forms.get(run?.[0].store ?? store) !== "held") this.held.release(b, arrays);
     if (run) {
-      if (store === lastOfRun(run))
-        this.#storeSpan(b, { first: run[0].store, bytes: bytesOfRun(run), words: wordsOfRun(b, run) });
-    } else if (old && !this.#forms.has(store) && this.#isShared(store) && isDirect(arraysOf(store, this.#plan))) {
-      const flipped = b.extend(b.xor(resolve(old), stored), 8 * bytes, false);
-      const bits = b.shl(flipped, b.shl(b.and(byteInWord(b, address), 3), 3));
-      callRoutine(b, store, this.#plan, report, { routine: "atomicXor" }, [bits]);
-    } else this.#storeSpan(b, { first: store, bytes, words: [b.extend(stored, 8 * bytes, false)] });
+      if (isLast) this.#storeSpan(b, { first: run[0].store, bytes: bytesOfRun(run), words: wordsOfRun(b, run) });
+    } else if (form === "merged") {
+      const routine = bytes === 1 ? "store8_by_subgroup" : "store16_by_subgroup";
+      callRoutine(b, store, this.#plan, report, { routine }, [byte(), narrowed(stored), this.#lane(b)]);
+    } else if (old && this.#isShared(store) && isDirect(arrays)) {
+      const flipped = b.shl(narrowed(b.xor(resolve(old), stored)), b.shl(byte(), 3));
+      callRoutine(b, store, this.#plan, report, { routine: "atomicXor" }, [flipped]);
+    } else this.#storeSpan(b, { first: store, bytes, words: [narrowed(stored)] });
     return b.zero("void");
   }
 
@@ -140,10 +145,14 @@ export class NarrowStores {
     }
   }
 
+  #lane(b: Builder): Value {
+    return b.and(b.graph.threadIndex(this.#compilation.threads), 31);
+  }
+
   #reachIntoLanes(b: Builder, { first, bytes, words }: Span, address: Value): Reach {
-    const lane = b.and(b.graph.threadIndex(this.#compilation.threads), 31);
+    const lane = this.#lane(b);
     const links = b.call("lanes_adjoining", b.lo(address), bytes);
-    const lanes = b.add(b.call("countTrailingZeros", b.not(b.shr(links, lane))), 1);
+    const lanes = b.call("lanes_in_stretch", links, lane);
     const longer = [...words];
     let [head, length] = [words[0], bytes];
     // Each shuffle doubles the lanes that are in sight.
@@ -151,7 +160,7 @@ export class NarrowStores {
       const theirs = b.call("lane_ahead", head, distance);
       const [index, shift] = [length >> 2, 8 * (length & 3)];
       longer[index] = b.or(longer[index] ?? 0, b.shl(theirs, shift));
-      if (shift > 0 && bytes > 1) longer[index + 1] = b.shr(theirs, 32 - shift);
+      if (shift > 0) longer[index + 1] = b.shr(theirs, 32 - shift);
       head = longer[0];
     }
     return { words: longer, bytes: b.mul(lanes, bytes), isCarriedOn: b.ne(b.and(b.shr(b.shl(links, 1), lane), 1), 0) };
@@ -165,7 +174,6 @@ export class NarrowStores {
       this.held.add(b, array, elementIndex(b, address, 2), mask, bits);
       return;
     }
-    this.held.release(b, [array]);
     const isWhole = numberOf(mask) === ONES;
     const routine = isWhole ? "store" : isPartial ? "store_bits" : "store_masked";
     const access = { ...first, args: [address] };

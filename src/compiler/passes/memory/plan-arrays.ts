@@ -136,6 +136,7 @@ function chooseWidth(
 
 /** Gives an array that is only ever reached directly the elements that suit its accesses. */
 function chooseElements(
+  graph: Graph,
   array: MemoryArray,
   accesses: readonly MemoryAccess[],
   compilation: Compilation,
@@ -147,7 +148,7 @@ function chooseElements(
     return { ...array, width: chooseWidth(compilation, accesses, loops, [4]) };
   const isOwn = (region.kind === "allocation" || region.kind === "shared") && home !== "scratch";
   if (!isOwn || !fastForms || accesses.some(({ data }) => data.regions?.length !== 1)) return array;
-  if (atomic) return inHalves(array, accesses, compilation.target) ?? array;
+  if (atomic) return inHalves(array, accesses, compilation.target, graph) ?? array;
   if (!writable && variant.pointers.some(({ allocation, uniform }) => allocation === region.allocation && uniform)) {
     const bytes = alignUp(layOutModule(module).constants.bytes, 16);
     if (bytes <= MAX_UNIFORM_BYTES) return { ...array, home: "uniform", width: 4, bytes };
@@ -175,7 +176,10 @@ export const planArrays = definePass(
     const arrays = new Map(
       described.map((array) => {
         const accesses = uses.get(array.region) ?? [];
-        return [array.region, chooseElements(spills.place(array, accesses[0], resident), accesses, compilation, loops)];
+        return [
+          array.region,
+          chooseElements(graph, spills.place(array, accesses[0], resident), accesses, compilation, loops),
+        ];
       }),
     );
     const table = arrays.get(regions.table);

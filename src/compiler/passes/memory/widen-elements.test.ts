@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
 import { irAround } from "../../test-kernels.ts";
 
+const variant = { block: [128, 1, 1] } as const;
 const body = "st.shared.u8 [%t+2], %n; bar.sync 0; ld.shared.u16 %r0, [tile+6]; st.global.u32 [%a], %r0;";
 
 test("gives each byte a word", () => {
-  expect(irAround("widen-elements", body)).toMatchInlineSnapshot(`
+  expect(irAround("widen-elements", body, { variant })).toMatchInlineSnapshot(`
     "
     BEFORE
     b0:
@@ -43,6 +44,6 @@ test("gives each byte a word", () => {
 });
 
 test("leaves an array for which there is no room, or that has atomics", () => {
-  expect(irAround("widen-elements", body, { target: { maxWorkgroupBytes: 4096 } })).not.toContain("_wide");
-  expect(irAround("widen-elements", `${body} red.shared.add.u32 [%n], 1;`)).not.toContain("_wide");
+  expect(irAround("widen-elements", body, { variant, target: { maxWorkgroupBytes: 4096 } })).not.toContain("_wide");
+  expect(irAround("widen-elements", `${body} red.shared.add.u32 [%n], 1;`, { variant })).not.toContain("_wide");
 });

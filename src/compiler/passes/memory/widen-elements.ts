@@ -1,4 +1,4 @@
-/** Where there is room, gives each byte or half of a shared array an element to itself, so that its stores are plain. */
+/** Where there is room, gives each byte or half of a shared array a word to itself, so that its stores are plain. */
 
 import { LoopForest } from "../../analysis/loops.ts";
 import { isNarrowStore } from "../../analysis/store-runs.ts";
@@ -12,15 +12,14 @@ import { createRegion, type Region } from "../../ir/regions.ts";
 import { rewrite, valuesWhere } from "../../ir/rewrite.ts";
 
 /** With more than this, a GPU would keep fewer blocks at work. */
-const BYTES_A_THREAD = 128;
+const BYTES_A_THREAD = 32;
 /** What a narrow store to an array of words costs, in plain accesses. */
 const NARROW_STORE_COST = 6;
 
-/** Each `unit` bytes of the old array become an element of `cell` bytes. */
+/** Each `unit` bytes of the old array become a word. */
 interface Widening {
   readonly region: Region;
   readonly unit: number;
-  readonly cell: number;
 }
 
 function isWorthWidening(accesses: readonly MemoryAccess[], unit: number, loops: LoopForest): boolean {
@@ -32,13 +31,13 @@ function isWorthWidening(accesses: readonly MemoryAccess[], unit: number, loops:
   return accesses.every(isPlain) && accesses.reduce((sum, access) => sum + gainOf(access), 0) > 0;
 }
 
-function widen(b: Builder, access: MemoryAccess, { region, unit, cell }: Widening): Value {
+function widen(b: Builder, access: MemoryAccess, { region, unit }: Widening): Value {
   const { bytes } = access.data;
   const [address, stored] = access.args;
   const index = elementIndex(b, address, Math.log2(unit));
   const [variable, constant] = index.op === "add" && index.args[1].op === "const" ? index.args : [index, b.u32(0)];
-  const placeOf = (piece: number): Value => b.add(b.mul(variable, cell), b.mul(b.add(constant, piece), cell));
-  const data = { ...access.data, bytes: cell, float: false, regions: [region] };
+  const placeOf = (piece: number): Value => b.add(b.mul(variable, 4), b.mul(b.add(constant, piece), 4));
+  const data = { ...access.data, bytes: 4, float: false, regions: [region] };
   const words: Value[] = [];
   for (let piece = 0; piece < bytes / unit; piece++) {
     const [word, shift] = [(piece * unit) >> 2, 8 * ((piece * unit) & 3)];
@@ -57,17 +56,17 @@ export const widenElements = definePass(
     const candidates = new Set(accesses.filter(isNarrowStore).flatMap(({ data }) => data.regions ?? []));
     const widenings = new Map<Region | undefined, Widening>();
     // Half of the device's limit is left for the compiler's own arrays.
-    let room = Math.min(BYTES_A_THREAD * Math.max(threads, 32), target.maxWorkgroupBytes / 2) - regions.shared.bytes;
+    let room = Math.min(BYTES_A_THREAD * Math.max(threads, 64), target.maxWorkgroupBytes / 2) - regions.shared.bytes;
     for (const old of candidates) {
       if (old.kind !== "shared" || overflows.workgroupMemory) continue;
       const own = accesses.filter(({ data }) => data.regions?.includes(old));
       const unit = own.some((access) => isNarrowStore(access) && access.data.bytes === 1) ? 1 : 2;
-      const cell = target.halfElements && own.every(({ data }) => !data.order) ? 2 : 4;
-      const region = createRegion(old.kind, `${old.name}_wide`, (old.bytes * cell) / unit);
-      if (cell === unit || region.bytes - old.bytes > room || !isWorthWidening(own, unit, new LoopForest(graph)))
+      const hasHalfElements = target.halfElements && own.every(({ data }) => data.bytes === 2 && !data.order);
+      const region = createRegion(old.kind, `${old.name}_wide`, (old.bytes * 4) / unit);
+      if (hasHalfElements || region.bytes - old.bytes > room || !isWorthWidening(own, unit, new LoopForest(graph)))
         continue;
       room -= region.bytes - old.bytes;
-      widenings.set(old, { region, unit, cell });
+      widenings.set(old, { region, unit });
     }
     if (widenings.size === 0) return;
     rewrite(graph, (b, value) => {
