@@ -88,6 +88,17 @@ test.each(["fma.rn.f64 %r, %a, %b, %c;", "mul.f64 %r, %a, %b; add.f64 %r, %c, %r
   },
 );
 
+test("a tiny constant factor keeps its digits", async () => {
+  const rows = rowsOf(() => [
+    uniform(1, 2) * 2 ** random.between(-70, 120),
+    0,
+    uniform(1, 2) * 2 ** random.between(-120, 0),
+  ]);
+  const formula: Formula = (a, _, c) => a * 1e-30 + c;
+  const got = await evaluate("fma.rn.f64 %r, %a, 0d39B4484BFEEBC2A0, %c;", rows);
+  expectClose(got, rows, formula, (...row) => formula(...row) * PRECISION);
+});
+
 test("a product is not the exact one, so these tests do reach the pairs", async () => {
   expect(await evaluate("mul.f64 %r, %a, %b;", [[Math.PI, Math.E]])).not.toContain(Math.PI * Math.E);
 });

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
-import { irAround } from "../../test-kernels.ts";
+import { createContext } from "warploom";
+import { floatBits } from "../../ir/builder.ts";
+import { irAround, kernelOf, shaderOf } from "../../test-kernels.ts";
+import { doubleBits } from "./constants.ts";
 
 test("computes constants, and divides by a power of two with a product", () => {
   const body = `mul.f64 %rd0, 0d4000000000000000, 0d4000000000000000; div.rn.f64 %rd1, %b, %rd0;
@@ -27,4 +30,28 @@ test("computes constants, and divides by a power of two with a product", () => {
       exit
     "
   `);
+});
+
+test("compares a float with a constant double in 32 bits", async () => {
+  const bounds = [0.1, -0.1, 0.7, -0.7, 1, 0, 1e-60, -1e-60, 1e-42, 1e300, -1e300];
+  const tests = ["lt", "le", "gt", "geu"].flatMap((relation) =>
+    bounds.map((bound) => {
+      const constant = `0d${doubleBits(bound).toString(16).padStart(16, "0")}`;
+      return `setp.${relation}.f64 %p0, %rd1, ${constant}; selp.u32 %r2, 1, 0, %p0; mad.lo.u32 %r1, %r1, 3, %r2;`;
+    }),
+  );
+  const body = `mad.wide.u32 %rd0, %t, 4, %a; ld.global.b32 %r0, [%rd0]; cvt.f64.f32 %rd1, %r0; mov.u32 %r1, 0;
+    ${tests.join("\n")} st.global.u32 [%rd0], %r1;`;
+  expect(shaderOf(body).wgsl).not.toContain("f64_");
+  const singles = Uint32Array.from(bounds.flatMap((bound) => [-1, 0, 1].map((step) => floatBits(bound) + step)));
+  const [got, want] = await Promise.all(
+    (["webgpu", "emulator"] as const).map(async (device) => {
+      using context = await createContext({ device });
+      const { kernels } = await context.loadModule(kernelOf(body));
+      const array = context.upload(singles);
+      context.queue.launch(kernels.k, { grid: 1, block: singles.length }, [array, array, 0]);
+      return await array.read();
+    }),
+  );
+  expect(got).toEqual(want);
 });

@@ -1,7 +1,8 @@
 /** Double arithmetic is costly, so it is worth knowing every result and cheaper form that has the same bits. */
-import type { Builder } from "../../ir/builder.ts";
+import { compareBits } from "../../idioms/float-bits.ts";
+import { type Builder, floatBits } from "../../ir/builder.ts";
 import { definePass } from "../../ir/contract.ts";
-import { type DoubleOperation, F64, Rounding } from "../../ir/formats.ts";
+import { type DoubleOperation, F32, F64, Rounding } from "../../ir/formats.ts";
 import type { Graph } from "../../ir/graph.ts";
 import { intrinsics } from "../../ir/intrinsics.ts";
 import { calls, numberOf, type Value, type ValueOf } from "../../ir/ir.ts";
@@ -46,6 +47,22 @@ function foldArithmetic(b: Builder, { args, data: { operation, rounding } }: Val
   return negates ? emit("sub", z, x) : undefined;
 }
 
+/** The bits of the nearest `f32` that is not below a number, or else not above it. */
+function singleBeside(number: number, isAbove: boolean): number {
+  const nearest = Math.fround(number);
+  if (nearest === number || nearest > number === isAbove) return floatBits(nearest);
+  return floatBits(nearest) + (number > 0 === isAbove ? 1 : -1);
+}
+
+/** As in `x < 1e-6` for a float `x`. No float lies between the constant and the one that takes its place. */
+function narrowComparison(b: Builder, { args, data: relation }: ValueOf<"compareDoubles">): Value | undefined {
+  const at = args.findIndex((arg) => calls(arg, intrinsics.f64_from_f32));
+  const bound = (at < 0 ? undefined : doubleOf(args[1 - at])) ?? Number.NaN;
+  if (Number.isNaN(bound) || (relation !== "lt" && relation !== "le")) return undefined;
+  const singles = [args[at].args[0], b.u32(singleBeside(bound, (relation === "lt") === (at === 0)))];
+  return compareBits(b, F32, relation, at === 0 ? singles : singles.toReversed());
+}
+
 function foldConversion(b: Builder, value: Value): Value | undefined {
   const [x, y] = value.args;
   if (!value.args.every(({ op }) => op === "const")) return undefined;
@@ -56,9 +73,10 @@ function foldConversion(b: Builder, value: Value): Value | undefined {
 const isConversion = (value: Value): boolean => calls(value, intrinsics.f64_whole, intrinsics.f64_from_word);
 
 export const foldDoubles = definePass({ name: "fold-doubles", needs: ["ssa"] }, (graph: Graph): void => {
-  if (!hasValue(graph, ({ op }) => op === "double")) return;
+  if (!hasValue(graph, ({ op }) => op === "double" || op === "compareDoubles")) return;
   rewrite(graph, (b, value) => {
     if (value.op === "double") return foldArithmetic(b, value);
+    if (value.op === "compareDoubles") return narrowComparison(b, value);
     return isConversion(value) ? foldConversion(b, value) : undefined;
   });
 });

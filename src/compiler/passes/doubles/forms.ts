@@ -50,6 +50,16 @@ export const limbs: UnpackedForm = {
 };
 
 const NOT_FINITE = 0x200000;
+const PLAIN_POWER = 60;
+
+/**
+ * How far a constant is too small to be a plain pair, if the other factor is likely to have room for that. The last piece
+ * of pi in `sin` is one.
+ */
+export function excessPower(factor: Value): number {
+  const excess = (partsOf(factor)?.power ?? 0) + PLAIN_POWER;
+  return excess < 0 && excess > -PLAIN_POWER ? excess : 0;
+}
 
 /** A shader compiler would fold away what a zero, an infinity or a NaN does to a result, so it is not shown them. */
 function pairOf(b: Builder, bits: Value): Value {
@@ -60,7 +70,7 @@ function pairOf(b: Builder, bits: Value): Value {
     return number === 0
       ? vectorOf(b, hidden(floatBits(number)), 0, 0)
       : vectorOf(b, box(NOT_FINITE), 0, hidden(floatBits(number)));
-  const isPlain = Math.abs(parts.power + 0.5) < 61;
+  const isPlain = Math.abs(parts.power) <= PLAIN_POWER;
   const near = isPlain ? number : (parts.sign * Number(parts.digits)) / 2 ** 52;
   const [high, low] = [Math.fround(near), near - Math.fround(near)].map(floatBits);
   return isPlain ? vectorOf(b, high, low, 0) : vectorOf(b, box(parts.power), low, high);
