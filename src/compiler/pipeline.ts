@@ -53,6 +53,7 @@ import { markLockstep } from "./passes/sync/mark-lockstep.ts";
 import { buildPhaseLoops } from "./passes/sync/phase-loop.ts";
 import { scopeBarriers } from "./passes/sync/scope-barriers.ts";
 import { watchWaits } from "./passes/sync/watch-waits.ts";
+import { traceSharedPointers } from "./passes/trace-shared-pointers.ts";
 import { guardRoots } from "./passes/workarounds/guard-roots.ts";
 import { hideFloatBits } from "./passes/workarounds/hide-float-bits.ts";
 import { hideNegations } from "./passes/workarounds/hide-negations.ts";
@@ -105,6 +106,7 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   run(boundFloats);
   run(rollLadders, fastForms);
   run(recoverDivisions);
+  if (fastForms) run(traceSharedPointers, compilation);
   run(normaliseLoops, report);
   if (fastForms) run(recogniseAtomics);
   run(delayCopies, compilation);

@@ -26,7 +26,7 @@ function visitOperands(operands: readonly Operand[], visit: (symbol: Named) => v
 }
 
 /** Visits the variables and functions that a statement names, other than a call's callee and targets. */
-function visitSymbols(statement: Statement, visit: (symbol: Named) => void): void {
+export function visitSymbols(statement: Statement, visit: (symbol: Named) => void): void {
   if (statement.kind === "instruction") visitOperands(statement.operands, visit);
   else if (statement.kind === "call") visitOperands([...statement.results, ...statement.arguments], visit);
 }

@@ -43,6 +43,12 @@ describe("a span", () => {
   });
 });
 
+test("a block exits as one after a timeout, where a guard on what follows would be costly", () => {
+  const rounds = "R: bar.sync 0; sub.u32 %n, %n, 1; setp.ne.u32 %p2, %n, 0; @%p2 bra R;";
+  const { generalForms } = shaderOf(`${wait} ${signal} ${rounds}`);
+  expect(generalForms.map(({ form }) => form)).toEqual(["phase-loop"]);
+});
+
 describe("warp operations in a span", () => {
   const asWarp = onlyIf(32, `L: ${poll} vote.sync.any.pred %p0, %p0, -1; @%p0 bra L; ${shuffle} ${signal}`);
 

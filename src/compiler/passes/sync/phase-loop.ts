@@ -69,6 +69,12 @@ function redirect(block: Block, target: Block): void {
   link(block, target);
 }
 
+/** Whether a warp operation, or a barrier in a loop, can follow. Under a guard those cost more than one vote does. */
+const meetsOften = (start: Block, loops: LoopForest): boolean =>
+  [...closure([start], ({ successors }) => successors)].some((block) =>
+    block.values.some(({ op }) => op === "collective" || (op === "barrier" && loops.innermost(block) !== undefined)),
+  );
+
 class PhaseLoop {
   readonly #b: Builder;
   #sites: readonly Site[] = [];
@@ -87,8 +93,10 @@ class PhaseLoop {
     const b = this.#b;
     const head = begin.block as Block;
     const start = splitAt(graph, begin);
-    const { blocks, sequels } = this.#delimit(start);
-    const loops = new LoopForest(graph).loops.filter(({ header }) => blocks.has(header));
+    const { blocks, sequels, continuation } = this.#delimit(start);
+    const forest = new LoopForest(graph);
+    const costlyToGuard = continuation && meetsOften(continuation, forest) ? continuation : undefined;
+    const loops = forest.loops.filter(({ header }) => blocks.has(header));
     const cells = new Set(valuesWhere(graph, (value) => value.op === "write").map(({ data }) => data));
     const sites = cutAtWaits(b, [...blocks], operands, schedule.kind === "exchange");
     this.#sites = sites;
@@ -130,20 +138,36 @@ class PhaseLoop {
     b.block = meet;
     const inSubgroups = schedule.kind === "subgroups";
     if (inSubgroups && this.#has("collective", "warpSync")) this.#meetWarp(warpRound);
-    if (!inSubgroups || this.#has("barrier", "yield")) this.#meetBlock(round, this.#has("yield") ? watch : undefined);
+    const meetsBlock = !inSubgroups || this.#has("barrier", "yield");
+    if (meetsBlock) this.#meetBlock(round, this.#has("yield") ? watch : undefined);
     const mayStick = this.#has("barrier", "collective", "warpSync", "suspend");
     if (mayStick) this.#conclude(saved);
     const ends = sequels.map((sequel, index) => [LAST_END - index, sequel] as const);
-    b.switch(readCell(b, position), ends, mayStick ? exit : (sequels[0] ?? exit));
+    const onward = ends.find(([, sequel]) => sequel === costlyToGuard);
+    if (!onward || !meetsBlock || (!mayStick && ends.length === 1)) {
+      b.switch(readCell(b, position), ends, mayStick ? exit : (sequels[0] ?? exit));
+      return;
+    }
+    // Only a fault keeps a thread from the sequel. If the whole block then exits, what follows needs no guard.
+    const failure = graph.addBlock();
+    b.branch(anyThread(b, b.ne(readCell(b, position), onward[0])), failure, onward[1]);
+    b.block = failure;
+    b.switch(
+      readCell(b, position),
+      ends.filter((end) => end !== onward),
+      exit,
+    );
   }
 
-  /** The span's blocks, and the block after each of its ends. */
-  #delimit(start: Block): { blocks: Set<Block>; sequels: Block[] } {
+  /** The span's blocks, the block after each of its ends, and that among them in which threads go on. */
+  #delimit(start: Block): { blocks: Set<Block>; sequels: Block[]; continuation: Block | undefined } {
     const markerIn = ({ values }: Block): Value | undefined => values.find(({ op }) => op === "endPhases");
     const blocks = [...closure([start], (block) => (markerIn(block) ? [] : block.successors))];
-    const sequels = blocks.flatMap((block) => markerIn(block) ?? []).map((marker) => splitAt(this.graph, marker));
+    const markers = blocks.flatMap((block) => markerIn(block) ?? []);
+    const sequels = markers.map((marker) => splitAt(this.graph, marker));
+    const continuation = sequels.find((_, index) => markers[index].data === "sequel");
     orderBlocks(this.graph);
-    return { blocks: new Set(blocks.sort((x, y) => x.order - y.order)), sequels };
+    return { blocks: new Set(blocks.sort((x, y) => x.order - y.order)), sequels, continuation };
   }
 
   #has(...ops: Op[]): boolean {
