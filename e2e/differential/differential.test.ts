@@ -19,10 +19,10 @@ describe("generated programs", () => {
     expect(await comparer.compare(generateBatch(seed, 3, noWaits), comparison)).toBeUndefined();
   });
 
-  it.each([1, 7, 12, 22])("of seed %d agree with their locks and signals", async (seed) => {
+  it.each([8, 14, 17, 24])("of seed %d agree with their locks and signals", async (seed) => {
     const batch = generateBatch(seed, 1, { locks: true, signals: true });
     expect(printBatch(batch)).toContain("SPIN");
-    expect(await comparer.compare(batch, { ways: ["fast"], baseline: seed > 10 })).toBeUndefined();
+    expect(await comparer.compare(batch, { ways: ["fast"], baseline: seed > 15 })).toBeUndefined();
   });
 
   it.each(seeds(20, 3))("of seed %d agree once their arguments are compiled in", async (seed) => {
