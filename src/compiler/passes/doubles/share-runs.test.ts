@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
 import { irAround, shaderOf } from "../../test-kernels.ts";
 
-const twoRuns = (between: string): string => `ld.shared.u64 %rd0, [tile]; mul.f64 %rd0, %rd0, %b; ${between}
-  setp.eq.u32 %p0, %t, 0; @%p0 div.rn.f64 %rd0, %rd0, %a; st.shared.u64 [tile+8], %rd0;`;
+const twoRuns = (
+  between: string,
+  divisions = 1,
+): string => `ld.shared.u64 %rd0, [tile]; ${"mul.f64 %rd0, %rd0, %b;".repeat(5)} ${between}
+  setp.eq.u32 %p0, %t, 0; ${"@%p0 div.rn.f64 %rd0, %rd0, %a;".repeat(divisions)} st.shared.u64 [tile+8], %rd0;`;
 
 test("makes the code between runs the cases of a loop", () => {
   expect(irAround("share-runs", twoRuns(""), { generalForms: true })).toMatchInlineSnapshot(`
@@ -58,7 +61,7 @@ test("makes the code between runs the cases of a loop", () => {
       %13: u32 = select(%12, 1, 0)
       %14: u64 = pack(%13, 0)
       effect f64_put(24, %14)
-      %15: u32 = add(%0, 2049)
+      %15: u32 = add(%0, 6145)
       write next(%15)
       jump b8
     b5: from b3
@@ -95,10 +98,11 @@ test("cases that differ only in their constants share their code", () => {
     shaderOf(Array.from({ length: copies }, (_, at) => step(at + 2)).join(""), { generalForms: true }).wgsl.match(
       /case \d+u/g,
     )?.length;
-  expect(cases(30)).toBe(cases(5));
+  expect(cases(30)).toBe(cases(8));
 });
 
-test("shares no interpreter across a barrier", () => {
+test("shares no interpreter across a barrier, and makes none for a few steps", () => {
   const interpreters = (body: string) => shaderOf(body, { generalForms: true }).wgsl.match(/fn f64_interpret/g)?.length;
-  expect([interpreters(twoRuns("")), interpreters(twoRuns("st.shared.u64 [tile], %rd0; bar.sync 0;"))]).toEqual([1, 2]);
+  const barrier = "st.shared.u64 [tile], %rd0; bar.sync 0;";
+  expect([twoRuns("", 5), twoRuns(barrier, 5), twoRuns(barrier, 1)].map(interpreters)).toEqual([1, 2, 1]);
 });

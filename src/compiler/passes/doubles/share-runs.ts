@@ -14,6 +14,7 @@ import { hasValue, rewrite } from "../../ir/rewrite.ts";
 import { cell, readCell, writeCell } from "../sync/cells.ts";
 import { type Case, carryBetweenCases } from "./case-variables.ts";
 import { CASE_CELLS, put, RUN_CELLS } from "./cells.ts";
+import { limbs } from "./forms.ts";
 import { mergeCases } from "./merge-cases.ts";
 import { definitionOf, endsInRun, findStretches, isRun, type Stretch } from "./stretches.ts";
 
@@ -33,6 +34,9 @@ class StepTable {
   }
 }
 
+const joinResults = (b: Builder, results: Value[]): Value =>
+  b.join(results.flatMap((result) => [b.lo(result), b.hi(result)]));
+
 /** Replaces the run that ends a block with moves to and from the cells. Gives its steps. */
 function passThroughCells(graph: Graph, block: Block): readonly DoubleStep[] {
   const run = block.values.pop() as Value;
@@ -42,9 +46,36 @@ function passThroughCells(graph: Graph, block: Block): readonly DoubleStep[] {
   for (const [at, input] of run.args.entries()) put(b, RUN_CELLS.first + at, input);
   // The next case has nothing else in its first block.
   [b.block] = block.successors;
-  const results = resultCells.map((number) => b.call("f64_get", number));
-  run.replacement = b.join(results.flatMap((result) => [b.lo(result), b.hi(result)]));
+  run.replacement = joinResults(
+    b,
+    resultCells.map((number) => b.call("f64_get", number)),
+  );
   return steps;
+}
+
+/** An interpreter has each operation once, and about as much again as three of them. */
+function isWorthInterpreting({ blocks }: Stretch): boolean {
+  const steps = blocks.filter(endsInRun).flatMap(({ values }) => definitionOf(values[values.length - 1]).steps);
+  return steps.length > new Set(steps.map(({ operation }) => operation)).size + 3;
+}
+
+/** Replaces the run that ends a block with its steps. */
+function inlineRun(graph: Graph, block: Block): void {
+  const run = block.values.pop() as Value;
+  const { steps, resultCells } = definitionOf(run);
+  const b = new Builder(graph, block);
+  b.place = run.place;
+  const cells = new Map(run.args.map((input, at) => [RUN_CELLS.first + at, b.call("limbs_unpack", input)]));
+  const held = (number: number): Value => cells.get(number) as Value;
+  for (const { operation, operands, constant, target } of steps) {
+    if (operands.some((operand) => operand.cell === 0)) cells.set(0, limbs.constant(b, b.u64(constant)));
+    const signed = operands.map((each) => (each.negated ? b.call("limbs_negate", held(each.cell)) : held(each.cell)));
+    cells.set(target, b.call(limbs.routines[operation], ...signed));
+  }
+  run.replacement = joinResults(
+    b,
+    resultCells.map((number) => b.call("limbs_pack", held(number))),
+  );
 }
 
 /** A case starts after each run, and wherever paths from two cases join. The last one leaves the loop. */
@@ -125,7 +156,12 @@ export const shareRuns = definePass(
   { name: "share-runs", needs: ["ssa", "normalLoops", "wordArithmetic"] },
   (graph: Graph): boolean => {
     if (!hasValue(graph, isRun)) return false;
-    const loops = findStretches(graph).map((stretch) => divide(graph, stretch));
+    const stretches = findStretches(graph);
+    const shared = stretches.filter(isWorthInterpreting);
+    for (const stretch of stretches) {
+      if (!shared.includes(stretch)) for (const block of stretch.blocks.filter(endsInRun)) inlineRun(graph, block);
+    }
+    const loops = shared.map((stretch) => divide(graph, stretch));
     const runs = new Map(graph.blocks.filter(endsInRun).map((block) => [block, passThroughCells(graph, block)]));
     rewrite(graph, () => undefined);
     carryBetweenCases(graph, loops);
