@@ -7,7 +7,7 @@ export interface Timing {
 
 const BATCH_MS = 100;
 const MAX_BATCH = 100;
-const BATCHES = 4;
+const TRIALS = 3;
 
 /** The libraries own their devices, so the clock is the host's: a batch of runs, up to the read of one element. */
 async function timeBatch(contestant: Contestant, count: number): Promise<number> {
@@ -17,12 +17,18 @@ async function timeBatch(contestant: Contestant, count: number): Promise<number>
   return (performance.now() - start) / count;
 }
 
-/** The first run compiles, and is not counted. The figure is that of the best batch. */
+/**
+ * The first run compiles, and is not counted. The figure is the best of several batches and single runs: a batch hides
+ * the wait at its end, but keeps jax-js from reusing its buffers.
+ */
 export async function measure(contestant: Contestant, { name, expected }: Operation): Promise<Timing> {
   await timeBatch(contestant, 1);
-  let ms = await timeBatch(contestant, 1);
-  for (let batch = 0; batch < (ms < BATCH_MS ? BATCHES : 1); batch++)
-    ms = Math.min(ms, await timeBatch(contestant, Math.min(Math.ceil(BATCH_MS / ms), MAX_BATCH)));
+  let ms = Infinity;
+  for (let trial = 0; trial < (ms < BATCH_MS ? TRIALS : 2); trial++) {
+    ms = Math.min(ms, await timeBatch(contestant, 1));
+    const count = Math.min(Math.floor(BATCH_MS / ms), MAX_BATCH);
+    if (count > 1) ms = Math.min(ms, await timeBatch(contestant, count));
+  }
   const got = await (contestant.check ?? contestant.last)();
   const tolerance = name === "sort" ? 0 : 1e-3;
   return { ms, problem: Math.abs(got / expected - 1) <= tolerance ? undefined : `gave ${got}, not ${expected}` };

@@ -34,7 +34,7 @@ double measure(const std::function<void()>& run) {
   timeBatch(run, 1);
   double ms = timeBatch(run, 1);
   const int count = std::min(int(100 / ms) + 1, 100);
-  for (int batch = 0; batch < 4; batch++) ms = std::min(ms, timeBatch(run, count));
+  for (int batch = 0; batch < 3; batch++) ms = std::min(ms, timeBatch(run, count));
   return ms;
 }
 
