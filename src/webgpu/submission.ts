@@ -46,8 +46,8 @@ export class Submission {
     | (Arena & { readonly receivers: [offset: number, bytes: number, receive: (words: Uint32Array) => void][] })
     | undefined;
   #gates: Arena | undefined;
-  /** The last one that was bound. */
-  #gate: BufferOffset | undefined;
+  /** By group, the gates that the pass has bound. They outlast a change of pipeline. */
+  readonly #boundGates: (BufferOffset | undefined)[] = [];
   readonly #kept: GPUBuffer[] = [];
   #scratch: GPUBuffer | undefined;
   readonly #downloads: (Arena & { readonly receivers: [offset: number, bytes: number, receive: Receiver][] })[] = [];
@@ -95,12 +95,14 @@ export class Submission {
     group: GPUBindGroup | undefined,
     offset?: number,
   ): GPUComputePassEncoder {
+    // The groups below its gate are the kernel's own.
+    this.#boundGates.fill(undefined, 0, gateGroup);
     if (gateGroup === undefined) return this.passWith(pipeline, group, offset);
     const gate = this.pools.gates.current(this);
-    const isSet = pipeline === this.#pipeline && gate === this.#gate;
     const pass = this.passWith(pipeline, group, offset);
-    if (!isSet) this.#setGroup(pass, gateGroup, this.pools.uniformGroup(gate.buffer, 1), gate.offset);
-    this.#gate = gate;
+    if (gate !== this.#boundGates[gateGroup])
+      this.#setGroup(pass, gateGroup, this.pools.uniformGroup(gate.buffer, 1), gate.offset);
+    this.#boundGates[gateGroup] = gate;
     return pass;
   }
 
@@ -285,6 +287,7 @@ export class Submission {
     this.#pass = undefined;
     this.#pipeline = undefined;
     this.#group = undefined;
+    this.#boundGates.length = 0;
   }
 
   #readStatus(): void {

@@ -37,7 +37,8 @@ const MAX_PART_ELEMENTS = 2 ** 23;
 // Costs are in the time that one unit takes for a multiply-add.
 const STEP_LATENCY = 3000;
 const BLOCK_OVERHEAD_TERMS = 32;
-const LAUNCH_COST = 700_000;
+/** The host's part of it too. */
+const LAUNCH_COST = 1_500_000;
 const PART_ELEMENT_COST = 0.6;
 
 export interface Product {
