@@ -14,7 +14,9 @@ function compact(ptx: string): string {
       .replace(/\s+/g, " "),
   );
   const code = lines.filter((line) => line && !/^\.(loc|file)\b/.test(line)).join("\n");
-  return code.replace(/\n\.section[\s\S]*/, "");
+  // The mangled names of shared variables spell out their kernels' template arguments.
+  const names = [...new Set(code.match(/\b_ZZ\w+/g))];
+  return code.replace(/\n\.section[\s\S]*/, "").replace(/\b_ZZ\w+/g, (name) => `shared${names.indexOf(name)}`);
 }
 
 const named = process.argv.slice(2);

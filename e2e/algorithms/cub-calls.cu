@@ -195,8 +195,37 @@ template <class = void> void segmentedSorts() {
   EXPECT(sorted.at, orderBy(bounds(), [&](int a, int b) { return (items[a] & 0x1ffc) < (items[b] & 0x1ffc); }));
 }
 
+// Blocks that end in a short warp, or are shorter than one.
+template <int kThreads> __global__ void shortBlock(int *out) {
+  const int thread = threadIdx.x;
+  int keys[2] = {thread * 7 % kThreads, -thread}, before;
+  const int total = cub::BlockReduce<int, kThreads>().Sum(thread);
+  cub::BlockScan<int, kThreads>().ExclusiveSum(thread, before);
+  cub::BlockRadixSort<int, kThreads, 2>().Sort(keys);
+  out[thread] = (thread == 0 ? total : before) + 10000 * keys[1];
+}
+
+template <class = void> void oddShapes() {
+  const auto expected = [](int threads) {
+    return listOf<int>(threads, [=](int t) { return (t ? t * (t - 1) : threads * (threads - 1)) / 2 + 10000 * (2 * t + 1 - threads + (2 * t + 1 < threads)); });
+  };
+  Array<int> out(100), other(3);
+  shortBlock<100><<<1, 100>>>(out.at);
+  EXPECT(out.at, expected(100));
+  shortBlock<12><<<1, 12>>>(out.at);
+  EXPECT(out.at, expected(12));
+
+  // Two rows of two pixels, with a gap after each row.
+  Array<unsigned char> image(vector<unsigned char>{0, 9, 200, 9, 77, 77, 255, 130, 1, 0, 77, 77});
+  int *counts[] = {out.at, other.at}, levels[] = {3, 4}, lower[] = {0, 0}, upper[] = {256, 12};
+  run(__LINE__, [&](void *scratch, size_t &bytes) {
+    return cub::DeviceHistogram::MultiHistogramEven<2, 2>(scratch, bytes, image.at, counts, levels, lower, upper, 2, 2, 6);
+  });
+  EXPECT(out.at, {2, 2}), EXPECT(other.at, {1, 0, 2});
+}
+
 #ifndef GROUPS
-#define GROUPS reductions(), scans(), selections(), runs(), histograms(), sorts(), segmentedSorts()
+#define GROUPS reductions(), scans(), selections(), runs(), histograms(), sorts(), segmentedSorts(), oddShapes()
 #endif
 
 int main() {

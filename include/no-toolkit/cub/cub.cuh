@@ -43,6 +43,7 @@
 #include "thread/thread_search.cuh"
 #include "thread/thread_store.cuh"
 #include "util_allocator.cuh"
+#include "util_device.cuh"
 #include "util_math.cuh"
 #include "warp/warp_exchange.cuh"
 #include "warp/warp_load.cuh"

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <type_traits>
+#include <warploom/algorithms/common.cuh>
 
 #include "config.cuh"
 
@@ -52,15 +53,33 @@ template <class T> struct Uninitialized {
 };
 
 namespace detail {
-// The 16-bit floats are classes, which need not have been declared.
-template <class T> constexpr bool kIsNarrowFloat = std::is_class_v<T> && sizeof(T) == 2 && std::is_convertible_v<T, float>;
+using warploom::algorithms::kIsNarrowFloat;
 } // namespace detail
 
+enum Category { NOT_A_NUMBER, SIGNED_INTEGER, UNSIGNED_INTEGER, FLOATING_POINT };
+
 template <class T> struct Traits {
+  static constexpr Category CATEGORY = std::is_floating_point_v<T> || detail::kIsNarrowFloat<T> ? FLOATING_POINT
+                                       : std::is_signed_v<T>                                    ? SIGNED_INTEGER
+                                       : std::is_unsigned_v<T>                                  ? UNSIGNED_INTEGER
+                                                                                                : NOT_A_NUMBER;
+  static constexpr bool PRIMITIVE = CATEGORY != NOT_A_NUMBER, NULL_TYPE = std::is_same_v<T, NullType>;
+  using UnsignedBits = warploom::algorithms::Unsigned<sizeof(T)>;
+
+  // To and from bits whose unsigned order is that of the numbers.
+  static WARPLOOM_BOTH UnsignedBits TwiddleIn(UnsignedBits bits) { return bits ^ flipFor(bits & kSign); }
+  static WARPLOOM_BOTH UnsignedBits TwiddleOut(UnsignedBits bits) { return bits ^ flipFor(~bits & kSign); }
+
   static WARPLOOM_BOTH T Max() { return extreme(1); }
   static WARPLOOM_BOTH T Lowest() { return extreme(-1); }
 
 private:
+  static constexpr UnsignedBits kSign = UnsignedBits(1) << (8 * sizeof(UnsignedBits) - 1);
+
+  static WARPLOOM_BOTH UnsignedBits flipFor(bool isNegative) {
+    return CATEGORY == UNSIGNED_INTEGER ? 0 : CATEGORY == FLOATING_POINT && isNegative ? ~UnsignedBits(0) : kSign;
+  }
+
   static WARPLOOM_BOTH T extreme(int sign) {
     if constexpr (detail::kIsNarrowFloat<T>) {
       T value(sign * __builtin_inff());

@@ -20,6 +20,13 @@ template <class T> __host__ __device__ __forceinline__ constexpr T smaller(T a, 
 template <class T> __host__ __device__ __forceinline__ constexpr T larger(T a, T b) { return a < b ? b : a; }
 __host__ __device__ __forceinline__ constexpr unsigned divideUp(unsigned a, unsigned b) { return a / b + (a % b != 0); }
 
+template <size_t kBytes>
+using Unsigned = std::conditional_t<kBytes == 1, unsigned char, std::conditional_t<kBytes == 2, unsigned short,
+                 std::conditional_t<kBytes == 4, unsigned, unsigned long long>>>;
+
+// The 16-bit floats are classes, which need not have been declared.
+template <class T> constexpr bool kIsNarrowFloat = std::is_class_v<T> && sizeof(T) == 2 && std::is_convertible_v<T, float>;
+
 // Indices have 32 bits, which leaves room for the padding of a last tile.
 constexpr size_t kMostItems = 0xffff0000u;
 

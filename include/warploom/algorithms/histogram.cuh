@@ -68,7 +68,7 @@ struct EvenScale {
 
   __device__ __forceinline__ unsigned binOf(unsigned long long offset) const {
     const unsigned units = offset;
-    const unsigned bin = units * whole + unsigned((1ull * units * high + __umulhi(units, low)) >> 32);
+    const unsigned bin = units * whole + unsigned((1ull * units * high + (1ull * units * low >> 32)) >> 32);
     return offset <= greatest ? bin : kNoBin;
   }
 };

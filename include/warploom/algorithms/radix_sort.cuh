@@ -231,15 +231,9 @@ __global__ void __launch_bounds__(kThreads) scatter(Items<Key, Value> in, Items<
   scatterTile(in, out, n, digitOf, counts);
 }
 
-template <size_t kBytes>
-using Unsigned = std::conditional_t<kBytes == 1, unsigned char, std::conditional_t<kBytes == 2, unsigned short,
-                 std::conditional_t<kBytes == 4, unsigned, unsigned long long>>>;
-
-// Whether a key is a sign and a magnitude. The 16-bit floats are classes, which need not have been declared.
-template <class Key> constexpr bool kIsFloat = std::is_floating_point_v<Key> || (std::is_class_v<Key> && sizeof(Key) == 2 && std::is_convertible_v<Key, float>);
-
 // A key as bits whose unsigned order is the key's. As in CUB, the two zeros are equal, and NaNs go by their bits.
-template <class Key, bool kFloat = kIsFloat<Key>> __host__ __device__ __forceinline__ Unsigned<sizeof(Key)> orderedBits(const Key &key) {
+template <class Key, bool kFloat = std::is_floating_point_v<Key> || kIsNarrowFloat<Key>>
+__host__ __device__ __forceinline__ Unsigned<sizeof(Key)> orderedBits(const Key &key) {
   static_assert((std::is_arithmetic_v<Key> || kFloat) && sizeof(Key) <= 8, "a radix sort's keys must be numbers of at most 64 bits");
   using Bits = Unsigned<sizeof(Key)>;
   constexpr Bits sign = Bits(1) << (8 * sizeof(Key) - 1);

@@ -61,8 +61,9 @@ __device__ __forceinline__ T walk(Cell<T> *cells, unsigned count, Op &op, const 
   if (count != kMost) {
     WARPLOOM_ROLLED
     for (unsigned k = 1; k < count; ++k) pass(k, cells[k]);
-  } else if constexpr (kWork == kScan && sizeof(T) <= 4) {
+  } else if constexpr (kWork == kScan && sizeof(T) <= 4 && std::is_empty_v<Op>) {
     // The rest of the block waits meanwhile, and a driver cannot move a load above the store before it.
+    // Unrolling is kept to what is likely to be one instruction.
     Cell<T> loaded[kMost];
 #pragma unroll
     for (unsigned k = 1; k < kMost; ++k) loaded[k] = cells[k];

@@ -25,16 +25,11 @@ template <class Bits> struct Extreme {
   __device__ __forceinline__ Bits operator()(Bits a, Bits b) const { return order.rankOf(a) < order.rankOf(b) ? b : a; }
 };
 
-// A sum takes an order too, so that all instances have the same parameters.
-template <class Bits> struct Sum : Add {
-  BitOrder<Bits> unused;
-};
-
 #define FOR_EACH_WORD_OPERATOR(instance) \
-  instance(sum_u32, u32, Sum<u32>) instance(sum_f32, float, Sum<u32>) instance(extreme_u32, u32, Extreme<u32>)
+  instance(sum_u32, u32, Add) instance(sum_f32, float, Add) instance(extreme_u32, u32, Extreme<u32>)
 #define FOR_EACH_OPERATOR(instance) \
   FOR_EACH_WORD_OPERATOR(instance) \
-  instance(sum_u64, u64, Sum<u64>) instance(sum_f64, double, Sum<u64>) instance(extreme_u64, u64, Extreme<u64>)
+  instance(sum_u64, u64, Add) instance(sum_f64, double, Add) instance(extreme_u64, u64, Extreme<u64>)
 
 #define KERNEL(threads) extern "C" __global__ void __launch_bounds__(threads)
 
