@@ -28,6 +28,10 @@ test("what a served call cannot do is cudaErrorNotSupported", async () => {
   expect((await run("unsupported")).stdout).toBe(`${"cudaErrorNotSupported\n".repeat(3)}cudaSuccess\n`);
 });
 
+test("a kernel can take a lambda of a main that has parameters", async () => {
+  expect((await run("lambdas")).stdout).toBe("21\ncudaSuccess\n");
+});
+
 test("a copy to pinned memory arrives without a wait", async () => {
   expect((await run("poll")).stdout).toBe("13\ncudaSuccess\n");
 });

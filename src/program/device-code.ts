@@ -32,18 +32,40 @@ function clashingNames(files: readonly DeviceCode[]): Set<string>[] {
   );
 }
 
+const MAIN_WITH_PARAMETERS = /Z4maini[PKS]/;
+
+/** A mangled name without `main`'s parameters, and without the back references and `char` pointers that those affect. */
+const outlineOf = (name: string): string =>
+  name.replace(/[PK]*S[0-9A-Z]*_|[PK]+c/g, "").replaceAll("Z4mainiE", "Z4mainE");
+
+/**
+ * Host code names a lambda or a type of `main(int, char**)` with those parameters, as clang does only for WebAssembly,
+ * and device code without them. So a kernel that is instantiated for one has to be recognised by the rest of its name.
+ */
+function deviceNameOf(hostName: string, { ptx }: DeviceCode): string {
+  if (!MAIN_WITH_PARAMETERS.test(hostName)) return hostName;
+  const entries = Array.from(ptx.matchAll(/\.entry\s+([\w$]+)/g), ([, name]) => name);
+  const alike = entries.filter((name) => outlineOf(name) === outlineOf(hostName));
+  return alike.length === 1 ? alike[0] : hostName;
+}
+
 export class LinkedCode {
   /** To load as one module. */
   readonly sources: readonly DeviceCode[];
   readonly #renamed: readonly Set<string>[];
 
-  constructor(files: readonly DeviceCode[]) {
+  constructor(private readonly files: readonly DeviceCode[]) {
     this.#renamed = clashingNames(files);
     this.sources = files.map(({ file, ptx }, index) => ({
       // Messages give lines of the PTX under this name, beside those of the source.
       file: `${file}.ptx`,
       ptx: this.#renamed[index].size > 0 ? ptx.replace(IDENTIFIER, (name) => this.nameOf(index, name)) : ptx,
     }));
+  }
+
+  /** What the kernel that a file's host code registers is called in the module. */
+  kernelNameOf(file: number, hostName: string): string {
+    return this.nameOf(file, deviceNameOf(hostName, this.files[file]));
   }
 
   /** What a file's kernel or variable is called in the module. */

@@ -116,7 +116,7 @@ export class DeviceServer {
   }
 
   async findKernel(file: number, name: string): Promise<KernelFacts | undefined> {
-    const kernel = (await this.#load()).kernels[this.#options.code.nameOf(file, name)];
+    const kernel = (await this.#load()).kernels[this.#options.code.kernelNameOf(file, name)];
     if (!kernel) return undefined;
     const { name: spelled = name, parameters: cppTypes } = demangle(name) ?? {};
     const parameters = kernel.parameters.map(

@@ -12,6 +12,8 @@ __global__ void count(int* total) { atomicAdd(total, 1); }
 
 static void report(cudaError_t error) { puts(cudaGetErrorName(error)); }
 
+template <class Function, class Text> __global__ void apply(Function function, Text, Function, int* out) { *out = function(*out); }
+
 int main(int, char** argv) {
   auto is = [&](const char* name) { return strcmp(argv[1], name) == 0; };
   int *device, host[4];
@@ -57,6 +59,14 @@ int main(int, char** argv) {
   if (is("long-copy")) cudaMemcpy(host, device + 1, sizeof host, cudaMemcpyDeviceToHost);
   if (is("backwards")) cudaMemcpy(host, device, sizeof host, cudaMemcpyHostToDevice);
   if (is("no-wait")) return greet<<<1, 1>>>(), 0;
+  if (is("lambdas")) {
+    const auto set = [] __device__(int) { return 20; };
+    const auto next = [] __device__(int value) { return value + 1; };
+    apply<<<1, 1>>>(set, 0, set, device);
+    apply<<<1, 1>>>(next, (char*)nullptr, next, device);
+    cudaMemcpy(host, device, sizeof(int), cudaMemcpyDeviceToHost);
+    printf("%d\n", host[0]);
+  }
   if (is("unsupported")) {
     cudaArray_t array;
     cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
