@@ -1,4 +1,4 @@
-// cuRAND's status codes and kinds of generator.
+// cuRAND's host API, with the generators XORWOW and Philox.
 #pragma once
 #define CURAND_H_
 
@@ -19,3 +19,11 @@ typedef enum curandStatus {
   CURAND_STATUS_ARCH_MISMATCH = 204,
   CURAND_STATUS_INTERNAL_ERROR = 999
 } curandStatus_t;
+
+typedef enum curandRngType { CURAND_RNG_PSEUDO_DEFAULT = 100, CURAND_RNG_PSEUDO_XORWOW = 101, CURAND_RNG_PSEUDO_PHILOX4_32_10 = 161 } curandRngType_t;
+typedef enum curandOrdering { CURAND_ORDERING_PSEUDO_DEFAULT = 101 } curandOrdering_t;
+typedef struct curandGenerator_st* curandGenerator_t;
+
+#ifdef __cplusplus
+#include "warploom/curand/generator.h"
+#endif
