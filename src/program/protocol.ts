@@ -87,7 +87,7 @@ export interface ArrayView {
 }
 
 /** Those of one of `warploom/algorithms`, with views in the place of device arrays. */
-export type AlgorithmArguments = Readonly<Record<string, number | boolean | readonly number[] | ArrayView>>;
+export type AlgorithmArguments = Readonly<Record<string, number | boolean | string | readonly number[] | ArrayView>>;
 
 export interface ParameterFacts {
   readonly size: number;

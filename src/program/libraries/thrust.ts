@@ -26,6 +26,7 @@ export function thrustCalls(cuda: Cuda): Calls {
         keys: yield* arrayAt("the range of keys", keys, keyType, length),
         ...(values !== 0n && { values: yield* arrayAt("the range of values", values, valueType, length) }),
         descending: descending !== 0,
+        order: "cuda",
       });
     },
   };

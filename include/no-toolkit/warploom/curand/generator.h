@@ -11,14 +11,14 @@ struct curandGenerator_st {
   static constexpr unsigned XORWOW_LANES = 4096, PHILOX_LANES = 65536;
 
   bool isPhilox, isForHost, hasLanes;
-  unsigned long long seed, offset, position;
+  unsigned long long seed, position;
   curandStateXORWOW_t lanes[XORWOW_LANES];
 
   curandStateXORWOW_t* nextLane() {
     if (!hasLanes) {
-      curand_init(seed, 0, offset / XORWOW_LANES, lanes);
+      curand_init(seed, 0, position / XORWOW_LANES, lanes);
       for (unsigned lane = 1; lane < XORWOW_LANES; lane++) lanes[lane] = lanes[lane - 1], skipahead_sequence(1, lanes + lane);
-      for (unsigned lane = 0; lane < offset % XORWOW_LANES; lane++) curand(lanes + lane);
+      for (unsigned lane = 0; lane < position % XORWOW_LANES; lane++) curand(lanes + lane);
       hasLanes = true;
     }
     return lanes + position++ % XORWOW_LANES;
@@ -71,10 +71,10 @@ curandStatus_t generate(curandGenerator_t generator, T* output, size_t count, Dr
   return status;
 }
 
+// A new seed keeps the position, as in cuRAND.
 inline curandStatus_t restart(curandGenerator_t generator, unsigned long long curandGenerator_st::*setting, unsigned long long value) {
   if (!generator) return CURAND_STATUS_NOT_INITIALIZED;
-  generator->*setting = value;
-  generator->position = generator->offset, generator->hasLanes = false;
+  generator->*setting = value, generator->hasLanes = false;
   return CURAND_STATUS_SUCCESS;
 }
 
@@ -96,11 +96,11 @@ inline curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t gener
   return __warploom::restart(generator, &curandGenerator_st::seed, seed);
 }
 inline curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset) {
-  return __warploom::restart(generator, &curandGenerator_st::offset, offset);
+  return __warploom::restart(generator, &curandGenerator_st::position, offset);
 }
 inline curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t ordering) {
   if (!generator) return CURAND_STATUS_NOT_INITIALIZED;
-  return ordering == CURAND_ORDERING_PSEUDO_DEFAULT ? curandSetGeneratorOffset(generator, generator->offset) : CURAND_STATUS_OUT_OF_RANGE;
+  return ordering == CURAND_ORDERING_PSEUDO_DEFAULT ? CURAND_STATUS_SUCCESS : CURAND_STATUS_OUT_OF_RANGE;
 }
 // The device runs all streams' work in the order that it was issued, and the states are made when first needed.
 inline curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t) { return generator ? CURAND_STATUS_SUCCESS : CURAND_STATUS_NOT_INITIALIZED; }

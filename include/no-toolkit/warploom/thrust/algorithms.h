@@ -2,6 +2,9 @@
 // each of their headers brings all of this.
 #pragma once
 
+#include <cuda/functional>
+#include <cuda/std/iterator>
+
 #include <algorithm>
 #include <cassert>
 #include <cfloat>

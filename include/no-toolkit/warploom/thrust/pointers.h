@@ -59,6 +59,10 @@ template <class Derived, class T, class Reference, class System> struct Contiguo
   constexpr Derived& operator--() { return *this -= 1; }
   constexpr Derived operator++(int) { return Derived(address++); }
   constexpr Derived operator--(int) { return Derived(address--); }
+  friend constexpr void swap(Derived& a, Derived& b) {
+    T* const kept = a.address;
+    a.address = b.address, b.address = kept;
+  }
 
 #define WARPLOOM_RELATE(Result, op) \
   template <class D, class U, class R> constexpr Result operator op(const Contiguous<D, U, R, System>& other) const { return address op other.address; }

@@ -25,6 +25,7 @@ template <class First, class Second> struct pair {
     const pair kept = other;
     other = *this, *this = kept;
   }
+  friend void swap(pair& a, pair& b) { a.swap(b); }
 };
 
 template <class A, class B> constexpr pair<detail::Kept<A>, detail::Kept<B>> make_pair(A first, B second) { return {first, second}; }
@@ -120,6 +121,7 @@ public:
     const tuple<detail::Kept<Ts>...> kept = other;
     other = *this, *this = kept;
   }
+  friend void swap(tuple& a, tuple& b) { a.swap(b); }
 };
 template <class... Ts> tuple(Ts...) -> tuple<Ts...>;
 

@@ -9,6 +9,11 @@
 #include "reducing.h"
 
 namespace thrust {
+
+// These ask that new elements of a trivial type be left as they are.
+constexpr struct default_init_t {} default_init;
+constexpr struct no_init_t {} no_init;
+
 namespace detail {
 
 template <class T> struct HostElements {
@@ -82,6 +87,8 @@ public:
   vector_base() = default;
   explicit vector_base(const Allocator& allocator) : storage(allocator) {}
   explicit vector_base(size_t n, const Allocator& allocator = Allocator()) : vector_base(allocator) { resize(n); }
+  vector_base(size_t n, default_init_t tag) : vector_base() { resize(n, tag); }
+  vector_base(size_t n, no_init_t tag) : vector_base() { resize(n, tag); }
   vector_base(size_t n, const T& value, const Allocator& allocator = Allocator()) : vector_base(allocator) { assign(n, value); }
   template <class It, class = IfIterator<It>>
   vector_base(It first, It last, const Allocator& allocator = Allocator()) : vector_base(allocator) { assign(first, last); }
@@ -139,6 +146,11 @@ public:
     if (n <= length) return truncate(n);
     makeRoom(n), Elements::initialize(storage.items + length, n - length), length = n;
   }
+  void resize(size_t n, default_init_t) {
+    if (std::is_trivially_default_constructible_v<T> && n > length) makeRoom(n), length = n;
+    else resize(n);
+  }
+  void resize(size_t n, no_init_t) { resize(n, default_init); }
   void resize(size_t n, const T& value) {
     if (n <= length) return truncate(n);
     // The value may be an element that is about to move.
@@ -258,5 +270,13 @@ WARPLOOM_VECTOR(host_vector, std::allocator, detail::HostPointer)
 WARPLOOM_VECTOR(device_vector, device_allocator, device_ptr)
 WARPLOOM_VECTOR(universal_vector, universal_allocator, universal_ptr)
 #undef WARPLOOM_VECTOR
+
+namespace cuda {
+template <class T> using vector = device_vector<T>;
+template <class T> using allocator = device_allocator<T>;
+template <class T> using pointer = device_ptr<T>;
+template <class T = void> device_ptr<T> malloc(size_t count) { return device_malloc<T>(count); }
+inline void free(device_ptr<void> memory) { device_free(memory); }
+}  // namespace cuda
 
 }  // namespace thrust

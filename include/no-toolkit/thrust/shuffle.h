@@ -1,0 +1,4 @@
+#pragma once
+
+#include <warploom/thrust/algorithms.h>
+#include <warploom/thrust/shuffling.h>
