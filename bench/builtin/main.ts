@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Command, Option } from "commander";
 import { type Adapter, adapters } from "../../e2e/support/adapters.ts";
-import { compileCase, suitsBuiltin } from "../../e2e/support/builtin.ts";
+import { compileCase, hasSource } from "../../e2e/support/builtin.ts";
 import { type CaseFolder, corpusRoot, findCases, matches } from "../../e2e/support/corpus.ts";
 import { serveIfWorker, startWorker, withTimeLimit } from "../../e2e/support/remote.ts";
 import { type Row, summarise } from "../harness/report.ts";
@@ -94,7 +94,7 @@ async function main(): Promise<boolean> {
     .option("--read <folders...>", "time the PTX that --write put in each of these, instead of compiling")
     .parse();
   const flags = program.opts<Flags>();
-  const cases = findCases(flags.corpus).filter((each) => suitsBuiltin(each) && matches(each.name, program.args));
+  const cases = findCases(flags.corpus).filter((each) => hasSource(each) && matches(each.name, program.args));
   if (cases.length === 0) program.error("error: no case matches");
   if (!flags.write) return measure(cases, flags);
   mkdirSync(flags.write, { recursive: true });

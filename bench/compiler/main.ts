@@ -6,12 +6,16 @@ import { Command, Option } from "commander";
 import { chromium } from "playwright-core";
 import { chromiumOptions } from "../../e2e/support/chromium.ts";
 import { serveCompilerSite } from "../../e2e/support/compiler-site.ts";
+import type { CudaCompiler } from "../../src/cuda/types.ts";
 import { runProgram } from "../../src/program/index.ts";
 import { createCudaCompiler } from "../../src/toolchain/builtin/index.ts";
 
 /** The seconds that each program may take from an edit to its output, once the compiler is loaded. */
 const budgets = { "c-style": 2, iostream: 5 };
 const EDITS = 5;
+/** These may take so many times as long to build as the program with <iostream>. */
+const THRUST_PROGRAMS = ["library-thrust-residues", "library-thrust-sales"];
+const THRUST_BUDGET = 3;
 
 const { device, browser } = new Command("npm run bench:compiler --")
   .description("Times the way from an edit of a vector add to its output, with the built-in compiler.")
@@ -52,14 +56,41 @@ async function measure({ name, outputOf, cpuSeconds, loadsEachTime }: Way): Prom
   }
 }
 
+const ownCpuSeconds = async () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6;
+
+/** The programs take turns, so that each meets a compiler that is as warm as the others do. */
+async function compareThrust(compiler: CudaCompiler): Promise<void> {
+  const paths = ["bench/compiler/iostream.cu", ...THRUST_PROGRAMS.map((name) => `e2e/whole-programs/${name}/main.cu`)];
+  const times = paths.map(() => ({ elapsed: [] as number[], cpu: [] as number[] }));
+  for (let edit = 0; edit <= 2 * EDITS; edit++) {
+    for (const [index, path] of paths.entries()) {
+      const source = `${readFileSync(path, "utf8")}int edited = ${Math.floor(Math.random() * 2 ** 31)};\n`;
+      const [cpuStart, start] = [await ownCpuSeconds(), performance.now()];
+      await compiler.build({ "main.cu": source });
+      if (edit === 0) continue;
+      times[index].elapsed.push((performance.now() - start) / 1000);
+      times[index].cpu.push((await ownCpuSeconds()) - cpuStart);
+    }
+  }
+  const [plain, ...others] = times.map(({ elapsed, cpu }) => ({ elapsed: median(elapsed), cpu: median(cpu) }));
+  for (const [index, { elapsed, cpu }] of others.entries()) {
+    const against = (own: number, other: number) => `${own.toFixed(2)} s, ${(own / other).toFixed(2)} times iostream's`;
+    console.log(
+      `${THRUST_PROGRAMS[index]} builds in ${against(elapsed, plain.elapsed)}, budget ${THRUST_BUDGET} times; ` +
+        `CPU time ${against(cpu, plain.cpu)}`,
+    );
+    if (elapsed > THRUST_BUDGET * plain.elapsed) process.exitCode = 1;
+  }
+}
+
 async function inNode(): Promise<void> {
   using compiler = await createCudaCompiler();
   const outputOf = async (source: string) => {
     const { program } = await compiler.build({ "main.cu": source });
     return (await runProgram(program, { context: { device } })).stdout;
   };
-  const cpuSeconds = async () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6;
-  await measure({ name: "Node", outputOf, cpuSeconds });
+  await measure({ name: "Node", outputOf, cpuSeconds: ownCpuSeconds });
+  await compareThrust(compiler);
 }
 
 async function inChromium(): Promise<void> {

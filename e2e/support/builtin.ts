@@ -5,13 +5,8 @@ import { compileCuda } from "../../src/toolchain/compile.ts";
 import { type CaseFolder, type CorpusFile, findCases, matches } from "./corpus.ts";
 
 const SOURCE = "kernel.cu";
-const NVIDIA_LIBRARY = /^#include <(?:thrust\/|curand)/m;
 
-/** Whether a case has a source, and one that Warploom's own headers serve. */
-export function suitsBuiltin({ folder }: CaseFolder): boolean {
-  const source = join(folder, SOURCE);
-  return existsSync(source) && !NVIDIA_LIBRARY.test(readFileSync(source, "utf8"));
-}
+export const hasSource = ({ folder }: CaseFolder): boolean => existsSync(join(folder, SOURCE));
 
 /** For the architecture that the case's `nvcc.ptx` has. */
 export async function compileCase({ folder }: CaseFolder, flags: readonly string[] = []): Promise<string> {
@@ -23,7 +18,7 @@ export async function compileCase({ folder }: CaseFolder, flags: readonly string
 /** The sources that have an expected result. */
 export function findCorpusSources(filters: readonly string[], root: string, flags: readonly string[]): CorpusFile[] {
   return findCases(root)
-    .filter((each) => suitsBuiltin(each) && existsSync(join(each.folder, "expected.json")))
+    .filter((each) => hasSource(each) && existsSync(join(each.folder, "expected.json")))
     .map((each) => ({
       ...each,
       name: `${each.name}/${SOURCE}`,
