@@ -57,6 +57,7 @@ import { traceSharedPointers } from "./passes/trace-shared-pointers.ts";
 import { guardRoots } from "./passes/workarounds/guard-roots.ts";
 import { hideFloatBits } from "./passes/workarounds/hide-float-bits.ts";
 import { hideNegations } from "./passes/workarounds/hide-negations.ts";
+import { countOpenLoops } from "./structure/count-open-loops.ts";
 import { guardBarriers } from "./structure/guard-barriers.ts";
 import { keepBranches } from "./structure/keep-branches.ts";
 import { limitLoops } from "./structure/limit-loops.ts";
@@ -161,5 +162,6 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   body = runOnTree(skipPadding, body, graph, compilation, schedule);
   body = runOnTree(guardBarriers, body, graph, report);
   if (options.loopBudget !== undefined) body = runOnTree(limitLoops, body, graph, options.loopBudget);
+  else if (fastForms) body = runOnTree(countOpenLoops, body, graph);
   return { body, schedule, plan, pointers, floatArguments, provisional };
 }

@@ -41,6 +41,6 @@ test("counts a loop of unknown length only if it cannot make 2^32 turns", () => 
     shaderOf(
       `mov.u32 %r0, %n; L: st.shared.u32 [tile], %r0; add.u32 %r0, %r0, ${step}; setp.ne.u32 %p0, %r0, 0; @%p0 bra L;`,
     ).wgsl;
-  expect(loopOf(-4)).toContain("< 0xffffffffu");
-  expect(loopOf(-1)).toContain("loop {");
+  expect(loopOf(-4).match(/< 0xffffffffu/g)).toHaveLength(1);
+  expect(loopOf(-1).match(/< 0xffffffffu/g)).toHaveLength(2);
 });

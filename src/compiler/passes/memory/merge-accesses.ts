@@ -2,11 +2,20 @@
  * WebGPU checks the bounds of every access, so neighbouring ones are merged: loads into the aligned 4, 8 or 16 bytes
  * that hold them, and stores that fill 8 or 16 bytes. Through the pointer table, neighbouring loads share one lookup.
  */
-import { type AddressTerms, addressTerms } from "../../analysis/address-terms.ts";
+import { type LinearAddress, linearAddress } from "../../analysis/linear-addresses.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { definePass } from "../../ir/contract.ts";
 import type { Graph } from "../../ir/graph.ts";
-import { type Block, hasEffect, isAccess, type MemoryAccess, needsAtomics, resolve, type Value } from "../../ir/ir.ts";
+import {
+  type Block,
+  bigintOf,
+  hasEffect,
+  isAccess,
+  type MemoryAccess,
+  needsAtomics,
+  resolve,
+  type Value,
+} from "../../ir/ir.ts";
 import type { Region } from "../../ir/regions.ts";
 import { hasValue, rewrite, valuesWhere } from "../../ir/rewrite.ts";
 import { narrowFromWord } from "../../ir/slots.ts";
@@ -36,8 +45,19 @@ const startOf = (members: readonly Member[]): number => Math.min(...members.map(
 const endOf = (members: readonly Member[]): number => Math.max(...members.map(({ end }) => end));
 const isTable = ({ kind }: Region): boolean => kind === "table";
 
+type Placement = Omit<LinearAddress, "terms">;
+
+/** Through the table the high word counts too, so neighbours must have the very same pointer. */
+function fieldAddress(address: Value): Placement {
+  const bits = address.op === "add" ? bigintOf(address.args[1]) : undefined;
+  const offset = bits === undefined ? Infinity : Number(BigInt.asIntN(64, bits));
+  const isField = Math.abs(offset) < 2 ** 30;
+  return { base: String((isField ? address.args[0] : address).id), offset: isField ? offset : 0, lowZeros: 0 };
+}
+
 /** Which accesses of one address's terms can be merged with this one: those with the same window. */
-function windowOf({ access, start }: Member, region: Region, { alignment }: AddressTerms): string | undefined {
+function windowOf({ access, start }: Member, region: Region, { lowZeros }: Placement): string | undefined {
+  const alignment = Math.min(2 ** lowZeros, WIDEST);
   const { bytes, traced } = access.data;
   if (isTable(region)) return access.op === "load" && bytes >= 4 && !traced ? "span" : undefined;
   if (alignment < Math.max(bytes, 4) || start % bytes !== 0) return undefined;
@@ -57,22 +77,22 @@ function findGroups(block: Block, atomic: ReadonlySet<Region>, written: Readonly
     }
     const [region] = value.data.regions;
     if (atomic.has(region) || region.kind === "param") continue;
-    const address = addressTerms(value.args[0]);
-    const member = { access: value, start: address.constant, end: address.constant + value.data.bytes };
+    const address = isTable(region) ? fieldAddress(value.args[0]) : linearAddress(value.args[0]);
+    const member = { access: value, start: address.offset, end: address.offset + value.data.bytes };
     const neighbours = open.get(region) ?? new Map<string, Group>();
     if (neighbours.size > MAX_OPEN_GROUPS) neighbours.delete(neighbours.keys().next().value as string);
     open.set(region, neighbours);
     for (const [name, group] of written.has(region) ? neighbours : []) {
       const holdsLoads = group.members[0].access.op === "load";
       if (holdsLoads && value.op === "load") continue;
-      if (group.key !== address.key) neighbours.delete(name);
+      if (group.key !== address.base) neighbours.delete(name);
       else if (holdsLoads) group.stale.push(member);
       else if (group.members.some((other) => overlap(other, member))) neighbours.delete(name);
     }
 
     const window = windowOf(member, region, address);
     if (window === undefined) continue;
-    const name = `${value.op} ${value.data.space} ${address.key} ${window}`;
+    const name = `${value.op} ${value.data.space} ${address.base} ${window}`;
     const group = neighbours.get(name);
     const joined = [...(group?.members ?? []), member];
     if (group && endOf(joined) - startOf(joined) <= WIDEST && !group.stale.some((store) => overlap(store, member))) {
@@ -80,7 +100,7 @@ function findGroups(block: Block, atomic: ReadonlySet<Region>, written: Readonly
     } else {
       groups.push({
         region,
-        key: address.key,
+        key: address.base,
         members: [member],
         stale: written.has(region) ? pendingStores(neighbours) : [],
       });

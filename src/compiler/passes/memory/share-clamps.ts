@@ -5,7 +5,7 @@
  * clamp then moves no access unless all that share it are outside.
  */
 import { alignUp } from "../../../ptx/types.ts";
-import { type AddressTerms, addressTerms } from "../../analysis/address-terms.ts";
+import { type LinearAddress, linearAddress } from "../../analysis/linear-addresses.ts";
 import type { Compilation } from "../../compilation.ts";
 import { elementIndex } from "../../idioms/indices.ts";
 import type { Builder } from "../../ir/builder.ts";
@@ -21,8 +21,8 @@ import { RESERVED_WORKGROUP_BYTES } from "./plan-exchange.ts";
 const widestMargin = ({ bytes }: MemoryArray): number => Math.max(512, bytes / 8);
 
 interface Cluster {
-  readonly address: AddressTerms;
-  /** The least constant, rounded down to the alignment of the terms. */
+  readonly address: LinearAddress;
+  /** The least offset, rounded down to 16 bytes. */
   readonly start: number;
   readonly members: Map<MemoryAccess, number>;
   bytes: number;
@@ -33,18 +33,18 @@ function findClusters(accesses: readonly MemoryAccess[], array: MemoryArray, max
   const latest = new Map<string, Cluster>();
   const unbounded = accesses
     .filter(({ args, data }) => args[0].max + data.bytes > array.bytes)
-    .map((access) => ({ access, address: addressTerms(access.args[0]) }))
-    .filter(({ access, address }) => address.constant % access.data.bytes === 0 && address.terms.length > 0)
-    .sort((a, b) => a.address.constant - b.address.constant);
+    .map((access) => ({ access, address: linearAddress(access.args[0]) }))
+    .filter(({ access, address }) => address.offset % access.data.bytes === 0 && address.terms.length > 0)
+    .sort((a, b) => a.address.offset - b.address.offset);
   for (const { access, address } of unbounded) {
-    const end = address.constant + access.data.bytes;
-    let cluster = latest.get(address.key);
+    const end = address.offset + access.data.bytes;
+    let cluster = latest.get(address.base);
     if (!cluster || end - cluster.start > maxBytes) {
-      cluster = { address, start: 16 * Math.floor(address.constant / 16), members: new Map(), bytes: 0 };
-      latest.set(address.key, cluster);
+      cluster = { address, start: 16 * Math.floor(address.offset / 16), members: new Map(), bytes: 0 };
+      latest.set(address.base, cluster);
       clusters.push(cluster);
     }
-    cluster.members.set(access, address.constant - cluster.start);
+    cluster.members.set(access, address.offset - cluster.start);
     cluster.bytes = Math.max(cluster.bytes, end - cluster.start);
   }
   return clusters.filter(({ members, bytes }) => members.size > 1 && bytes <= maxBytes);
@@ -52,7 +52,10 @@ function findClusters(accesses: readonly MemoryAccess[], array: MemoryArray, max
 
 /** The clamped address of the cluster's start, in the array with margins. */
 function clampedStart(b: Builder, { address, start }: Cluster, unit: number, margin: number, bytes: number): Value {
-  const sum = address.terms.map(resolve).reduce((total, term) => b.add(total, term));
+  const sum = address.terms.reduce(
+    (total, [term, factor]) => b.add(total, b.mul(b.lo(resolve(term)), factor)),
+    b.u32(0),
+  );
   const index = b.add(elementIndex(b, sum, Math.log2(unit)), (start + margin) / unit);
   return b.mul(b.binary("umin", index, Math.floor((margin + bytes) / unit)), unit);
 }
@@ -83,7 +86,7 @@ export const shareClamps = definePass(
         return;
       }
       // An access is naturally aligned, which says as much of the terms.
-      const unit = Math.max(cluster.address.alignment, value.data.bytes);
+      const unit = Math.max(Math.min(2 ** cluster.address.lowZeros, 16), value.data.bytes);
       const start = clampedStart(b, cluster, unit, margin, array.bytes);
       value.args[0] = b.add(start, cluster.members.get(value) ?? 0);
     };
