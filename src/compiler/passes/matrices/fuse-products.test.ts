@@ -132,10 +132,10 @@ test("stands the sums upright where a warp's tile is wide", () => {
   expect(counts(row(8, 3))).toMatchObject({ loops: 2, shuffles: fetchesOfB + fetchesOfA + trades });
 });
 
-test("unrolls further once no launch waits for the shader", () => {
+test("unrolls the steps for a GPU, unless the shader would take too long to compile", () => {
   const target = { software: false };
-  expect(counts(row(8, 8), { target }).fmas).toBe(1024);
-  expect(counts(row(8, 8), { target, variant: { knownWords: new Map() } })).toMatchObject({ loops: 0, fmas: 2048 });
+  expect(counts(row(8, 1), { target })).toMatchObject({ loops: 0, fmas: 256 });
+  expect(counts(row(8, 9), { target }).fmas).toBe((9 * 256) / 4);
 });
 
 test("trades a whole run between two barriers where there are no subgroups", () => {

@@ -6,7 +6,7 @@ import type { Graph } from "../../ir/graph.ts";
 import { countUses, resolveArguments, resolveUses } from "../../ir/rewrite.ts";
 import type { Schedule } from "../../ir/schedule.ts";
 import { canMultiply } from "./elements.ts";
-import { LaneProducts, STEPS } from "./lane-products.ts";
+import { LaneProducts } from "./lane-products.ts";
 import { byExchange, byShuffles } from "./lane-traffic.ts";
 import { type Product, productOf, type RunBuilder, RunScheduler } from "./runs.ts";
 import { chooseUnit, planStage, UnitProducts } from "./unit-products.ts";
@@ -14,18 +14,12 @@ import { chooseUnit, planStage, UnitProducts } from "./unit-products.ts";
 /** A shorter run is done sooner than it could pass through workgroup memory. */
 const LEAST_UNIT_WORK = 512;
 
-/** How many multiply-adds a shader may spell out. A driver's time to compile them grows faster than their number. */
-const MOST_WRITTEN = { forSoftware: 64, atFirst: 1024, inBackground: 2048 };
+/** How many multiply-adds a shader may spell out. Loops are a sixth slower, but drivers take over 10 s on twice these. */
+const MOST_UNROLLED = { hardware: 2048, software: 64 };
 
 /** Multiply-adds a lane, where the dot product of four bytes is one. */
 const workOf = (products: readonly Product[]): number =>
   products.reduce((sum, { form: { shape, d } }) => sum + (shape.m * shape.n * shape.k) / (d === "s32" ? 128 : 32), 0);
-
-function chooseUnrolling({ target, variant }: Compilation, products: readonly Product[]): number {
-  const isAwaited = !variant.thorough && !variant.knownWords;
-  const most = MOST_WRITTEN[target.software ? "forSoftware" : isAwaited ? "atFirst" : "inBackground"];
-  return [STEPS, 2].find((unrolled) => (workOf(products) * unrolled) / STEPS <= most) ?? 1;
-}
 
 /** Computes neighbouring matrix products together, so that a fragment that they share is fetched and unpacked once. */
 export const fuseProducts = definePass(
@@ -37,10 +31,8 @@ export const fuseProducts = definePass(
     const traffic = schedule.kind === "subgroups" ? byShuffles : byExchange(compilation);
     const uses = countUses(graph);
     const stage = planStage(compilation, schedule);
-    const unrolled = chooseUnrolling(
-      compilation,
-      holders.flatMap(({ values }) => values.flatMap((value) => productOf(value) ?? [])),
-    );
+    const products = holders.flatMap(({ values }) => values.flatMap((value) => productOf(value) ?? []));
+    const unrolled = workOf(products) <= MOST_UNROLLED[target.software ? "software" : "hardware"];
     const build: RunBuilder = (b, run, need) => {
       const [[{ form }]] = run;
       const suitsUnits = stage && workOf(run.flat()) >= LEAST_UNIT_WORK && run.every(([first]) => first.form === form);

@@ -9,7 +9,7 @@ import type { ReadLane, Traffic } from "./lane-traffic.ts";
 import { type Chain, type Need, type Product, registersAt } from "./runs.ts";
 
 /** The four lanes of a quad share a line, so a sum takes one step for each. */
-export const STEPS = 4;
+const STEPS = 4;
 const [INSTRUCTIONS_PER_FETCH, INSTRUCTIONS_PER_TRADE] = [3, 6];
 
 /** The part of a product that its tiles at one place along the lines make. */
@@ -47,24 +47,22 @@ function prefersUpright(run: readonly Chain[]): boolean {
   return (count("columns") - count("lines")) * STEPS * INSTRUCTIONS_PER_FETCH > sums * INSTRUCTIONS_PER_TRADE;
 }
 
-/** Takes all the steps, `unrolled` of them in each turn of a loop. It carries words from each to the next. */
+/** Takes all the steps, and carries words from each to the next. */
 function forEachStep(
   b: Builder,
-  unrolled: number,
+  unrolled: boolean,
   initial: Value[],
   advance: (words: Value[], step: Value) => Value[],
 ): Value[] {
-  const turn = (words: Value[], first: Value): Value[] =>
-    range(unrolled).reduce((before, at) => advance(before, b.or(first, at)), words);
-  if (unrolled === STEPS) return turn(initial, b.u32(0));
+  if (unrolled) return range(STEPS).reduce((words, step) => advance(words, b.u32(step)), initial);
   const [body, done] = [b.graph.addBlock(), b.graph.addBlock()];
   b.jump(body);
   b.block = body;
   const step = addPhi(b.graph, body, { type: "u32", name: "step" }, [b.u32(0)]);
   const carried = initial.map((word) => addPhi(b.graph, body, { type: "u32", name: "sum" }, [word]));
-  const advanced = turn(carried, step);
+  const advanced = advance(carried, step);
   for (const [at, phi] of carried.entries()) phi.args.push(advanced[at]);
-  step.args.push(b.add(step, unrolled));
+  step.args.push(b.add(step, 1));
   b.branch(b.ne(step.args[1], STEPS), body, done);
   b.block = done;
   return advanced;
@@ -92,8 +90,8 @@ export class LaneProducts {
     this.#quads = [[line, column], this.#upright ? [b.xor(line, 4), column] : [line, b.or(column, 4)]];
   }
 
-  /** Gives the result of each chain. `unrolled` is 1, 2 or 4. */
-  build(need: Need, unrolled: number): Value[] {
+  /** Gives the result of each chain. */
+  build(need: Need, unrolled: boolean): Value[] {
     const { b } = this.#emitter;
     const addends = this.#run.map(([first]) => first.addends);
     need(addends.flat());
