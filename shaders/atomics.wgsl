@@ -24,9 +24,6 @@ fn memory_fence() {
   }
 }
 
-const SHARED_LOCK_COUNT = 32u;
-var<workgroup> shared_locks: array<atomic<u32>, SHARED_LOCK_COUNT>;
-
 // `global_locks` holds the locks, then the gates of counters, then the stalls of traders: LOCK_BYTES in all.
 const GLOBAL_LOCK_COUNT = 262144u;
 const GATE_COUNT = 65536u;
@@ -71,9 +68,9 @@ const STALL_FILLING = 1u;
 const STALL_OPEN = 2u;
 // An offer must outlast the accesses that it takes to find and accept it.
 const STALL_LOOKS = 8u;
-const SPREAD_IN_CROWD = 3;
-const SPREAD_ALONE = -3;
-const FIRST_SPREAD = 0u;
+const SPREAD_IN_CROWD = 1;
+const SPREAD_ALONE = -2;
+const FIRST_SPREAD = 6u;
 const LOCK_ODDS = 2u;
 
 fn new_trader() -> Trader {

@@ -48,6 +48,8 @@ export interface MemoryArray {
   /** Its atomics take a lock, as the device has no compare-and-swap. */
   readonly locked: boolean;
   readonly written: boolean;
+  /** The kernel only stores to it, so no thread can see a word in the middle of a change. */
+  readonly unread?: boolean;
   /** Bound as `read_write`, which a writer elsewhere in the same `GPUBuffer` forces too. */
   readonly writable: boolean;
   /** In `scratch`: the words that it takes of the block's slot. */

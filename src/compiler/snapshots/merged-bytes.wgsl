@@ -59,6 +59,16 @@ fn array1_store(at: u32, value: u32) {
   atomicStore(&array1[at], value);
 }
 
+fn array1_atomicAnd(at: u32, value: u32) -> u32 {
+  let old = atomicAnd(&array1[at], value);
+  return old;
+}
+
+fn array1_atomicOr(at: u32, value: u32) -> u32 {
+  let old = atomicOr(&array1[at], value);
+  return old;
+}
+
 fn array1_load(at: u32) -> u32 {
   let old = atomicLoad(&array1[at]);
   return old;
@@ -79,7 +89,10 @@ fn array1_store_masked(at: u32, mask: u32, bits: u32) {
   if (mask == 0xffffffffu) {
     array1_store(at, bits);
   } else if (mask != 0u) {
-    array1_store_bits(at, mask, bits);
+    array1_atomicAnd(at, ~mask | bits);
+    if (((array1_atomicOr(at, bits) | bits) & mask) != bits) {
+      array1_store_bits(at, mask, bits);
+    }
   }
 }
 

@@ -30,6 +30,13 @@ const storeBySubgroup = (bytes: 1 | 2): RoutineText =>
       }`,
   );
 
+/** It waits for memory once rather than twice. The last thread to set bits sees any blend with another's, and mends it. */
+const clearAndSet = (p: Parts): string => `
+  ${p.call("atomicAnd", "at", "~mask | bits")};
+  if (((${p.call("atomicOr", "at", "bits")} | bits) & mask) != bits) {
+    ${p.call("store_bits", "at", "mask", "bits")};
+  }`;
+
 const WITH_BITS = "(old & ~mask) | bits";
 
 const routines: Readonly<Record<ArrayRoutine, RoutineText>> = {
@@ -64,7 +71,7 @@ const routines: Readonly<Record<ArrayRoutine, RoutineText>> = {
       : `${p.call("store2", "at", "value.xy")};\n${p.call("store2", "at + 2u", "value.zw")};`,
   ),
 
-  // Clearing and then setting the bits would blend two threads' stores to one byte.
+  // Clearing and then setting the bits would show a reader a byte that no thread stored.
   store_bits: routine(["mask", "bits"], (p) =>
     p.array.atomic
       ? p.replace(
@@ -80,7 +87,7 @@ const routines: Readonly<Record<ArrayRoutine, RoutineText>> = {
       if (mask == 0xffffffffu) {
         ${p.call("store", "at", "bits")};
       } else if (mask != 0u) {
-        ${p.call("store_bits", "at", "mask", "bits")};
+        ${p.array.unread ? clearAndSet(p) : `${p.call("store_bits", "at", "mask", "bits")};`}
       }`,
   ),
 

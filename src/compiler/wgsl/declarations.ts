@@ -15,7 +15,7 @@ type Bind = (binding: Binding, name: string, element: string) => string;
 interface Declaration {
   /** What WGSL calls it. A function that mentions one of these must list the resource, which a test checks. */
   readonly names: readonly string[];
-  readonly workgroupBytes?: number;
+  readonly workgroupBytes?: number | ((scope: ModuleScope) => number);
   /** Absent where `shaders/` declares it. */
   readonly write?: (scope: ModuleScope, bind: Bind) => string[];
 }
@@ -37,6 +37,12 @@ function declareExchange({ exchange, compilation, linker }: ModuleScope): string
     constant("EXCHANGE_ROWS", rows),
     constant("EXCHANGE_BANKS", banks),
   ];
+}
+
+/** Lanes that share a lock take turns, so there are as many as is useful where workgroup memory is plentiful. */
+function sharedLockCount({ resources, compilation }: ModuleScope): number {
+  const bytes = resources.arrays.reduce((sum, array) => sum + (array.home === "workgroup" ? array.bytes : 0), 0);
+  return bytes > 256 && bytes <= compilation.target.maxWorkgroupBytes / 2 ? 256 : 32;
 }
 
 function declareLockTimeout({ compilation: { report, target }, linker }: ModuleScope): string[] {
@@ -75,7 +81,14 @@ export const systemDeclarations: Readonly<Record<SystemResource, Declaration>> =
     names: ["global_locks"],
     write: (_, bind) => [bind({ kind: "locks", writable: true }, "global_locks", "atomic<u32>")],
   },
-  sharedLocks: { names: ["shared_locks"], workgroupBytes: 128 },
+  sharedLocks: {
+    names: ["shared_locks", "SHARED_LOCK_COUNT"],
+    workgroupBytes: (scope) => 4 * sharedLockCount(scope),
+    write: (scope) => [
+      constant("SHARED_LOCK_COUNT", sharedLockCount(scope)),
+      "var<workgroup> shared_locks: array<atomic<u32>, SHARED_LOCK_COUNT>;",
+    ],
+  },
   lockTimeout: { names: ["report_lock_timeout", "LOCK_PATIENCE"], write: declareLockTimeout },
   waitLimit: {
     names: ["WAIT_LIMIT"],
@@ -183,7 +196,7 @@ export function declareResources(scope: ModuleScope): Declared {
   for (const { names, write } of used) if (!write) scope.linker.linkMentioned(names.join(" "));
   const sizes = [
     ...arrays.map((array) => (array.home === "workgroup" ? alignUp(4 * wordsOf(array), 16) : 0)),
-    ...used.map(({ workgroupBytes = 0 }) => workgroupBytes),
+    ...used.map(({ workgroupBytes: bytes = 0 }) => (typeof bytes === "number" ? bytes : bytes(scope))),
   ];
   return { declarations, bindings, workgroupBytes: sizes.reduce((sum, bytes) => sum + bytes, 0) };
 }

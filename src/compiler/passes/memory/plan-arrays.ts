@@ -76,6 +76,7 @@ function describeArrays(graph: Graph, { target, fastForms, report }: Compilation
       coherent,
       locked,
       written: isWritten,
+      unread: fastForms && !coherent && !locked && accesses.every(({ op, data }) => op === "store" && !data.order),
       writable: isWritten || (region.kind === "allocation" && written.some(sharesBuffer)),
     };
   });
