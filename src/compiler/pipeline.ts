@@ -27,7 +27,6 @@ import { fuseProducts } from "./passes/matrices/fuse-products.ts";
 import { prefetchCopies } from "./passes/matrices/prefetch-copies.ts";
 import { shareRows } from "./passes/matrices/share-rows.ts";
 import { delayCopies } from "./passes/memory/delay-copies.ts";
-import { hoistLoads } from "./passes/memory/hoist-loads.ts";
 import { joinLanes } from "./passes/memory/join-lanes.ts";
 import { joinStores } from "./passes/memory/join-stores.ts";
 import { lowerAccesses } from "./passes/memory/lower-accesses.ts";
@@ -151,7 +150,6 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   for (const [workaround, pass] of workaroundPasses) if (target.workarounds.includes(workaround)) run(pass);
   run(normaliseLoops, report);
   if (run(shareRuns)) run(normaliseLoops, report);
-  if (fastForms) run(hoistLoads);
   if (schedule.hasPhases) run(buildPhaseLoops, compilation, schedule, plan, watch.round);
   if (watch.countsResidents) run(countResidents, compilation);
   run(lowerLockstep, compilation, schedule, plan);
