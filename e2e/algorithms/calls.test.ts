@@ -125,3 +125,17 @@ test.each([
   sort(queue, { keys, values, ...options });
   expect([...(await values.read())]).toEqual(expected);
 });
+
+test("scratch memory beyond the limit serves the calls that follow at once, and is then freed", async () => {
+  using own = await createContext(devices.emulator);
+  const { sort: order } = await loadAlgorithms(own, "sort");
+  const keys = own.allocate(Uint32Array, 2 ** 24 + 1);
+  // The commands fail with what they wait for, so that the emulator has nothing to run.
+  const waitFor = [Promise.reject(new Error("stopped"))];
+  const first = order(own.queue, { keys, waitFor });
+  const { bytes } = own.memoryUsage;
+  const second = order(own.queue, { keys, waitFor });
+  expect(own.memoryUsage.bytes).toBe(bytes);
+  await Promise.allSettled([first, second]);
+  expect(own.memoryUsage.bytes).toBe(bytes - keys.byteLength);
+});

@@ -1,6 +1,7 @@
-// CUB's device-wide calls beside the standard library. It prints what differs, and passes with NVIDIA's CUB too.
+// CUB's device-wide calls beside the standard library. It prints what differs.
 #include <algorithm>
 #include <cstdio>
+#include <cstring>
 #include <cub/cub.cuh>
 #include <numeric>
 #include <utility>
@@ -24,7 +25,7 @@ template <class T> struct Array {
 template <class T> void expect(int line, const T *actual, const vector<T> &expected) {
   vector<T> start(expected.size());
   cudaMemcpy(start.data(), actual, start.size() * sizeof(T), cudaMemcpyDeviceToHost);
-  if (!(start == expected)) printf("line %d differs with %d items\n", line, n), ++failures;
+  if (memcmp(start.data(), expected.data(), start.size() * sizeof(T))) printf("line %d differs with %d items\n", line, n), ++failures;
   ++checks;
 }
 #define EXPECT(...) expect(__LINE__, __VA_ARGS__)
@@ -50,7 +51,6 @@ vector<int> bounds() { return {0, n / 100, n / 100, n / 20, n}; }
 // x -> a * x + b. Composing them does not commute.
 struct Map {
   unsigned a, b;
-  bool operator==(const Map &other) const { return a == other.a && b == other.b; }
 };
 struct Compose {
   __host__ __device__ Map operator()(const Map &f, const Map &g) const { return {f.a * g.a, f.b * g.a + g.b}; }
@@ -66,8 +66,7 @@ struct ByLowBits {
   __host__ __device__ bool operator()(int a, int b) const { return (a & 31) < (b & 31); }
 };
 
-// Each group is a template, so that a build of one compiles no other.
-template <class = void> void reductions() {
+void reductions() {
   using Pair = cub::KeyValuePair<int, int>;
   const vector<int> items = listOf<int>(n, [](int i) { return noise(i) % 500; }), starts = bounds();
   const auto least = [&](int begin, int end) {
@@ -91,7 +90,7 @@ template <class = void> void reductions() {
   EXPECT(pairs.at, listOf<Pair>(4, [&](int s) { return least(starts[s], starts[s + 1]); }));
 }
 
-template <class = void> void scans() {
+void scans() {
   const vector<Map> maps = listOf<Map>(n, [](int i) { return Map{noise(i) | 1u, unsigned(i)}; });
   const vector<int> items = numbers(), keys = runKeys();
   Array<Map> both(maps);
@@ -108,7 +107,7 @@ template <class = void> void scans() {
   EXPECT(in.at, items);
 }
 
-template <class = void> void selections() {
+void selections() {
   const vector<int> items = numbers();
   const auto where = [&](auto test) {
     vector<int> kept;
@@ -130,7 +129,7 @@ template <class = void> void selections() {
   EXPECT(count.at, {int(high.size())});
 }
 
-template <class = void> void runs() {
+void runs() {
   const vector<int> keys = runKeys(), items = numbers();
   vector<int> unique, lengths, firsts, longStarts, longLengths;
   for (int start = 0, end = 0; start < n; start = end) {
@@ -149,7 +148,7 @@ template <class = void> void runs() {
   EXPECT(second.at, unique);
 }
 
-template <class = void> void histograms() {
+void histograms() {
   const vector<int> items = numbers();
   const auto counted = [&](int bins, auto binOf) {
     return listOf<int>(bins, [&](int bin) { return int(std::count_if(items.begin(), items.end(), [&](int x) { return binOf(x) == bin; })); });
@@ -170,7 +169,7 @@ template <class Less> vector<int> orderBy(const vector<int> &starts, Less less) 
   return order;
 }
 
-template <class = void> void sorts() {
+void sorts() {
   const vector<float> reals = listOf<float>(n, [](int i) { return noise(i) % 90 * (i % 2 ? 0.5f : -0.5f); });
   const vector<int> items = numbers(), places = orderBy({}, std::less<>());
   const auto mapOf = [](int i) { return Map{unsigned(i), 5}; };
@@ -187,7 +186,7 @@ template <class = void> void sorts() {
   EXPECT(values.at, orderBy({0, n}, [&](int a, int b) { return ByLowBits()(items[a], items[b]); }));
 }
 
-template <class = void> void segmentedSorts() {
+void segmentedSorts() {
   const vector<short> items = listOf<short>(n, noise);
   Array<short> in(items), out;
   Array<int> values(orderBy({}, std::less<>())), sorted, offsets(bounds());
@@ -205,7 +204,7 @@ template <int kThreads> __global__ void shortBlock(int *out) {
   out[thread] = (thread == 0 ? total : before) + 10000 * keys[1];
 }
 
-template <class = void> void oddShapes() {
+void oddShapes() {
   const auto expected = [](int threads) {
     return listOf<int>(threads, [=](int t) { return (t ? t * (t - 1) : threads * (threads - 1)) / 2 + 10000 * (2 * t + 1 - threads + (2 * t + 1 < threads)); });
   };
@@ -224,12 +223,11 @@ template <class = void> void oddShapes() {
   EXPECT(out.at, {2, 2}), EXPECT(other.at, {1, 0, 2});
 }
 
-#ifndef GROUPS
-#define GROUPS reductions(), scans(), selections(), runs(), histograms(), sorts(), segmentedSorts(), oddShapes()
-#endif
-
 int main() {
-  for (int length : {0, 1, 4321}) n = length, GROUPS;
+  for (int length : {0, 1, 4321}) {
+    n = length;
+    reductions(), scans(), selections(), runs(), histograms(), sorts(), segmentedSorts(), oddShapes();
+  }
   printf("%d checks, %d failures\n", checks, failures);
   return failures > 0;
 }

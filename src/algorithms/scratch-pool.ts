@@ -14,7 +14,7 @@ const pools = new WeakMap<Context, ScratchPool>();
  */
 export class ScratchPool {
   /** The first serves each call's first request, and so on. */
-  readonly #arrays: DeviceArray<Uint8Array>[] = [];
+  readonly #arrays: (DeviceArray<Uint8Array> | undefined)[] = [];
   #lastUse: DeviceEvent | undefined;
 
   /** The context's pool, if a command on `target` is sure to follow the last that used it. */
@@ -32,15 +32,27 @@ export class ScratchPool {
     return kept && kept.length >= bytes && !kept.range.allocation.error ? kept : undefined;
   }
 
-  /** Keeps as many of a command's arrays as there is room for, in the place of the smaller ones. */
+  /** Keeps a command's arrays in the place of the smaller ones: all for the calls of this task, and then those that fit. */
   keep(arrays: readonly DeviceArray<Uint8Array>[], command: DeviceEvent): void {
     for (const [request, array] of arrays.entries()) {
-      const others = this.#arrays.reduce((sum, { length }, index) => (index === request ? sum : sum + length), 0);
-      if (others + array.length > MAX_KEPT_BYTES) continue;
       array.retain();
       this.#arrays[request]?.release();
       this.#arrays[request] = array;
       this.#lastUse = command;
+    }
+    if (this.#arrays.reduce((sum, array) => sum + (array?.length ?? 0), 0) > MAX_KEPT_BYTES)
+      queueMicrotask(() => this.#trim());
+  }
+
+  #trim(): void {
+    let room = MAX_KEPT_BYTES;
+    for (const [request, array] of this.#arrays.entries()) {
+      if (!array) continue;
+      if (array.length <= room) room -= array.length;
+      else {
+        array.release();
+        this.#arrays[request] = undefined;
+      }
     }
   }
 }

@@ -68,7 +68,8 @@ function sort(module: Module, call: Call, args: SortArguments): void {
 }
 
 export async function load(context: Context): Promise<{ sort: Algorithm<SortArguments> }> {
-  const module = await context.loadModule({ ptx, file: "sort.ptx" });
+  // With its scalars compiled in, the scatter was slower on NVIDIA's driver in most of the forms that were tried.
+  const module = await context.loadModule({ ptx, file: "sort.ptx", specialize: false });
   const names = ["keys", "values", "descending", "beginBit", "endBit", "order"] as const;
   return { sort: defineAlgorithm<SortArguments>(context, "sort", names, (call, args) => sort(module, call, args)) };
 }

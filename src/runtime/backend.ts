@@ -58,6 +58,8 @@ export interface PtxCode {
   readonly entry: PtxFunction;
   readonly globals: Segment;
   readonly constants: Segment;
+  /** `false` keeps its scalars from being compiled in when it is hot. */
+  readonly specialize?: boolean;
 }
 
 export interface WgslCode {

@@ -81,6 +81,7 @@ export async function loadModule<S extends Signatures, Types extends ModuleTypes
   core.checkUsable();
   const variables = loadVariables(core, module);
   const entries = kernelsIn(module);
-  const codes = entries.map((entry): KernelCode => ({ kind: "ptx", entry, ...variables }));
+  const { specialize } = source as PtxSource;
+  const codes = entries.map((entry): KernelCode => ({ kind: "ptx", entry, specialize, ...variables }));
   return new Module(core, module.file, codes, variables, layouts);
 }

@@ -28,6 +28,8 @@ export interface ModuleTypes {
 export interface PtxSource<S extends Signatures = Signatures, Types extends ModuleTypes = ModuleTypes> {
   readonly ptx: string | Uint8Array | ArrayBuffer;
   readonly file?: string;
+  /** @internal `false` for kernels that are tuned as they are, and would only lose by having their scalars compiled in. */
+  readonly specialize?: boolean;
   /** Carries the kernels' types; never read. */
   readonly signatures?: S;
   /** Carries the types of its variables and structs; never read. */

@@ -81,7 +81,7 @@ export class PtxPlanner implements LaunchPlanner {
     const specializer = new Specializer(
       general,
       scalars,
-      host.settings.specialize ? background : undefined,
+      host.settings.specialize && code.specialize !== false ? background : undefined,
       specialize,
     );
     return remember(this.#variants, general.usesSlabs ? key + reachableBuffers : key, KEPT_VARIANTS, () => specializer);
