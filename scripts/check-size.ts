@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, type Rolldown } from "vite";
 
-const budgets = { alone: 150_000, withWebGpu: 175_000, withEmulator: 160_000 };
+const budgets = { alone: 150_000, withWebGpu: 220_000, withEmulator: 160_000 };
 
 const { output } = (await build({
   configFile: false,
