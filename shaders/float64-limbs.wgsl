@@ -118,15 +118,20 @@ fn limb_factor(places: u32) -> i32 {
   return i32((1u ^ run_time_zero()) << (places & 31u));
 }
 
-// Of three limbs, the top one has from 1 to 30 such bits, and the others are not negative.
-fn limbs_normalise(top: i32, middle: i32, bottom: i32, lost: u32, exponent: i32) -> Unrounded {
-  let size = limb_size(top);
-  let field = bitcast<u32>(f32(size & ~(size >> 1u))) >> 23u;
+// Of three limbs, the top one has from 1 to 30 such bits, and the others are not negative. `rough` has the same highest
+// bit as its size, and does not round up to the next as a float.
+fn limbs_normalise_by(rough: i32, top: i32, middle: i32, bottom: i32, lost: u32, exponent: i32) -> Unrounded {
+  let field = bitcast<u32>(f32(rough)) >> 23u;
   let up = limb_factor(156u - field);
   let down = (field - 126u) & 31u;
   let raised = top * up;
   let low = (raised << 28u) + middle * up + ((bottom << 2u) >> down);
   return Unrounded((raised >> 2u) + (middle >> down), low & 0x3fffffff, u32((bottom << 4u) * up) | lost, exponent + i32(field) - 154);
+}
+
+fn limbs_normalise(top: i32, middle: i32, bottom: i32, lost: u32, exponent: i32) -> Unrounded {
+  let size = limb_size(top);
+  return limbs_normalise_by(size & ~(size >> 1u), top, middle, bottom, lost, exponent);
 }
 
 // The same for a product or a quotient, whose top limb is at most one bit short.
@@ -304,10 +309,11 @@ fn limbs_fma_series(a: vec4u, b: vec4u, c: vec4u) -> vec4u {
   let places = lead & 31u;
   let rise = limb_factor(28u - lead);
   let lost = ((product.z * rise) & LIMB) | product.y | product.x;
-  let sum = i32(c.x) + ((product.w * rise) & LIMB) + ((product.z >> places) | min(lost, 1));
+  let sum = i32(c.x) + ((product.w * rise) & LIMB) + (product.z >> places);
   let top = i32(c.y) + (product.w >> places) + (sum >> 28u);
-  var result = limbs_round(limbs_normalise(top, sum & LIMB, 0, 0u, i32(c.z)));
-  if ((lead >= 28u) | (u32(top + 0x4000000) <= 0x8000000u) | (c.z - 2u > 2041u)) {
+  let rough = limb_size(top) & 0x3c000000;
+  var result = limbs_round(limbs_normalise_by(rough, top, sum & LIMB, 0, u32(lost), i32(c.z)));
+  if ((lead >= 28u) | (rough == 0) | (c.z - 2u > 2041u)) {
     result = limbs_fma(a, b, c);
   }
   return result;

@@ -63,8 +63,8 @@ export const unitResults = (id: number, stage: MemoryArray, unit: MatrixUnit, su
   name: `matrix_results_${id}`,
   definition: { kind: "unitResults", stage, unit, sums },
 });
-/** WGSL promises this many elements in an array that is written out. */
-export const LONGEST_TABLE = 2047;
+/** The most words in a table. WGSL promises a function 8 KB of variables, and NVIDIA's driver refuses a much larger one. */
+export const LONGEST_TABLE = 1792;
 
 const STEP_COST = 170;
 

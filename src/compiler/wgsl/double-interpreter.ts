@@ -5,33 +5,40 @@ import { joinWords, u32Literal } from "./literals.ts";
 import type { ModuleScope } from "./module-scope.ts";
 import { declareTable, type Written } from "./written.ts";
 
-/** A step's row is its constant, a byte for each operand as `f64_operand` reads it and one for its target, and its operation. */
+/** A step's code has a byte for each operand, as `f64_operand` reads it, and one for its target and its operation. */
 export function writeDoubleInterpreter(scope: ModuleScope, steps: readonly DoubleStep[]): Written {
   const operations = [...new Set(steps.map(({ operation }) => operation))];
-  const rows = steps.map(({ operation, operands, constant, target }) => {
+  const constants = [...new Set(steps.map(({ constant }) => constant))];
+  const codes = steps.map(({ operation, operands, target }) => {
     const bytes = operands.map(({ cell, negated }) => cell | (negated ? 0x80 : 0));
-    const code = bytes.reduce((word, byte, at) => word + byte * 256 ** at, target * 256 ** 3);
-    const words = [Number(constant & 0xffffffffn), Number(constant >> 32n), code, operations.indexOf(operation)];
-    return joinWords("u32x4", words.map(u32Literal));
+    const last = target + 32 * operations.indexOf(operation);
+    return bytes.reduce((word, byte, at) => word + byte * 256 ** at, last * 256 ** 3);
   });
+  const tables = Object.entries({
+    codes,
+    constant_numbers: steps.map(({ constant }) => constants.indexOf(constant)),
+    lows: constants.map((constant) => Number(constant & 0xffffffffn)),
+    highs: constants.map((constant) => Number(constant >> 32n)),
+  }).map(([name, words]) => declareTable(scope, name, "u32", words.map(u32Literal)));
   const operand = (code: string): string => scope.linker.call(intrinsics.f64_operand, code);
   const cases = operations.map((operation, at) => {
     const routine = intrinsics[`limbs_${operation}`];
-    const operands = ["a", "b", operand("step.z >> 16u")].slice(0, routine.parameters.length);
+    const operands = ["a", "b", operand("code >> 16u")].slice(0, routine.parameters.length);
     return `${at === 0 ? "default" : `case ${at}u`}: {\nresult = ${scope.linker.call(routine, ...operands)};\n}`;
   });
   const body = `
-    ${declareTable(scope, "table", "vec4u", rows)}
+    ${tables.join("\n")}
     for (var at = first; at < first + count; at++) {
-      let step = table[at];
-      f64_cells[0] = step.xy;
-      let a = ${operand("step.z")};
-      let b = ${operand("step.z >> 8u")};
+      let code = codes[at];
+      let number = constant_numbers[at];
+      f64_cells[0] = vec2u(lows[number], highs[number]);
+      let a = ${operand("code")};
+      let b = ${operand("code >> 8u")};
       var result = vec4u();
-      switch (step.w) {
+      switch (code >> 29u) {
         ${cases.join("\n")}
       }
-      f64_cells[(step.z >> 24u) & 31u] = limbs_pack(result);
+      f64_cells[(code >> 24u) & 31u] = limbs_pack(result);
     }`;
   return { parameters: ["first", "count"], body };
 }

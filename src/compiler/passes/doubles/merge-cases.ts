@@ -110,6 +110,6 @@ function merge(graph: Graph, group: Case[], room: { cells: number }): [Case, Mer
 
 /** Gives nothing for a case that keeps its own code. */
 export function mergeCases(graph: Graph, cases: readonly Case[]): Map<Case, Merged> {
-  const room = { cells: LONGEST_TABLE - cases.length - 1 };
+  const room = { cells: LONGEST_TABLE / 2 - cases.length - 1 };
   return new Map(groupAlike(cases).flatMap((group) => merge(graph, group, room)));
 }

@@ -76,7 +76,7 @@ test("makes a call of each forty steps", () => {
 });
 
 test("a large kernel starts with a provisional shader, and a huge one stays interpreted", () => {
-  const forms = [50, 150, 500].flatMap((count) =>
+  const forms = [50, 110, 500].flatMap((count) =>
     [false, true].map((thorough) => {
       const { wgsl, provisional } = shaderOf(sums(count) + STORE, { variant: { thorough } });
       return !wgsl.includes("f64_interpret") ? "inline" : provisional && !thorough ? "provisional" : "interpreted";

@@ -18,8 +18,8 @@ import { unsigned } from "./constants.ts";
 import { formFor, type UnpackedForm } from "./forms.ts";
 
 /** How many instructions of double arithmetic may stay inline, in a kernel's first shader and in one that nobody waits for. */
-const INLINE_AT_FIRST = 9000;
-const INLINE_AT_MOST = 24_000;
+const INLINE_AT_FIRST = 11_500;
+const INLINE_AT_MOST = 16_500;
 const INLINE_FAST = 16_000;
 /** Software adapters compile several times more slowly. */
 const SOFTWARE_SHARE = 0.5;

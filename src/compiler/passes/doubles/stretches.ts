@@ -7,8 +7,8 @@ import { LONGEST_TABLE } from "../../ir/generated.ts";
 import type { Graph } from "../../ir/graph.ts";
 import { type Block, synchronises, type Value } from "../../ir/ir.ts";
 
-/** WGSL promises 1,023 in a `switch`. Each run and each join may start one. */
-const MOST_CASES = 1000;
+/** Each run and each join may start a case, which takes two words of a table. */
+const MOST_CASES = 600;
 /** Keeps the search short where a long piece of code turns out to be barred. */
 const MOST_BLOCKS = 4000;
 
