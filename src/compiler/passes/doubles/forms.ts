@@ -5,7 +5,7 @@ import { type Builder, floatBits, type Input } from "../../ir/builder.ts";
 import { Rounding } from "../../ir/formats.ts";
 import { type IntrinsicName, intrinsics } from "../../ir/intrinsics.ts";
 import { calls, numberOf, type Value, type ValueOf } from "../../ir/ir.ts";
-import { asPowerOfTwo, doubleOf, partsOf } from "./constants.ts";
+import { asPowerOfTwo, partsOf } from "./constants.ts";
 
 type Conversion = "unpack" | "pack" | "fromSingle" | "fromWord" | "toSingle";
 type Arithmetic = "negate" | "abs" | "scale" | "add" | "sub" | "mul" | "fma" | "seriesStep" | "div" | "sqrt";
@@ -49,31 +49,17 @@ export const limbs: UnpackedForm = {
   },
 };
 
-const NOT_FINITE = 0x200000;
-const PLAIN_POWER = 60;
-
-/**
- * How far a constant is too small to be a plain pair, if the other factor is likely to have room for that. The last piece
- * of pi in `sin` is one.
- */
-export function excessPower(factor: Value): number {
-  const excess = (partsOf(factor)?.power ?? 0) + PLAIN_POWER;
-  return excess < 0 && excess > -PLAIN_POWER ? excess : 0;
-}
-
-/** A shader compiler would fold away what a zero, an infinity or a NaN does to a result, so it is not shown them. */
 function pairOf(b: Builder, bits: Value): Value {
-  const [number, parts] = [doubleOf(bits) as number, partsOf(bits)];
-  const hidden = (word: number): Value => b.xor(b.graph.word({ kind: "zero" }), word);
-  const box = (power: number): Value => hidden((number < 0 ? 0xffd00000 : 0x7fd00000) + power);
-  if (!parts)
-    return number === 0
-      ? vectorOf(b, hidden(floatBits(number)), 0, 0)
-      : vectorOf(b, box(NOT_FINITE), 0, hidden(floatBits(number)));
-  const isPlain = Math.abs(parts.power) <= PLAIN_POWER;
-  const near = isPlain ? number : (parts.sign * Number(parts.digits)) / 2 ** 52;
-  const [high, low] = [Math.fround(near), near - Math.fround(near)].map(floatBits);
-  return isPlain ? vectorOf(b, high, low, 0) : vectorOf(b, box(parts.power), low, high);
+  const parts = partsOf(bits);
+  if (!parts) {
+    // In sight of a zero or an infinity, a shader compiler would fold away the NaN that it can make.
+    const unpacked = b.call("pair_unpack", bits);
+    return vectorOf(b, b.xor(b.extract(unpacked, 0), b.graph.word({ kind: "zero" })), 0, b.extract(unpacked, 2));
+  }
+  const whole = (parts.sign * Number(parts.digits)) / 2 ** 52;
+  const high = Math.fround(whole);
+  const scale = Math.abs(high) === 2 ? 2 : 1;
+  return vectorOf(b, floatBits(high / scale), floatBits((whole - high) / scale), parts.power + scale - 1);
 }
 
 /** See `shaders/float64-pairs.wgsl`. */
@@ -115,7 +101,7 @@ function roundsToWhole({ args, data: { operation } }: ValueOf<"double">): boolea
 export const widensLong = (value: Value): boolean =>
   calls(value, intrinsics.f64_from_wide) && numberOf(value.args[2]) === Rounding.nearest;
 
-/** This is how 64 random bits become a fraction. They are too large for a plain pair, so the exact form is quicker. */
+/** This is how 64 random bits become a fraction. Only the exact form widens those directly. */
 const scalesLong = ({ args, data }: ValueOf<"double">): boolean =>
   data.operation === "mul" && args.some(widensLong) && args.some(asPowerOfTwo);
 

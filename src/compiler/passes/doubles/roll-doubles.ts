@@ -20,10 +20,10 @@ import { formFor, type UnpackedForm } from "./forms.ts";
 /** How many instructions of double arithmetic may stay inline, in a kernel's first shader and in one that nobody waits for. */
 const INLINE_AT_FIRST = 11_500;
 const INLINE_AT_MOST = 16_500;
-const INLINE_FAST = 16_000;
+const INLINE_FAST = 10_000;
 /** Software adapters compile several times more slowly. */
 const SOFTWARE_SHARE = 0.5;
-/** What an operation has for rare operands, besides the instructions that it runs. */
+/** What an exact operation has for rare operands, besides the instructions that it runs. */
 const RARE_PATHS = 70;
 
 const LONGEST_RUN = 40;
@@ -51,7 +51,8 @@ function inputsOf(graph: Graph, step: Step): Value[] {
 
 function sizeOf(form: UnpackedForm, blocks: Iterable<Block>): number {
   const steps = [...blocks].flatMap(({ values }) => values.filter(isStep));
-  return steps.reduce((size, step) => size + intrinsics[form.routines[operationOf(step)]].cost + RARE_PATHS, 0);
+  const rarePaths = form.isExact ? RARE_PATHS : 0;
+  return steps.reduce((size, step) => size + intrinsics[form.routines[operationOf(step)]].cost + rarePaths, 0);
 }
 
 /** The blocks of the deepest loops that fit. */

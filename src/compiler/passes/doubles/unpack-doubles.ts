@@ -13,8 +13,8 @@ import { calls, numberOf, resolve, type Value, type ValueOf } from "../../ir/ir.
 import { countUses, rewrite, valuesWhere } from "../../ir/rewrite.ts";
 import { SharingBuilder } from "../../ir/sharing.ts";
 import { type Carriers, findCarriers, isAbs } from "./carriers.ts";
-import { asPowerOfTwo, doubleBits, doubleOf, unsigned } from "./constants.ts";
-import { computesIn, excessPower, formFor, limbs, type UnpackedForm, widensLong } from "./forms.ts";
+import { asPowerOfTwo, doubleOf, unsigned } from "./constants.ts";
+import { computesIn, formFor, limbs, type UnpackedForm, widensLong } from "./forms.ts";
 
 import { findSeriesSteps } from "./series.ts";
 
@@ -143,11 +143,6 @@ class Unpacker {
     if (operation === "rcp") return b.call(routines.div, one(), ...operands);
     if (operation === "rsqrt") return b.call(routines.div, one(), b.call(routines.sqrt, ...operands));
     if (this.#seriesSteps.has(value)) return b.call(routines.seriesStep, ...operands);
-    const excess = operation === "fma" && !isExact ? excessPower(value.args[1]) : 0;
-    if (excess !== 0) {
-      const factor = this.#unpacked(b, b.u64(doubleBits((doubleOf(value.args[1]) as number) / 2 ** excess)));
-      return b.call(routines.fma, b.call(routines.scale, operands[0], excess, 1), factor, operands[2]);
-    }
     if (operation === "mul") {
       const [at, scale] = [...value.args.map(asPowerOfTwo).entries()].find(([, parts]) => parts) ?? [0];
       if (scale) return b.call(routines.scale, operands[1 - at], scale.power, scale.sign);
