@@ -18,8 +18,14 @@ template <class T, class Load, class Op> auto startingFrom(T initial, Load load,
 }
 
 template <class On, class Load, class T, class Op> T fold(On on, Index n, Load load, T initial, Op op) {
-  if constexpr (kIsSerial<On>) for (Index i = 0; i < n; ++i) initial = op(initial, load(i));
-  else if (n > 0) return detail::combine<T>(on, n, detail::startingFrom(initial, load, op), op);
+  if constexpr (kIsSerial<On>) {
+    for (Index i = 0; i < n; ++i) initial = op(initial, load(i));
+  } else if (n > 0) {
+    // The device keeps numbers in the type that the operator gives, so `0` with `plus<float>` truncates only the result.
+    using Result = std::decay_t<decltype(op(initial, initial))>;
+    using Total = std::conditional_t<std::is_arithmetic_v<T> && std::is_arithmetic_v<Result>, Result, T>;
+    return detail::combine<Total>(on, n, detail::startingFrom(Total(initial), load, op), op);
+  }
   return initial;
 }
 
