@@ -71,7 +71,7 @@ curandStatus_t generate(curandGenerator_t generator, T* output, size_t count, Dr
   return status;
 }
 
-// A new seed keeps the position, as in cuRAND.
+// A new seed keeps the position, as with cuRAND's XORWOW.
 inline curandStatus_t restart(curandGenerator_t generator, unsigned long long curandGenerator_st::*setting, unsigned long long value) {
   if (!generator) return CURAND_STATUS_NOT_INITIALIZED;
   generator->*setting = value, generator->hasLanes = false;

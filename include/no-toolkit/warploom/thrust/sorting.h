@@ -4,6 +4,7 @@
 #include <warploom/algorithms/merge_sort.cuh>
 
 #include <functional>
+#include <limits>
 
 #include "copying.h"
 
@@ -54,7 +55,20 @@ template <class Key, class Value, class Less> void sortByInsertion(Key* keys, Va
   }
 }
 
+// NVIDIA's host code sorts floats by their bits, which puts -0 before 0, and NaNs at the end that their sign gives.
+template <class Key, bool kIsReversed> struct ByBits {
+  static auto rankOf(Key key) {
+    using Bits = std::conditional_t<sizeof(Key) == 4, int, long long>;
+    const Bits bits = __builtin_bit_cast(Bits, key);
+    return bits < 0 ? bits ^ std::numeric_limits<Bits>::max() : bits;
+  }
+  bool operator()(Key a, Key b) const { return kIsReversed ? rankOf(b) < rankOf(a) : rankOf(a) < rankOf(b); }
+};
+
 template <class Key, class Value, class Less> void sortArrays(Serial on, Key* keys, Value* values, Index n, Less less) {
+#ifndef __CUDA_ARCH__
+  if constexpr (std::is_floating_point_v<Key> && kSuitsRadix<Key, Less>) return detail::sortArrays(on, keys, values, n, ByBits<Key, kDescends<Key, Less>>());
+#endif
   // A kernel's thread that sorts a short array needs no heap.
   constexpr Index kRun = 16, kShort = 64;
   if (n <= kShort) return detail::sortByInsertion(keys, values, n, less);
