@@ -19,7 +19,7 @@ import {
   suffixOf,
   transposed,
 } from "./blas/operands.ts";
-import { chooseTiling } from "./blas/tiling.ts";
+import { chooseTiling, withManyRegisters } from "./blas/tiling.ts";
 import type { Call } from "./call.ts";
 import { type Algorithm, defineAlgorithm } from "./define.ts";
 import ptx from "./kernels/gemm.ptx?raw";
@@ -89,11 +89,14 @@ function plan(call: Call, module: Module, args: GemmArguments): void {
   if (elementsOf(c) === 0) return;
 
   const terms = alpha === 0 ? 0 : k;
-  const { tile, splits, termsPerSplit, blocks } = chooseTiling(
-    { m, n, k: terms, batches },
-    type.BYTES_PER_ELEMENT,
-    [a, b, c].every(isAligned),
-  );
+  const {
+    tile: common,
+    splits,
+    termsPerSplit,
+    blocks,
+  } = chooseTiling({ m, n, k: terms, batches }, type.BYTES_PER_ELEMENT, [a, b, c].every(isAligned));
+  const { kind, vendor } = call.context.device;
+  const tile = kind === "emulator" || vendor === "nvidia" ? withManyRegisters(common) : common;
   // Halves are rounded by the kernel that adds up the parts of split sums.
   const isDirect = splits === 1 && c.array.type.BYTES_PER_ELEMENT > 2;
   const sums = isDirect ? c : partsOf(call, arithmetic, c, splits);

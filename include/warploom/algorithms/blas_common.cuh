@@ -53,8 +53,9 @@ template <class T, class Real> __device__ void blend(T& target, Real product, Re
 
 // c = alpha (the sum of `parts` matrices of a) + beta b, for `count` elements in matrices of `m` by `n`.
 template <class T, class Real>
-__device__ __forceinline__ void addMatrices(Matrices<const Real> a, Matrices<const T> b, Matrices<T> c, unsigned m, unsigned n,
-                            unsigned count, int parts, Factor<Real> alphaFactor, Factor<Real> betaFactor) {
+__device__ __forceinline__ void addMatrices(Matrices<const Real> a, Matrices<const T> b, Matrices<T> c, unsigned m,
+                                            unsigned n, unsigned count, int parts, Factor<Real> alphaFactor,
+                                            Factor<Real> betaFactor) {
   const unsigned index = blockIdx.x * BLOCK + threadIdx.x;
   if (index >= count) return;
   const int column = index % n, row = index / n % m, batch = index / n / m;

@@ -23,7 +23,8 @@ __device__ inline Complex unitRoot(unsigned k, unsigned n) {
   const unsigned quarters = unsigned(float(4 * k) * quarter + 0.5f);
   const float x = float(int(4 * k - quarters * n)) * quarter * 1.57079632679f, xx = x * x;
   const float sine = x + x * xx * (-1.0f / 6 + xx * (1.0f / 120 + xx * (-1.0f / 5040 + xx * (1.0f / 362880))));
-  const float cosine = 1 + xx * (-0.5f + xx * (1.0f / 24 + xx * (-1.0f / 720 + xx * (1.0f / 40320 - xx * (1.0f / 3628800)))));
+  const float cosine =
+      1 + xx * (-0.5f + xx * (1.0f / 24 + xx * (-1.0f / 720 + xx * (1.0f / 40320 - xx * (1.0f / 3628800)))));
   const Complex rest = {cosine, -sine};
   return (quarters & 1 ? timesMinusI(rest) : rest) * (quarters & 2 ? -1.0f : 1.0f);
 }
@@ -119,7 +120,8 @@ struct Lines {
   float* data;
   Form form;
   unsigned stride, lineStrides[3];
-  // Each part is multiplied by its own factor on the way. An inverse transform is a forward one between two conjugations.
+  // Each part is multiplied by its own factor on the way.
+  // An inverse transform is a forward one between two conjugations.
   float realFactor, imaginaryFactor;
 
   __device__ unsigned startOf(LinePlace line) const {
@@ -128,7 +130,8 @@ struct Lines {
 
   // Reads the values `first`, `first + step` and so on.
   template <int N>
-  __device__ __forceinline__ void load(Complex (&x)[N], unsigned start, unsigned first, unsigned step, unsigned length) const {
+  __device__ __forceinline__ void load(Complex (&x)[N], unsigned start, unsigned first, unsigned step,
+                                       unsigned length) const {
     const Complex* pairs = reinterpret_cast<const Complex*>(data);
     if (form == COMPLEX) {
 #pragma unroll
@@ -149,7 +152,8 @@ struct Lines {
   }
 
   template <int N>
-  __device__ __forceinline__ void store(const Complex (&x)[N], unsigned start, unsigned first, unsigned step, unsigned length) const {
+  __device__ __forceinline__ void store(const Complex (&x)[N], unsigned start, unsigned first, unsigned step,
+                                        unsigned length) const {
     Complex* pairs = reinterpret_cast<Complex*>(data);
     if (form == REAL) {
 #pragma unroll

@@ -12,7 +12,9 @@ struct MixedColumn {
   Complex* cells;
   unsigned start, stride, radix, thread, threads;
 
-  __device__ Complex& at(unsigned side, unsigned index) const { return cells[side * MIXED_VALUES + start + index * stride]; }
+  __device__ Complex& at(unsigned side, unsigned index) const {
+    return cells[side * MIXED_VALUES + start + index * stride];
+  }
 
   // Joins transforms of `size` values, FACTOR at a time.
   template <int FACTOR> __device__ __forceinline__ void stage(unsigned side, unsigned size) const {

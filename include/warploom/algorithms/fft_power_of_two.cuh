@@ -22,54 +22,24 @@ template <int RADIX> __device__ __forceinline__ void finishWith(Complex (&x)[HEL
   }
 }
 
-// Between stages, the values of a block's columns pass through shared memory. A layout spreads each pattern of that over
-// the banks. `add` gives the place of the sum of two indices that have no bit in common, from their places.
+// Spreads every pattern of the exchange over the banks with no padding, for which 16 KB have no room. It is linear in
+// the bits: the swizzle of a sum of distinct bits is the exclusive or of theirs.
+__device__ inline unsigned swizzled(unsigned index) { return index ^ (index >> 4 & 31); }
 
-// This fits WebGPU's default 16 KB.
-struct Swizzled {
-  static constexpr unsigned CELLS = THREADS * HELD;
-  static constexpr bool WHOLE = false;
-  __device__ static unsigned place(unsigned index) { return index ^ (index >> 4 & 31); }
-  __device__ static unsigned add(unsigned a, unsigned b) { return a ^ b; }
-};
-
-// Once a hot kernel's radix is compiled in, a thread's places here are constant offsets, which cost no instructions.
-struct Padded {
-  static constexpr unsigned CELLS = THREADS * HELD / 32 * 33;
-  static constexpr bool WHOLE = false;
-  __device__ static unsigned place(unsigned index) { return index + index / 32; }
-  __device__ static unsigned add(unsigned a, unsigned b) { return a + b; }
-};
-
-struct Whole {
-  static constexpr unsigned CELLS = THREADS * HELD / 16 * 17;
-  static constexpr bool WHOLE = true;
-  __device__ static unsigned place(unsigned index) { return index + index / 16; }
-  __device__ static unsigned add(unsigned a, unsigned b) { return a + b; }
-};
-
-template <class Layout> __device__ __forceinline__ void placesOf(unsigned (&places)[HELD], unsigned first, unsigned step) {
-  places[0] = Layout::place(first);
+__device__ __forceinline__ void placesOf(unsigned (&places)[HELD], unsigned first, unsigned step) {
+  places[0] = swizzled(first);
 #pragma unroll
-  for (int i = 1; i < HELD; i++) places[i] = Layout::add(places[i & (i - 1)], Layout::place((i & -i) * step));
+  for (int i = 1; i < HELD; i++) places[i] = places[i & (i - 1)] ^ swizzled((i & -i) * step);
 }
 
-// Value i goes to `to + i * toStep`, and is replaced from `from + i * fromStep`. One part goes at a time, to halve the memory.
-template <class Layout>
-__device__ __forceinline__ void exchange(Complex (&x)[HELD], unsigned to, unsigned toStep, unsigned from, unsigned fromStep, bool isFirst) {
+// Value i goes to `to + i * toStep` of shared memory, and is replaced from `from + i * fromStep`. The real and the
+// imaginary parts go in turn, which halves the memory.
+__device__ __forceinline__ void exchange(Complex (&x)[HELD], unsigned to, unsigned toStep, unsigned from,
+                                         unsigned fromStep, bool isFirst) {
+  __shared__ float cells[THREADS * HELD];
   unsigned targets[HELD], sources[HELD];
-  placesOf<Layout>(targets, to, toStep);
-  placesOf<Layout>(sources, from, fromStep);
-  if constexpr (Layout::WHOLE) {
-    __shared__ Complex cells[Layout::CELLS];
-    if (!isFirst) __syncthreads();
-#pragma unroll
-    for (int i = 0; i < HELD; i++) cells[targets[i]] = x[i];
-    __syncthreads();
-#pragma unroll
-    for (int i = 0; i < HELD; i++) x[i] = cells[sources[i]];
-  } else {
-  __shared__ float cells[Layout::CELLS];
+  placesOf(targets, to, toStep);
+  placesOf(sources, from, fromStep);
 #pragma unroll
   for (int part = 0; part < 2; part++) {
     if (part > 0 || !isFirst) __syncthreads();
@@ -79,10 +49,9 @@ __device__ __forceinline__ void exchange(Complex (&x)[HELD], unsigned to, unsign
 #pragma unroll
     for (int i = 0; i < HELD; i++) (part ? x[i].im : x[i].re) = cells[sources[i]];
   }
-  }
 }
 
-template <class Layout> __device__ __forceinline__ void powerOfTwoPass(Lines input, Lines output, Pass pass) {
+__device__ __forceinline__ void powerOfTwoPass(Lines input, Lines output, Pass pass) {
   // A thread holds the values `thread + i * threads` of its column.
   const unsigned threads = pass.radix / HELD, columns = THREADS / threads;
   const unsigned valueStride = pass.isAcross ? columns : 1, columnStride = pass.isAcross ? 1 : pass.radix;
@@ -93,7 +62,8 @@ template <class Layout> __device__ __forceinline__ void powerOfTwoPass(Lines inp
   const Column column(pass, min(number, pass.columns - 1));
 
   Complex x[HELD];
-  input.load(x, input.startOf(column.line), column.inputFirst + thread * column.inputStep, threads * column.inputStep, pass.length);
+  input.load(x, input.startOf(column.line), column.inputFirst + thread * column.inputStep,
+             threads * column.inputStep, pass.length);
   if (pass.done > 1) {
     const Complex common = unitRoot(thread * column.turn, pass.done * pass.radix);
 #pragma unroll
@@ -107,18 +77,21 @@ template <class Layout> __device__ __forceinline__ void powerOfTwoPass(Lines inp
     const unsigned joined = size * HELD, turn = thread & (size - 1);
     if (pass.radix > joined) {
       const unsigned to = (thread - turn) * HELD + turn;
-      exchange<Layout>(x, start + to * valueStride, size * valueStride, start + thread * valueStride, threads * valueStride, size == 1);
+      exchange(x, start + to * valueStride, size * valueStride, start + thread * valueStride,
+               threads * valueStride, size == 1);
     }
     if (pass.radix >= joined * HELD) {
       twiddle(x, thread & (joined - 1), joined * HELD);
       transform(x);
     }
   }
+  // What is left of the radix after its factors of 16.
   if (pass.radix & 0x222) finishWith<2>(x, thread, pass.radix);
   if (pass.radix & 0x444) finishWith<4>(x, thread, pass.radix);
   if (pass.radix & 0x888) finishWith<8>(x, thread, pass.radix);
   if (number >= pass.columns) return;
-  output.store(x, output.startOf(column.line), column.outputFirst + thread * column.outputStep, threads * column.outputStep, pass.length);
+  output.store(x, output.startOf(column.line), column.outputFirst + thread * column.outputStep,
+               threads * column.outputStep, pass.length);
 }
 
 }  // namespace warploom::fft

@@ -8,8 +8,8 @@ namespace warploom::blas {
 // y = alpha a x + beta y. Each sum is shared by `slices` threads, a power of two, and neighbouring threads read
 // neighbouring elements of `a` whichever way it lies. Part `blockIdx.y` of a split sum goes to that stretch of `y`.
 template <class T>
-__device__ __forceinline__ void multiplyVector(Matrices<const T> a, Vector<const T> x, Vector<T> y, ProductShape shape, unsigned slices,
-                               Factor<T> alpha, Factor<T> beta) {
+__device__ __forceinline__ void multiplyVector(Matrices<const T> a, Vector<const T> x, Vector<T> y, ProductShape shape,
+                                               unsigned slices, Factor<T> alpha, Factor<T> beta) {
   __shared__ T sums[BLOCK];
   const unsigned rows = BLOCK / slices;
   const bool isAlongTerms = a.columnStride == 1;

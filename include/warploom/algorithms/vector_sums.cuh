@@ -56,9 +56,10 @@ template <class T, bool LARGEST> struct Extremum {
   __device__ int result(int firstIndex) const { return place - 1 + firstIndex; }
 };
 
-// A grid of several blocks leaves one of `parts` for each. A single block, given their number as `partCount`, then merges them.
+// A grid of several blocks leaves one of `parts` for each. A single block, given `partCount`, then merges them.
 template <class Sum, class T, class Result>
-__device__ __forceinline__ void gather(Vector<const T> x, Vector<const T> y, int n, Sum* parts, int partCount, Result* output, int firstIndex) {
+__device__ __forceinline__ void gather(Vector<const T> x, Vector<const T> y, int n, Sum* parts, int partCount,
+                                       Result* output, int firstIndex) {
   __shared__ Sum sums[BLOCK];
   Sum sum = {};
 #pragma unroll(sizeof(T) == 4 ? 4 : 1)

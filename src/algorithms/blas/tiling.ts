@@ -20,12 +20,20 @@ const tiles: Readonly<Record<number, readonly Tile[]>> = {
   ],
   4: [
     { kernel: "gemm_f32_128_aligned", size: 128, threads: 256, needsAlignment: true, speed: 1 },
-    { kernel: "gemm_f32_128", size: 128, threads: 256, needsAlignment: false, speed: 0.85 },
-    { kernel: "gemm_f32_64_aligned", size: 64, threads: 128, needsAlignment: true, speed: 0.8 },
+    { kernel: "gemm_f32_128", size: 128, threads: 256, needsAlignment: false, speed: 0.68 },
+    { kernel: "gemm_f32_64_aligned", size: 64, threads: 128, needsAlignment: true, speed: 0.85 },
     { kernel: "gemm_f32_64", size: 64, threads: 128, needsAlignment: false, speed: 0.6 },
   ],
   8: [{ kernel: "gemm_f64_32", size: 32, threads: 64, needsAlignment: false, speed: 0.05 }],
 };
+
+/**
+ * The same tile with twice the sums in each thread, which gives the same bits. It is faster where a thread can have 255
+ * registers, and would spill them elsewhere.
+ */
+export function withManyRegisters(tile: Tile): Tile {
+  return tile.kernel === "gemm_f32_128_aligned" ? { ...tile, kernel: "gemm_f32_128_aligned_tall", threads: 128 } : tile;
+}
 
 /** A large GPU's. The device's own number is not used, so that sums are split alike, and round alike, on all devices. */
 const COMPUTE_UNITS = 132;

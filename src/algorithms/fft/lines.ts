@@ -1,6 +1,5 @@
 /** Fourier transforms along one axis: the launches of `fft.cu`. */
 import type { Struct, StructField } from "../../runtime/arguments.ts";
-import type { Kernel } from "../../runtime/kernel.ts";
 import type { DeviceArray } from "../../runtime/memory.ts";
 import type { Module } from "../../runtime/module.ts";
 import type { Call } from "../call.ts";
@@ -47,13 +46,6 @@ export class LineTransforms {
     else this.#byConvolution(from, to, transform);
   }
 
-  #kernelFor(radix: number): Kernel {
-    if (!isPowerOfTwoRadix(radix)) return this.module.kernel("fft_mixed");
-    const padded = this.module.kernel("fft_power_of_two_padded");
-    const hasRoom = padded.staticSharedBytes <= this.call.context.limits.nativeSharedBytes;
-    return hasRoom ? padded : this.module.kernel("fft_power_of_two");
-  }
-
   #scratch(length: number, counts: readonly number[], isInterleaved = false): Lines {
     const array = this.call.scratch(Float32Array, 2 * length * product(counts));
     const lineStrides = [isInterleaved ? 1 : length, length * counts[0], length * counts[0] * counts[1]];
@@ -71,7 +63,7 @@ export class LineTransforms {
       const columns = (length / radix) * product(counts);
       const isAcross = isInterleaved || radix < length;
       const pass = words(length, radix, done, counts[0], counts[1], columns, Number(isInterleaved), Number(isAcross));
-      const kernel = this.#kernelFor(radix);
+      const kernel = this.module.kernel(isPowerOfTwoRadix(radix) ? "fft_power_of_two" : "fft_mixed");
       const shape = { grid: Math.ceil(columns / columnsPerBlock(radix)), block: THREADS };
       this.call.launch(kernel, shape, [source, target, { struct: pass }]);
       [source, done] = [target, done * radix];

@@ -4,11 +4,7 @@
 using namespace warploom::fft;
 
 extern "C" __global__ void fft_power_of_two(Lines input, Lines output, Pass pass) {
-  powerOfTwoPass<Swizzled>(input, output, pass);
-}
-
-extern "C" __global__ void fft_power_of_two_padded(Lines input, Lines output, Pass pass) {
-  powerOfTwoPass<Padded>(input, output, pass);
+  powerOfTwoPass(input, output, pass);
 }
 
 extern "C" __global__ void fft_mixed(Lines input, Lines output, Pass pass) { mixedPass(input, output, pass); }
