@@ -4,7 +4,7 @@ import type { CommandOptions, DeviceEvent } from "../runtime/event.ts";
 import type { Queue, Stream } from "../runtime/queue.ts";
 
 /** An idle device would wait for a whole batch to be encoded, so work is also submitted after this many commands. */
-const EARLY_SUBMISSIONS = [8, 32];
+const EARLY_SUBMISSION = 16;
 
 /**
  * Puts a program's commands on a stream for each of its CUDA streams, each command after the one before. A stream can
@@ -29,7 +29,7 @@ export class OrderedWork {
   enqueue(stream: number, command: (target: CommandTarget, options: CommandOptions) => DeviceEvent): DeviceEvent {
     const target = this.#stream(stream);
     const event = this.#follow(target, command);
-    if (EARLY_SUBMISSIONS.includes(++this.#sinceWait)) target.flush();
+    if (++this.#sinceWait === EARLY_SUBMISSION) target.flush();
     return event;
   }
 

@@ -21,7 +21,7 @@ function typedCalls(cuda: Cuda, letter: "S" | "D"): Calls {
     const transposes = isTransposed(operation);
     checkSizes({ m, n });
     const a = stored("A", aAt, lda, m, n);
-    check(incX !== 0 && incY !== 0, "InvalidValue", "an increment is 0");
+    check(incY !== 0, "InvalidValue", "incy is 0");
     if (m * n === 0) return;
     yield* call.run("gemv", {
       ...{ m: n, n: m, transpose: !transposes, lda, incX, incY },
