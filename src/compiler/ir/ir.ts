@@ -315,6 +315,7 @@ const synchronising: ReadonlySet<Op> = new Set<Op>([
   "yield",
   "suspend",
   "warpFence",
+  "exchangeBarrier",
   "beginPhases",
   "endPhases",
 ]);
@@ -331,7 +332,6 @@ const acting: ReadonlySet<Op> = new Set<Op>([
   "writeElement",
   "vote",
   "voteResult",
-  "exchangeBarrier",
 ]);
 const positional: ReadonlySet<Op> = new Set<Op>([...acting, "load", "readElement", "read", "get", "phi"]);
 
