@@ -13,7 +13,6 @@ const wideExtreme = (name: string): RoutineText =>
   routine(["value"], (p) => `${name}(&${p.cell("at / 2u")}, value);\nreturn value;`);
 
 const inVectors = ({ array }: Parts): boolean => array.region.kind === "table" && array.width === 4;
-const vectorAt = ({ array }: Parts, word = "at"): string => `${array.region.name}[(${word}) / 4u]`;
 
 /** The usual case, in which every lane takes part and the first starts a word, needs only the cheap shuffles of quads. */
 const storeBySubgroup = (bytes: 1 | 2): RoutineText =>
@@ -43,19 +42,19 @@ const routines: Readonly<Record<ArrayRoutine, RoutineText>> = {
   load: routine([], (p) => `let old = ${p.read()};\n${p.observe("old")}\nreturn old;`),
   load2: routine([], (p) =>
     inVectors(p)
-      ? `let words = ${vectorAt(p)};\nreturn select(words.xy, words.zw, at % 4u == 2u);`
+      ? `let words = ${p.vector()};\nreturn select(words.xy, words.zw, at % 4u == 2u);`
       : `return vec2u(${p.call("load", "at")}, ${p.call("load", "at + 1u")});`,
   ),
   load4: routine([], (p) =>
-    inVectors(p) ? `return ${vectorAt(p)};` : `return vec4u(${p.call("load2", "at")}, ${p.call("load2", "at + 2u")});`,
+    inVectors(p) ? `return ${p.vector()};` : `return vec4u(${p.call("load2", "at")}, ${p.call("load2", "at + 2u")});`,
   ),
   load_span: routine(["count"], (p) =>
     inVectors(p)
       ? `
-        let first = ${vectorAt(p)};
+        let first = ${p.vector()};
         var second = vec4u();
         if (at % 4u + count > 4u) {
-          second = ${vectorAt(p, "at + 4u")};
+          second = ${p.vector("at + 4u")};
         }
         let even = select(first, vec4u(first.zw, second.xy), at % 4u >= 2u);
         return select(even, vec4u(even.yzw, select(second.x, second.z, at % 4u >= 2u)), at % 2u == 1u);`
@@ -67,7 +66,7 @@ const routines: Readonly<Record<ArrayRoutine, RoutineText>> = {
   store2: routine(["value"], (p) => `${p.call("store", "at", "value.x")};\n${p.call("store", "at + 1u", "value.y")};`),
   store4: routine(["value"], (p) =>
     inVectors(p)
-      ? `${vectorAt(p)} = value;`
+      ? `${p.vector()} = value;`
       : `${p.call("store2", "at", "value.xy")};\n${p.call("store2", "at + 2u", "value.zw")};`,
   ),
 

@@ -28,10 +28,10 @@ export class Elements {
   cell(array: MemoryArray, at: string): string {
     const { threads, threadsPerInvocation } = this.#compilation;
     const { region, home, slot, coherent, width } = array;
-    const index = isWarpOrdered(this.#schedule, region) ? `(${at}) + warp_offset` : at;
+    const index = this.#ordered(array, at);
     const clamped = `min(${index}, ${wordsOf(array) - 1}u)`;
     if (home === "arguments") return `args.parameters[${clamped} / 4u][${clamped} % 4u]`;
-    if (region.kind === "table" && width === 4) return `${region.name}[(${index}) / 4u][(${index}) % 4u]`;
+    if (region.kind === "table" && width === 4) return `${this.vectorAround(array, at)}[(${index}) % 4u]`;
     if (slot) {
       // Threads' local words are interleaved, so that a warp's accesses coalesce.
       const word = region.kind === "local" ? `${clamped} * ${threads}u + current_thread` : clamped;
@@ -40,6 +40,15 @@ export class Elements {
     if (home === "private" && threadsPerInvocation > 1)
       return `${region.name}[current_thread / ${this.#schedule.invocations}u * ${wordsOf(array)}u + ${clamped}]`;
     return `${region.name}[${index}${coherent ? " + fence_offset" : ""}]`;
+  }
+
+  /** The element that holds a word of a slab of vectors. */
+  vectorAround(array: MemoryArray, at: string): string {
+    return `${array.region.name}[(${this.#ordered(array, at)}) / 4u]`;
+  }
+
+  #ordered({ region }: MemoryArray, at: string): string {
+    return isWarpOrdered(this.#schedule, region) ? `(${at}) + warp_offset` : at;
   }
 
   load(array: MemoryArray, cell: string): string {

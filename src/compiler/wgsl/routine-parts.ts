@@ -39,6 +39,10 @@ export class Parts {
     return this.#scope.elements.cell(this.array, index);
   }
 
+  vector(index = "at"): string {
+    return this.#scope.elements.vectorAround(this.array, index);
+  }
+
   #toElement(word: string): string {
     return this.array.signed ? `i32(${word})` : word;
   }

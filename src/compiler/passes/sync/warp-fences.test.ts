@@ -41,6 +41,15 @@ test("hides the indices of only the arrays that are used on both sides of it", (
   expect(wgsl).not.toContain("workgroupBarrier");
 });
 
+test("hides the indices of whole vectors behind the pointer table too", () => {
+  const { wgsl } = shaderOf(`ld.global.u64 %rd0, [%a]; mad.wide.u32 %rd0, %t, 16, %rd0;
+    st.global.v4.u32 [%rd0], {%t, %t, %n, %n}; bar.warp.sync -1;
+    ld.global.v4.u32 {%r0, %r1, %r2, %r3}, [%rd0+16]; st.global.v4.u32 [%rd0+1024], {%r3, %r2, %r1, %r0};`);
+  const accesses = wgsl.match(/\bslab\d\[.*/g) ?? [];
+  expect(wgsl).toMatch(/slab0: array<vec4u>/);
+  expect(accesses.filter((access) => !access.includes("warp_offset"))).toEqual([]);
+});
+
 test("keeps a barrier where the device may reorder a subgroup's accesses", () => {
   expect(shaderOf(trade, { target: { orderedAccesses: false } }).wgsl).toContain("workgroupBarrier");
 });
