@@ -1,6 +1,7 @@
 /** Holds `doubles: "fast"` to what docs/differences.md says of it, against the host's doubles. */
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { type Context, createContext } from "warploom";
+import { HOT_LAUNCHES } from "../../src/webgpu/specialization.ts";
 import { F64, floatEdges, Random } from "./formats.ts";
 import { MODULE_HEADER } from "./forms.ts";
 
@@ -163,3 +164,24 @@ test.each<[string, number, number, Formula]>([
 
 test("an unknown form of doubles is refused", () =>
   expect(createContext({ doubles: "quick" as "fast" })).rejects.toThrow('doubles must be "exact" or "fast"'));
+
+test("arithmetic on arguments keeps its precision once they are compiled in", async () => {
+  using module = await context.loadModule(`${MODULE_HEADER}
+    .visible .entry k(.param .u64 out, .param .f64 x, .param .u32 n) {
+      .reg .b32 %n; .reg .b64 %at; .reg .f64 %x, %r;
+      ld.param.u64 %at, [out]; ld.param.f64 %x, [x]; ld.param.u32 %n, [n];
+      mul.f64 %r, %x, %x; st.global.f64 [%at], %r;
+      cvt.rn.f64.s32 %r, %n; rcp.rn.f64 %r, %r; st.global.f64 [%at+8], %r;
+    }`);
+  using out = context.allocate(Float64Array, 2);
+  const launch = () => context.queue.launch(module.kernels.k, { grid: 1, block: 1 }, [out, 0.1, 7]);
+  await launch();
+  const first = await out.read();
+  for (let count = 0; count < HOT_LAUNCHES; count++) await launch();
+  await context.whenOptimized();
+  await launch();
+  for (const [square, inverse] of [first, await out.read()]) {
+    expect(Math.abs(square / (0.1 * 0.1) - 1)).toBeLessThan(PRECISION);
+    expect(Math.abs(inverse * 7 - 1)).toBeLessThan(PRECISION);
+  }
+});
