@@ -97,6 +97,25 @@ onBothDevices("vector operations", (device) => {
     expect((await output.read())[0] / Math.hypot(...values)).toBeCloseTo(1, 5);
   });
 
+  test("a NaN hides no other element from iamax and iamin", async () => {
+    const { context } = device;
+    const { iamax, iamin } = await loadAlgorithms(context, "iamax", "iamin");
+    const x = context.upload(Float32Array.of(NaN, NaN, 2, 9, 1));
+    const output = context.allocate(Int32Array, 3);
+    iamax(context.queue, { x, output });
+    iamin(context.queue, { x, output: output.subarray(1) });
+    iamax(context.queue, { x, n: 2, output: output.subarray(2) });
+    expect([...(await output.read())]).toEqual([3, 4, 0]);
+  });
+
+  test("a factor may be an element of the result", async () => {
+    const { context } = device;
+    const { scal } = await loadAlgorithms(context, "scal");
+    const x = context.upload(new Float32Array(600).fill(2));
+    scal(context.queue, { x, alpha: x });
+    expect(new Set(await x.read())).toEqual(new Set([4]));
+  });
+
   const products = fc.record({
     m: size(70),
     n: size(300),
@@ -160,5 +179,10 @@ onBothDevices("vector operations", (device) => {
     expect(() => axpy(queue, { x, y, alpha: 1, incY: 0 })).toThrow("several results in one element");
     expect(() => axpy(queue, { x, y: x.subarray(1), n: 3, alpha: 1 })).toThrow("y overlaps x");
     expect(() => geam(queue, { a: x, c: x, m: 2, n: 2, transposeA: true })).toThrow("c overlaps a");
+    const padded = device.context.allocate(Float32Array, 6);
+    const inPlace = { a: padded, c: padded, m: 2, n: 2, lda: 3, ldc: 3 };
+    expect(() => geam(queue, { ...inPlace, transposeA: true })).toThrow("c overlaps a");
+    expect(() => geam(queue, { ...inPlace, beta: 1 })).toThrow("beta is given without b");
+    expect(() => axpy(queue, x as never)).toThrow("axpy: arrays are given by name, as in { x, y }");
   });
 });

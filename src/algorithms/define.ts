@@ -5,6 +5,7 @@ import type { Context } from "../runtime/context.ts";
 import { UsageError } from "../runtime/errors.ts";
 import type { CommandOptions, DeviceEvent } from "../runtime/event.ts";
 import type { Recorder } from "../runtime/graph.ts";
+import { DeviceArray } from "../runtime/memory.ts";
 import { Call } from "./call.ts";
 import { ScratchPool } from "./scratch-pool.ts";
 
@@ -33,7 +34,9 @@ export function defineAlgorithm<Arguments extends object>(
     try {
       if (isQueue) context.core.checkOwns(target);
       else checkHas(target, "launch", "a queue, a stream or a recorder first");
-      checkOptions(args, `{ ${names.slice(0, 2).join(", ")} }`);
+      const example = `{ ${names.slice(0, 2).join(", ")} }`;
+      if (args instanceof DeviceArray) throw new UsageError(`arrays are given by name, as in ${example}`);
+      checkOptions(args, example);
       checkNames(args, isQueue ? [...names, "waitFor", "label"] : names);
       plan(call, args);
       return isQueue ? call.enqueue(target, name, args) : void call.recordTo(target);

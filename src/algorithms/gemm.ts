@@ -5,7 +5,6 @@ import type { Module } from "../runtime/module.ts";
 import {
   addMatrices,
   checkFactor,
-  checkFlag,
   checkMatrices,
   checkSize,
   checkWritable,
@@ -20,7 +19,7 @@ import {
   transposed,
 } from "./blas/operands.ts";
 import { chooseTiling, withManyRegisters } from "./blas/tiling.ts";
-import type { Call } from "./call.ts";
+import { type Call, checkBoolean } from "./call.ts";
 import { type Algorithm, defineAlgorithm } from "./define.ts";
 import ptx from "./kernels/gemm.ptx?raw";
 
@@ -73,18 +72,18 @@ function plan(call: Call, module: Module, args: GemmArguments): void {
   const batches = checkSize("batches", args.batches ?? 1);
   const a = checkMatrices(call, "a", args.a, INPUT_TYPES, {
     ...{ rows: m, columns: k, batches, leading: args.lda, stride: args.strideA },
-    isTransposed: checkFlag("transposeA", args.transposeA),
+    isTransposed: checkBoolean("transposeA", args.transposeA),
   });
   const { type } = a.array;
   const arithmetic = type.BYTES_PER_ELEMENT === 2 ? Float32Array : type;
   const b = checkMatrices(call, "b", args.b, [type], {
     ...{ rows: k, columns: n, batches, leading: args.ldb, stride: args.strideB },
-    isTransposed: checkFlag("transposeB", args.transposeB),
+    isTransposed: checkBoolean("transposeB", args.transposeB),
   });
   const resultLayout = { rows: m, columns: n, batches, leading: args.ldc, stride: args.strideC };
   const c = checkMatrices(call, "c", args.c, [...new Set([arithmetic, type])], resultLayout);
-  const alpha = checkFactor(call, "alpha", args.alpha ?? 1, arithmetic);
-  const beta = checkFactor(call, "beta", args.beta ?? 0, arithmetic);
+  const alpha = checkFactor(call, "alpha", args.alpha ?? 1, arithmetic, c);
+  const beta = checkFactor(call, "beta", args.beta ?? 0, arithmetic, c);
   checkWritable("c", c, { a, b });
   if (elementsOf(c) === 0) return;
 

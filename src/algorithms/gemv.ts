@@ -1,10 +1,10 @@
 import type { Context } from "../runtime/context.ts";
+import { UsageError } from "../runtime/errors.ts";
 import type { Module } from "../runtime/module.ts";
 import {
   addMatrices,
   BLOCK,
   checkFactor,
-  checkFlag,
   checkMatrices,
   checkSize,
   checkVector,
@@ -23,7 +23,7 @@ import {
   type Vector,
   vectorStruct,
 } from "./blas/operands.ts";
-import type { Call } from "./call.ts";
+import { type Call, checkBoolean } from "./call.ts";
 import { type Algorithm, defineAlgorithm } from "./define.ts";
 import ptx from "./kernels/gemv.ptx?raw";
 
@@ -84,12 +84,12 @@ function asColumn({ array, length, increment }: Vector): Matrices {
 function planProduct(call: Call, module: Module, args: GemvArguments): void {
   const layout = { rows: checkSize("m", args.m), columns: checkSize("n", args.n), leading: args.lda };
   const kept = checkMatrices(call, "a", args.a, REAL_TYPES, layout);
-  const a = checkFlag("transpose", args.transpose) ? transposed(kept) : kept;
+  const a = checkBoolean("transpose", args.transpose) ? transposed(kept) : kept;
   const { type } = a.array;
   const x = checkVector(call, "x", args.x, [type], a.columns, args.incX);
   const y = checkVector(call, "y", args.y, [type], a.rows, args.incY);
-  const alpha = checkFactor(call, "alpha", args.alpha ?? 1, type);
-  const beta = checkFactor(call, "beta", args.beta ?? 0, type);
+  const alpha = checkFactor(call, "alpha", args.alpha ?? 1, type, y);
+  const beta = checkFactor(call, "beta", args.beta ?? 0, type, y);
   checkWritable("y", y, { a, x });
   if (a.rows === 0) return;
 
@@ -117,15 +117,17 @@ const isSame = (a: Matrices, b: Matrices): boolean =>
   a.array.range.offset === b.array.range.offset && a.rowStride === b.rowStride && a.columnStride === b.columnStride;
 
 function planSum(call: Call, module: Module, args: GeamArguments): void {
+  const forB = (["beta", "transposeB", "ldb"] as const).find((name) => args[name] !== undefined);
+  if (forB && args.b === undefined) throw new UsageError(`${forB} is given without b; to add to c, give that as b too`);
   const size = { rows: checkSize("m", args.m), columns: checkSize("n", args.n) };
-  const isTransposed = checkFlag("transposeA", args.transposeA);
+  const isTransposed = checkBoolean("transposeA", args.transposeA);
   const a = checkMatrices(call, "a", args.a, REAL_TYPES, { ...size, leading: args.lda, isTransposed });
   const { type } = a.array;
-  const bLayout = { ...size, leading: args.ldb, isTransposed: checkFlag("transposeB", args.transposeB) };
+  const bLayout = { ...size, leading: args.ldb, isTransposed: checkBoolean("transposeB", args.transposeB) };
   const b = args.b === undefined ? a : checkMatrices(call, "b", args.b, [type], bLayout);
   const c = checkMatrices(call, "c", args.c, [type], { ...size, leading: args.ldc });
-  const alpha = checkFactor(call, "alpha", args.alpha ?? 1, type);
-  const beta = args.b === undefined ? 0 : checkFactor(call, "beta", args.beta ?? 1, type);
+  const alpha = checkFactor(call, "alpha", args.alpha ?? 1, type, c);
+  const beta = args.b === undefined ? 0 : checkFactor(call, "beta", args.beta ?? 1, type, c);
   checkWritable("c", c, { ...(isSame(a, c) ? {} : { a }), ...(isSame(b, c) ? {} : { b }) });
   if (elementsOf(c) > 0)
     addMatrices(call, module.kernel(`add_matrices_${suffixOf(c.array)}`), { a, b, c, alpha, beta, parts: 1 });

@@ -93,7 +93,7 @@ function defineUpdate(context: Context, module: Module, name: Name, factorNames:
   const isPair = name !== "scal";
   return defineAlgorithm<AnyArguments>(context, name, [...(isPair ? PAIR : ONE), ...factorNames], (call, args) => {
     const [x, y] = checkVectors(call, args, isPair);
-    const [first = 0, second = 0] = factorNames.map((each) => checkFactor(call, each, args[each], x.array.type));
+    const [first = 0, second = 0] = factorNames.map((each) => checkFactor(call, each, args[each], x.array.type, x, y));
     // A thread has the same element of both, so they may be the same vector.
     const isAligned = x.array.range.offset === y.array.range.offset && x.increment === y.increment;
     checkWritable(isPair ? "y" : "x", y, isAligned ? {} : { x });

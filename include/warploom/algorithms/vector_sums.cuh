@@ -42,7 +42,7 @@ template <class T> struct Norm {
   }
 };
 
-// The first element of the largest or the smallest magnitude.
+// The first element of the largest or the smallest magnitude. NaNs count only if there is nothing else.
 template <class T, bool LARGEST> struct Extremum {
   T size;
   // Counted from 1, so that zero is none.
@@ -50,7 +50,9 @@ template <class T, bool LARGEST> struct Extremum {
 
   __device__ void take(Vector<const T> x, Vector<const T>, int index) { merge({fabs(x[index]), index + 1}); }
   __device__ void merge(Extremum other) {
-    const bool isBetter = other.size == size ? other.place < place : LARGEST ? other.size > size : other.size < size;
+    const bool isEarlier = other.place < place;
+    const bool isBetter = size != size ? other.size == other.size || isEarlier
+                          : other.size == size ? isEarlier : LARGEST ? other.size > size : other.size < size;
     if (other.place != 0 && (place == 0 || isBetter)) *this = other;
   }
   __device__ int result(int firstIndex) const { return place - 1 + firstIndex; }

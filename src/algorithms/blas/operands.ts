@@ -1,6 +1,6 @@
 /** The arguments of the linear algebra algorithms, checked and spelled as the structs of `blas_common.cuh`. */
 import type { Struct, StructField } from "../../runtime/arguments.ts";
-import { checkChoice, checkInteger, describe } from "../../runtime/checks.ts";
+import { checkInteger, describe } from "../../runtime/checks.ts";
 import { UsageError } from "../../runtime/errors.ts";
 import type { ArrayType } from "../../runtime/host-data.ts";
 import type { Kernel } from "../../runtime/kernel.ts";
@@ -18,13 +18,18 @@ export type Factor = number | RealArray;
 export const suffixOf = ({ type }: DeviceArray): string => `f${8 * type.BYTES_PER_ELEMENT}`;
 export const checkSize = (name: string, value: unknown, minimum = 0): number =>
   checkInteger(name, value, minimum, MAX_INT);
-export const checkFlag = (name: string, value: boolean = false): boolean => checkChoice(name, value, [false, true]) > 0;
 export const integers = (...values: number[]): StructField[] => values.map((i32) => ({ i32 }));
 
-export function checkFactor(call: Call, name: string, value: Factor, type: ArrayType): Factor {
+/** A factor that lies among the `results` is copied first, or some threads would read it after others had changed it. */
+export function checkFactor(call: Call, name: string, value: Factor, type: ArrayType, ...results: Operand[]): Factor {
   if (typeof value === "number") return value;
-  if (value instanceof DeviceArray) return call.array(name, value as DeviceArray, [type], 1) as RealArray;
-  throw new UsageError(`${name} must be a number or a device array, not ${describe(value)}`);
+  if (!(value instanceof DeviceArray))
+    throw new UsageError(`${name} must be a number or a device array, not ${describe(value)}`);
+  const element = call.array(name, value as DeviceArray, [type], 1).subarray(0, 1);
+  if (!results.some(({ array }) => overlap(array, element))) return element as RealArray;
+  const copy = call.scratch(type, 1);
+  call.copy(copy, element);
+  return copy as RealArray;
 }
 
 /** The kernel needs a pointer either way. A number borrows that of `bound`, which costs no further binding. */
@@ -114,19 +119,24 @@ export const vectorStruct = ({ array, increment }: Vector): Struct => ({
   struct: [array, ...integers(increment < 0 ? array.length - 1 : 0, increment)],
 });
 
-const countOf = (operand: Matrices | Vector): number => ("length" in operand ? operand.length : elementsOf(operand));
+type Operand = Matrices | Vector;
+
+const countOf = (operand: Operand): number => ("length" in operand ? operand.length : elementsOf(operand));
 
 /**
  * Checks that the elements which are written are distinct, and apart from those that are read. Operands with gaps may
- * interleave, as the blocks of one matrix do, so an overlap is certain only where neither has any.
+ * interleave, as the blocks of one matrix do, so an overlap is certain only where neither has any, or where two
+ * matrices start together.
  */
-export function checkWritable(name: string, written: Matrices | Vector, read: Record<string, Matrices | Vector>): void {
-  const isSolid = (operand: Matrices | Vector): boolean => operand.array.length <= countOf(operand);
+export function checkWritable(name: string, written: Operand, read: Record<string, Operand>): void {
+  const isSolid = (operand: Operand): boolean => operand.array.length <= countOf(operand);
   if (written.array.length < countOf(written))
     throw new UsageError(`the strides of ${name} put several results in one element`);
-  for (const [otherName, other] of Object.entries(read))
-    if (isSolid(written) && isSolid(other) && overlap(written.array, other.array))
+  for (const [otherName, other] of Object.entries(read)) {
+    const startsTogether = "rows" in other && other.array.range.offset === written.array.range.offset;
+    if (overlap(written.array, other.array) && (startsTogether || (isSolid(written) && isSolid(other))))
       throw new UsageError(`${name} overlaps ${otherName}; give it memory of its own`);
+  }
 }
 
 /** c = alpha a + beta b, where each matrix of `a` is the sum of `parts` that follow each other. */
