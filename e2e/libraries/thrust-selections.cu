@@ -38,6 +38,14 @@ void test(int n) {
   const auto ends = thrust::unique_by_key(ALL(out), other.begin());
   show("unique_by_key: keys", out.begin(), ends.first);
   show("unique_by_key: values", other.begin(), ends.second);
+
+  // In place, tuples give what they give elsewhere.
+  out = other = keys;
+  Vector<int> firsts(n);
+  const auto nowhere = thrust::make_discard_iterator();
+  const auto apart = thrust::reduce_by_key(ALL(keys), a.begin(), firsts.begin(), nowhere).first;
+  thrust::reduce_by_key(zipped, zipped + n, a.begin(), zipped, nowhere);
+  if (!thrust::equal(firsts.begin(), apart, out.begin())) puts("reduce_by_key of tuples in place is wrong");
 }
 
 MAIN(test)

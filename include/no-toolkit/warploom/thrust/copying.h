@@ -49,28 +49,36 @@ template <class On, class T> struct Snapshot : Temporary<On, T> {
   }
 };
 
-// An input that is copied first if the output is the same array. Programs compact arrays in place, and NVIDIA's
+// An input that is copied first if the output may be the same memory. Programs compact arrays in place, and NVIDIA's
 // single-pass kernels let them.
-template <class On, class It> class Input {
+template <class On, class It, class Out> class Input {
   using T = ValueOf<It>;
+  static constexpr bool kAreArrays = kIsArrayOf<It, T> && kIsArrayOf<Out, T>;
+  // Two zip iterators, for one, do not say which memory they share.
+  static constexpr bool kAreAlike = !kIsArrayOf<It, T> && !kIsArrayOf<Out, T> && std::is_same_v<T, ValueOf<Out>>;
+  static constexpr bool kMayCopy = !kIsSerial<On> && (kAreArrays || kAreAlike);
   struct NoCopy {
     NoCopy(On, It, Index) {}
   };
-  std::conditional_t<kIsArrayOf<It, T> && !kIsSerial<On>, Snapshot<On, T>, NoCopy> copy;
+  std::conditional_t<kMayCopy, Snapshot<On, T>, NoCopy> copy;
 
-  template <class Out> static bool areOneArray(It first, Out out) {
+  static bool needsCopy(It first, Out out) {
 #ifndef __CUDA_ARCH__
-    if constexpr (kIsArrayOf<It, T> && kIsArrayOf<Out, T>) return detail::indexed(first) == detail::indexed(out);
+    if constexpr (kAreArrays) return detail::indexed(first) == detail::indexed(out);
 #endif
-    return false;
+    return kAreAlike;
+  }
+
+  auto itemsOf(It first) const {
+    if constexpr (!kMayCopy) return detail::indexed(first);
+    else if constexpr (kAreAlike) return copy.items;
+    else return copy.items ? copy.items : detail::indexed(first);
   }
 
 public:
-  IndexedOf<It> items;
+  std::conditional_t<kMayCopy && kAreAlike, T*, IndexedOf<It>> items;
 
-  template <class Out> Input(On on, It first, Index n, Out out) : copy(on, first, areOneArray(first, out) ? n : 0), items(detail::indexed(first)) {
-    if constexpr (!std::is_same_v<decltype(copy), NoCopy>) if (copy.items) items = copy.items;
-  }
+  Input(On on, It first, Index n, Out out) : copy(on, first, needsCopy(first, out) ? n : 0), items(itemsOf(first)) {}
 };
 
 // Calls `use` with a range that holds what [first, last) holds now, for an algorithm that writes behind where it reads.

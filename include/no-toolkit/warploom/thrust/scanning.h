@@ -98,8 +98,8 @@ pair<KeysOut, ValuesOut> reduce_by_key(On on, Keys first, Keys last, Values valu
   using T = ValueOf<Values>;
   const Index n = detail::lengthOf(first, last);
   if (n == 0) return {keysOut, valuesOut};
-  const Input<On, Keys> keyInput(on, first, n, keysOut);
-  const Input<On, Values> valueInput(on, values, n, valuesOut);
+  const Input<On, Keys, KeysOut> keyInput(on, first, n, keysOut);
+  const Input<On, Values, ValuesOut> valueInput(on, values, n, valuesOut);
   const Temporary<On, Index> count(on, 1);
   const auto load = [startsRun = detail::startsOfRuns<ValueOf<Keys>>(keyInput.items, equal), items = valueInput.items](Index i) mutable {
     return Runs<T>{startsRun(i), static_cast<T>(items[i])};

@@ -9,7 +9,7 @@ WARPLOOM_BEGIN_BOTH_SIDES
 namespace detail {
 
 template <class On, class In, class Out, class Keep> Out copyWhere(On on, In first, Index n, Out out, Keep keep) {
-  const Input<On, In> input(on, first, n, out);
+  const Input<On, In, Out> input(on, first, n, out);
   const auto place = [from = input.items, to = detail::indexed(out)](Index i, bool isKept, Index rank) mutable {
     if (isKept) to[rank] = from[i];
   };
@@ -115,8 +115,8 @@ template <class On, class In, class Equal = equal_to<ValueOf<In>>> DifferenceOf<
 template <class On, class Keys, class Values, class KeysOut, class ValuesOut, class Equal = equal_to<ValueOf<Keys>>>
 pair<KeysOut, ValuesOut> unique_by_key_copy(On on, Keys first, Keys last, Values values, KeysOut keysOut, ValuesOut valuesOut, Equal equal = {}) {
   const Index n = detail::lengthOf(first, last);
-  const Input<On, Keys> keyInput(on, first, n, keysOut);
-  const Input<On, Values> valueInput(on, values, n, valuesOut);
+  const Input<On, Keys, KeysOut> keyInput(on, first, n, keysOut);
+  const Input<On, Values, ValuesOut> valueInput(on, values, n, valuesOut);
   const auto place = [keys = keyInput.items, items = valueInput.items, toKeys = detail::indexed(keysOut),
                       toItems = detail::indexed(valuesOut)](Index i, bool isKept, Index rank) mutable {
     if (isKept) toKeys[rank] = keys[i], toItems[rank] = items[i];
