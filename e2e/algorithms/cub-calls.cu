@@ -4,6 +4,7 @@
 #include <cstring>
 #include <cub/cub.cuh>
 #include <numeric>
+#include <thrust/device_ptr.h>
 #include <utility>
 #include <vector>
 
@@ -146,6 +147,10 @@ void runs() {
   EXPECT(second.at, firsts);
   RUN(DeviceSelect::Unique, in.at, second.at, count.at, n);
   EXPECT(second.at, unique);
+  Array<int> twice(listOf<int>(n, [](int i) { return i / 2; }));
+  const thrust::device_ptr<int> inPlace(twice.at);
+  RUN(DeviceSelect::Unique, inPlace, inPlace, count.at, n);
+  EXPECT(twice.at, listOf<int>((n + 1) / 2, [](int i) { return i; }));
 }
 
 void histograms() {

@@ -66,13 +66,15 @@ template <class In, class Call> cudaError_t withCopyOf(void *memory, size_t &byt
   return call(rest, restBytes, copy);
 }
 
-// Programs often pass one array as both input and output, which NVIDIA's single passes tolerate.
+// Programs often pass one array as both input and output, which NVIDIA's single passes tolerate. Iterators of one kind
+// do not say which memory they share, so their input is always copied.
 template <class In, class Out, class Call>
 cudaError_t withInputApart(void *scratch, size_t &bytes, In in, Out out, size_t n, cudaStream_t stream, Call call) {
   if constexpr (std::is_pointer_v<In> && std::is_pointer_v<Out>) {
     if ((const void *)in == (const void *)out) return withCopyOf(scratch, bytes, in, n, stream, call);
     return call(scratch, bytes, const_cast<ValueOf<In> *>(in));
-  } else return call(scratch, bytes, in);
+  } else if constexpr (std::is_convertible_v<Out, In>) return withCopyOf(scratch, bytes, in, n, stream, call);
+  else return call(scratch, bytes, in);
 }
 
 } // namespace cub::detail
