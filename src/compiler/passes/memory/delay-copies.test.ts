@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { irAround } from "../../test-kernels.ts";
+import { irAround, shaderOf } from "../../test-kernels.ts";
 
 const copy = (to: number, size = "") => `cp.async.ca.shared.global [tile+${to}], [%a+${to}], 4${size};`;
 
@@ -78,3 +78,9 @@ test.each([
     "load store load store",
   ],
 ])("takes no store past %s", (_, body, order) => expect(orderOf(body)).toBe(order));
+
+test("keeps a copy that nothing awaits out of the exit, to which a wait that gives up leads too", () => {
+  const wait = `setp.eq.u32 %p0, %t, 0; @%p0 st.volatile.shared.u32 [tile+8], 1;
+    again: ld.volatile.shared.u32 %r0, [tile+8]; setp.eq.u32 %p1, %r0, 0; @%p1 bra again;`;
+  expect(shaderOf(`${wait} ${copy(0)}`).wgsl).toContain("wait_is_hopeless");
+});

@@ -22,12 +22,14 @@ const endsCopies = (value: Value): boolean =>
 /** For each block, the next one that runs exactly as often, unless copies must end on the way there. */
 function findSequels(graph: Graph): (block: Block) => Block | undefined {
   const dominators = DominatorTree.of(graph);
-  const postDominators = DominatorTree.reversed(graph, exitOf(graph));
+  const exit = exitOf(graph);
+  const postDominators = DominatorTree.reversed(graph, exit);
   const loops = new LoopForest(graph);
   return (block) => {
     const next = postDominators.parent(block);
-    if (!next || !dominators.dominates(block, next) || loops.innermost(next) !== loops.innermost(block))
-      return undefined;
+    // The exit stays empty, as later passes add ways to it.
+    if (!next || next === exit) return undefined;
+    if (!dominators.dominates(block, next) || loops.innermost(next) !== loops.innermost(block)) return undefined;
     const between = closure(block.successors, (each) => (each === next ? [] : each.successors));
     between.delete(next);
     return [...between].every((each) => each.order > block.order && !each.values.some(endsCopies)) ? next : undefined;
