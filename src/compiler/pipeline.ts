@@ -159,7 +159,8 @@ export function runPipeline(compilation: Compilation, observe?: PassObserver): P
   if (fastForms) body = runOnTree(keepBranches, body, graph);
   body = runOnTree(skipPadding, body, graph, compilation, schedule);
   body = runOnTree(guardBarriers, body, graph, report);
+  const hasRoomForCounters = !target.workarounds.includes("limitVariables");
   if (options.loopBudget !== undefined) body = runOnTree(limitLoops, body, graph, options.loopBudget);
-  else if (fastForms) body = runOnTree(countOpenLoops, body, graph);
+  else if (fastForms && hasRoomForCounters) body = runOnTree(countOpenLoops, body, graph);
   return { body, schedule, plan, pointers, floatArguments, provisional };
 }
