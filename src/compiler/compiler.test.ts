@@ -146,7 +146,7 @@ describe("control", () => {
 
   test("a variable in a loop is initialised, so that it does not live from one iteration to the next", () => {
     const body = `L: ld.global.u32 %r0, [%a]; setp.lt.u32 %p0, %r0, 9; @%p0 ld.global.u32 %r0, [%b];
-      st.global.u32 [%a], %r0; sub.u32 %n, %n, 1; setp.ne.u32 %p1, %n, 0; @%p1 bra L;`;
+      st.global.u32 [%a], %r0; sub.u32 %n, %n, 2; setp.ne.u32 %p1, %n, 0; @%p1 bra L;`;
     const declarations = compile(body).wgsl.match(/^ {4,}var .*/gm);
     expect(declarations).toEqual([expect.stringMatching(/var \w+ = u32\(\);/)]);
   });
@@ -154,8 +154,9 @@ describe("control", () => {
   test("a branch around an exact root in a loop is kept from being predicated", () => {
     const body = (root: string) => `L: ld.global.u32 %r0, [%a]; setp.lt.u32 %p0, %r0, 9; @%p0 bra MISS;
       sqrt.${root}.f32 %r0, %r0; MISS: st.global.u32 [%a], %r0; sub.u32 %n, %n, 1; setp.ne.u32 %p1, %n, 0; @%p1 bra L;`;
-    expect(compile(body("rn")).wgsl.match(/loop \{/g)).toHaveLength(2);
-    expect(compile(body("approx")).wgsl.match(/loop \{/g)).toHaveLength(1);
+    const runsOnce = /if \(args\.zero != 1u\) \{\s+break;/;
+    expect(compile(body("rn")).wgsl).toMatch(runsOnce);
+    expect(compile(body("approx")).wgsl).not.toMatch(runsOnce);
   });
 
   test("the remainder of an unrolled loop over a block's threads is worked out", () => {
