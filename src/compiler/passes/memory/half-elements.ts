@@ -1,11 +1,20 @@
 /** Accesses to an array of `f16`, which is the one type in WGSL that is narrower than a word. */
-import { findStoreRuns } from "../../analysis/store-runs.ts";
+import { findCountingStores } from "../../analysis/counting-stores.ts";
+import { findStoreRuns, isNarrowStore } from "../../analysis/store-runs.ts";
 import { byteInWord, elementIndex } from "../../idioms/indices.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Graph } from "../../ir/graph.ts";
 import { type MemoryAccess, needsAtomics, type Value } from "../../ir/ir.ts";
 import type { MemoryArray } from "../../ir/regions.ts";
 import type { Target } from "../../target.ts";
+
+/** Counters are stored in one atomic step anyway, which costs less than splitting more stores of words. */
+function isWordsWithCounters(accesses: readonly MemoryAccess[], graph: Graph): boolean {
+  const narrow = accesses.filter(isNarrowStore);
+  if (accesses.filter(({ op }) => op === "store").length <= 2 * narrow.length) return false;
+  const counting = findCountingStores(graph);
+  return narrow.every((store) => counting.has(store));
+}
 
 /** The array with elements of `f16`, if it is atomic only for its stores of halves and the device can do that. */
 export function inHalves(
@@ -21,6 +30,7 @@ export function inHalves(
   if (widest > 4 && !target.componentStores) return undefined;
   // A thread's neighbouring halves are better gathered into words.
   if (widest > 2 && findStoreRuns(graph).some(([{ store }]) => accesses.includes(store))) return undefined;
+  if (isWordsWithCounters(accesses, graph)) return undefined;
   const halves = target.componentStores ? Math.min(widest / 2, 4) : 1;
   return { ...array, atomic: false, locked: false, halves };
 }

@@ -21,3 +21,12 @@ test("halves are elements unless bytes are stored beside them", () => {
   expect(shaderOf(`${halves} st.global.u32 [%a+256], %n;`, setting).wgsl).toContain("array0: array<vec2h>");
   expect(shaderOf(`${halves} st.global.u8 [%a+256], %n;`, setting).wgsl).toContain("array0: array<atomic<u32>>");
 });
+
+test("keeps words for an array of words whose only halves are counters", () => {
+  const body = `shl.b32 %r0, %n, 1; ld.shared.u16 %r1, [%r0]; add.u32 %r1, %r1, 1; st.shared.u16 [%r0], %r1; bar.sync 0;
+    shl.b32 %r2, %t, 2; ld.shared.u32 %r3, [%r2]; st.shared.u32 [%r2+512], %r3; st.shared.u32 [%r2+768], %t;
+    st.global.u32 [%a], %r3;`;
+  const { wgsl } = shaderOf(body, { target: { halfElements: true }, variant: { dynamicSharedBytes: 8192 } });
+  expect(wgsl).toContain("atomicXor(");
+  expect(wgsl).not.toContain("enable f16");
+});
