@@ -1,22 +1,17 @@
 /** Compares buffers that were captured from a program, and so have no types. */
+import { halfValue } from "../../src/ptx/half-bits.ts";
 
 interface Reading {
   readonly view: (bytes: Uint8Array) => ArrayLike<number>;
   readonly tolerance: number;
 }
 
-const halfToNumber = (bits: number): number => {
-  const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
-  const size = exponent === 31 ? Number.NaN : 2 ** (Math.max(exponent, 1) - 25) * (fraction + (exponent ? 1024 : 0));
-  return bits >> 15 ? -size : size;
-};
-
 const readings: readonly Reading[] = [
   { view: ({ buffer, byteOffset, length }) => new Float32Array(buffer, byteOffset, length >> 2), tolerance: 1e-3 },
   { view: ({ buffer, byteOffset, length }) => new Float64Array(buffer, byteOffset, length >> 3), tolerance: 1e-9 },
   {
     view: ({ buffer, byteOffset, length }) =>
-      Float32Array.from(new Uint16Array(buffer, byteOffset, length >> 1), halfToNumber),
+      Float32Array.from(new Uint16Array(buffer, byteOffset, length >> 1), (bits) => halfValue("f16", bits)),
     tolerance: 1e-2,
   },
 ];

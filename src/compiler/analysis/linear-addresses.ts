@@ -1,5 +1,5 @@
 /** The low word of an address as a sum of terms, which shows how far apart two accesses are. */
-import { trailingZeros } from "../ir/facts.ts";
+import { factorOf, trailingZeros } from "../ir/facts.ts";
 import { bigintOf, numberOf, type Value } from "../ir/ir.ts";
 
 const MAX_DEPTH = 10;
@@ -17,11 +17,10 @@ export interface LinearAddress {
 const passesLowWord = ({ op }: Value): boolean =>
   op === "zext" || op === "sext" || op === "lo" || op === "pack" || op === "window";
 
-/** The constant that the value multiplies its first argument by, modulo 2^32. */
-function scaleOf({ op, type, args }: Value): number | undefined {
-  const bits = op === "mul" || op === "shl" ? bigintOf(args[1]) : undefined;
-  if (bits === undefined) return undefined;
-  return Number(BigInt.asIntN(32, op === "mul" ? bits : 1n << (bits & (type === "u64" ? 63n : 31n))));
+/** The factor, modulo 2^32. */
+function scaleOf(value: Value): number | undefined {
+  const factor = factorOf(value);
+  return factor === undefined ? undefined : Number(BigInt.asIntN(32, factor));
 }
 
 const isSum = ({ op, args }: Value): boolean =>

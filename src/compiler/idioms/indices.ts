@@ -1,5 +1,5 @@
 import type { Builder } from "../ir/builder.ts";
-import { isDisjointOr, SIGNED_MAX, smear } from "../ir/facts.ts";
+import { factorOf, isDisjointOr, SIGNED_MAX, smear } from "../ir/facts.ts";
 import { bigintOf, type Value } from "../ir/ir.ts";
 import type { MemoryArray } from "../ir/regions.ts";
 
@@ -80,8 +80,3 @@ const isClamped = ({ op, args }: Value): boolean =>
 
 const isCarried = ({ op, args }: Value, depth: number): boolean =>
   op === "phi" || (depth > 0 && args.some((arg) => isCarried(arg, depth - 1)));
-
-function factorOf({ op, type, args }: Value): bigint | undefined {
-  const bits = op === "mul" || op === "shl" ? bigintOf(args[1]) : undefined;
-  return bits !== undefined && op === "shl" ? 1n << (bits & (type === "u64" ? 63n : 31n)) : bits;
-}

@@ -1,5 +1,5 @@
 /** Cheap forward facts about integers: bounds, and low bits that are zero. */
-import { numberOf, type Value } from "./ir.ts";
+import { bigintOf, numberOf, type Value } from "./ir.ts";
 
 const TOP = 0xffffffff;
 export const SIGNED_MAX = 0x7fffffff;
@@ -17,6 +17,12 @@ export function possibleBits(value: Value): number {
 /** An `or` that sets only bits that were zero, and so adds. */
 export const isDisjointOr = ({ op, args }: Value): boolean =>
   op === "or" && (numberOf(args[1]) ?? Infinity) < 2 ** args[0].lowZeros;
+
+/** The constant that the value multiplies its first argument by. */
+export function factorOf({ op, type, args }: Value): bigint | undefined {
+  const bits = op === "mul" || op === "shl" ? bigintOf(args[1]) : undefined;
+  return bits !== undefined && op === "shl" ? 1n << (bits & (type === "u64" ? 63n : 31n)) : bits;
+}
 
 export function deriveFacts(value: Value): void {
   if (value.type !== "u32" && value.type !== "u64") return;
